@@ -1,0 +1,49 @@
+# Every target makes the virtual environment that it needs under .venv/, and rebuilds when Rust changes.
+PYTHON ?= python3
+RUST := Cargo.toml Cargo.lock $(shell find src -name '*.rs')
+SOURCE := $(RUST) pyproject.toml $(shell find python -type f ! -name '*.pyc' ! -name '*.so')
+DEV := $(CURDIR)/.venv/dev
+IN_DEV := VIRTUAL_ENV="$(DEV)" PATH="$(DEV)/bin:$$PATH" PYO3_PYTHON="$(DEV)/bin/python"
+
+.PHONY: demo develop lint test bench clean
+
+demo: .venv/user/installed
+	.venv/user/bin/oddsmith casino --odds
+
+develop: .venv/dev/built
+
+lint: develop
+	cargo fmt --check
+	$(IN_DEV) cargo clippy --locked --all-targets -- -D warnings
+	$(IN_DEV) ruff format --check
+	$(IN_DEV) ruff check
+	$(IN_DEV) mypy
+	$(IN_DEV) python -m mypy.stubtest oddsmith._core
+
+test: lint
+	$(IN_DEV) cargo test --locked
+	$(IN_DEV) pytest
+
+# `make bench ONLY="spins visits"` runs some of the files in benchmarks/.
+bench: .venv/user/installed
+	.venv/user/bin/python -m pip install -q --group bench
+	.venv/user/bin/python -m benchmarks $(ONLY)
+
+clean:
+	rm -rf .venv target python/oddsmith/*.so
+
+.venv/%/pyvenv.cfg:
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/python -m pip install -q "pip>=25.1"
+
+.venv/user/installed: .venv/user/pyvenv.cfg $(SOURCE)
+	$(@D)/bin/python -m pip install -q ".[grade]"
+	touch $@
+
+.venv/dev/tools: .venv/dev/pyvenv.cfg pyproject.toml
+	$(@D)/bin/python -m pip install -q --group test
+	touch $@
+
+.venv/dev/built: .venv/dev/tools $(RUST)
+	$(IN_DEV) maturin develop -q --extras grade,notebook
+	touch $@

@@ -1,0 +1,1 @@
+"""Games of chance to play, simulate, solve exactly and grade."""
