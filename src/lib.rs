@@ -1,4 +1,12 @@
 //! The core of oddsmith: games of chance to play, simulate and solve exactly.
+//!
+//! Each game has a folder of plain Rust. Only `bindings` knows about Python.
 
-#[pyo3::pymodule]
-mod _core {}
+mod bindings;
+mod error;
+mod machine;
+mod parallel;
+mod random;
+mod tally;
+mod text;
+mod watch;

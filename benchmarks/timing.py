@@ -1,0 +1,65 @@
+"""How the benchmarks time work and report it."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the table that `make bench` prints."""
+
+    work: str
+    ours: str
+    peer: str = ""
+    ratio: str = ""
+    target: str = ""
+    met: bool | None = None
+
+
+def seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The best wall time of a few runs, so that compiling and a busy moment do not count."""
+    best = math.inf
+    for _ in range(repeats):
+        start = time.perf_counter()
+        work()
+        best = min(best, time.perf_counter() - start)
+    return best
+
+
+def rate(work: Callable[[int], object], n: int, repeats: int = 3) -> float:
+    """Plays a second, when `work(n)` makes `n` plays."""
+    return n / seconds(lambda: work(n), repeats)
+
+
+def per_second(plays: float) -> str:
+    return f"{plays / 1e6:,.0f} M/s" if plays >= 1e8 else f"{plays / 1e6:.3g} M/s"
+
+
+def duration(time_taken: float) -> str:
+    return f"{time_taken:.3g} s" if time_taken >= 1 else f"{time_taken * 1e3:.3g} ms"
+
+
+def _compared(work: str, ours: str, peer: str, ratio: float, floor: float | None) -> Row:
+    times = f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
+    if floor is None:
+        return Row(work, ours, peer, times)
+    return Row(work, ours, peer, times, f"at least {floor:g}x", ratio >= floor)
+
+
+def rates(work: str, ours: float, peer: str, theirs: float, floor: float | None = None) -> Row:
+    """Compares two rates. `floor` is the least ratio that meets the target."""
+    return _compared(work, per_second(ours), f"{peer}: {per_second(theirs)}", ours / theirs, floor)
+
+
+def times(work: str, ours: float, peer: str, theirs: float, floor: float | None = None) -> Row:
+    """Compares two durations, as how many times faster ours is."""
+    return _compared(work, duration(ours), f"{peer}: {duration(theirs)}", theirs / ours, floor)
+
+
+def growth(work: str, small: float, large: float) -> Row:
+    """Compares the durations of a job and of one ten times its size."""
+    ratio = large / small
+    peer = f"a tenth the size: {duration(small)}"
+    return Row(work, duration(large), peer, f"{ratio:.3g}x", "about 10x", ratio < 15)

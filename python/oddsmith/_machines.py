@@ -1,0 +1,187 @@
+"""The exact and the simulated odds of one machine."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Real
+from typing import Any, ClassVar
+
+from ._core import whole
+from ._results import Result, plain
+from ._runs import Counts, Run
+from ._sheet import Sheet, Table, chance, number, percent, with_fraction
+
+
+@dataclass(frozen=True)
+class PrizeOdds:
+    """One way to win: its `frequency` for each play, and its `share` of the return."""
+
+    __module__ = "oddsmith"
+    frequency: Fraction
+    share: Fraction
+
+
+def _interval(rtp: float, std: float, n: int, confidence: float) -> tuple[float, float]:
+    from statistics import NormalDist
+
+    if not isinstance(confidence, Real):
+        raise TypeError(f"confidence must be a number such as 0.95, not {confidence!r}")
+    if not 0 < confidence < 1:
+        raise ValueError(f"confidence must lie between 0 and 1, like 0.95, not {confidence!r}")
+    margin = -NormalDist().inv_cdf((1 - confidence) / 2) * std / math.sqrt(n)
+    return max(0.0, rtp - margin), rtp + margin
+
+
+class MachineOdds(Result):
+    """The exact odds of one play of a machine, from `solve`.
+
+    Attributes:
+        name: The machine's name.
+        cost: What a play costs.
+        rtp: The return to player: the mean payout over the cost. Above 1, the house loses.
+        hit_rate: The chance that a play pays anything.
+        variance: The variance of the payout over the cost.
+        payouts: Each amount's chance, in rising order.
+        cycle: How many equally likely ways the reels can stop.
+        prizes: Each way to win, with its `frequency` and its `share` of `rtp`. A key is a rule's
+            name, else "rule 3"; for a machine with its own `payout`, it is the amount.
+    """
+
+    _figures: ClassVar[tuple[str, ...]] = (
+        *("name", "cost", "rtp", "hit_rate", "variance", "std", "cycle", "prizes", "payouts"),
+    )
+    name: str
+    cost: int
+    rtp: Fraction
+    hit_rate: Fraction
+    variance: Fraction
+    payouts: Mapping[int, Fraction]
+    cycle: int
+    prizes: Mapping[Any, PrizeOdds]
+
+    @property
+    def std(self) -> float:
+        """The standard deviation of the payout over the cost."""
+        return math.sqrt(self.variance)
+
+    def interval(self, n: int, *, confidence: float = 0.95) -> tuple[float, float]:
+        """The range in which the return over `n` plays lies, with that confidence.
+
+        It is the normal approximation, clipped at 0. It misleads until `n` is large enough for
+        the rarest big prize to come up a few dozen times.
+        """
+        return _interval(float(self.rtp), self.std, whole(n, "n", 1), confidence)
+
+    def to_dict(self) -> dict[str, Any]:
+        prizes = [
+            {"prize": list(key) if isinstance(key, tuple) else key}
+            | plain("frequency", prize.frequency)
+            | plain("share", prize.share)
+            for key, prize in self.prizes.items()
+        ]
+        return super().to_dict() | {"prizes": prizes}
+
+    to_dict.__doc__ = Result.to_dict.__doc__
+
+    def _facts(self) -> list[tuple[str, str]]:
+        hit_rate = self._peek("hit_rate")
+        return [
+            ("return (rtp)", with_fraction(percent(self.rtp), self.rtp)),
+            ("hit rate", with_fraction(chance(hit_rate), hit_rate)),
+            ("standard deviation", number(self._peek("std"))),
+            ("cost", f"{self.cost:,}"),
+            ("cycle", f"{self.cycle:,}"),
+        ]
+
+    def _sheet(self) -> Sheet:
+        prizes = Table.of(
+            ["prize", "frequency", "1 in", "return"],
+            self.prizes,
+            lambda key, prize: [
+                prize_label(key),
+                chance(prize.frequency),
+                number(1 / prize.frequency) if prize.frequency > 1e-300 else "-",
+                percent(prize.share),
+            ],
+        )
+        return Sheet(f"{self.name}: exact odds", self._facts(), [prizes])
+
+
+def prize_label(key: object) -> str:
+    """A key of `prizes` in words."""
+    if isinstance(key, tuple):
+        symbol, count = key
+        return f"{count} x {symbol}"
+    return f"pays {key:,}" if isinstance(key, int) else str(key)
+
+
+class MachineSample(Result):
+    """What `n` simulated plays of a machine paid, from `simulate`.
+
+    Attributes:
+        name: The machine's name.
+        cost: What a play cost.
+        n: How many plays there were.
+        seed: The seed that gives this sample again.
+        payouts: How often each amount was paid, in rising order.
+        hit_rate: The share of plays that won.
+    """
+
+    _figures = ("name", "cost", "n", "seed", "rtp", "hit_rate", "std", "payouts")
+    name: str
+    cost: int
+    n: int
+    seed: int
+    payouts: Mapping[int, int]
+    hit_rate: float
+
+    def _total(self, power: int) -> int:
+        return sum(int(amount**power) * count for amount, count in self.payouts.items())
+
+    @property
+    def rtp(self) -> float:
+        """The return to player: all that was paid over all that was staked."""
+        return self._total(1) / (self.n * self.cost)
+
+    @property
+    def std(self) -> float:
+        """The standard deviation of the payout over the cost."""
+        return math.sqrt(
+            (self.n * self._total(2) - self._total(1) ** 2) / (self.n * self.cost) ** 2
+        )
+
+    def interval(self, *, confidence: float = 0.95) -> tuple[float, float]:
+        """The range in which the machine's true return lies, with that confidence.
+
+        It is the normal approximation, clipped at 0. It is too narrow if a big prize is so rare
+        that the sample holds it only a few times, or never.
+        """
+        return _interval(self.rtp, self.std, self.n, confidence)
+
+    def _sheet(self) -> Sheet:
+        low, high = self.interval()
+        facts = [
+            ("return (rtp)", percent(self.rtp)),
+            ("95% interval", f"{percent(low)} to {percent(high)}"),
+            ("hit rate", chance(self.hit_rate)),
+            ("standard deviation", number(self.std)),
+            ("seed", str(self.seed)),
+        ]
+        payouts = Table.of(
+            ["payout", "plays", "share"],
+            self.payouts,
+            lambda amount, count: [f"{amount:,}", f"{count:,}", chance(count / self.n)],
+        )
+        return Sheet(f"{self.name}: {self.n:,} simulated plays", facts, [payouts])
+
+
+def machine_sample(name: str, cost: int, run: Run, counts: Counts) -> MachineSample:
+    """Reads a machine's tally: plays by payout, then hits that paid nothing in the end."""
+    payouts, empty_hits, _ = counts
+    hits = run.n - payouts.get(0, 0) + sum(empty_hits.values())
+    return MachineSample._new(
+        name=name, cost=cost, n=run.n, seed=run.seed, payouts=payouts, hit_rate=hits / run.n
+    )

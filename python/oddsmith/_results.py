@@ -1,0 +1,189 @@
+"""What all results of `solve` and `simulate` share."""
+
+from __future__ import annotations
+
+import copyreg
+from collections.abc import Callable, Mapping
+from decimal import Decimal
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar, overload
+
+from ._core import PICKLE_VERSION, TooCostlyError, check_version
+from ._sheet import Sheet
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+# Budgets for a costly figure, in the core's steps of about a nanosecond.
+GLANCE = 50_000_000  # printing and `to_dict`
+MOMENT = 4_000_000_000  # the command line
+LIMIT = 20_000_000_000  # asking for the figure by name
+
+
+class ReadOnlyDict(dict[Key, Value]):
+    """A dict that cannot be changed. Its copies and pickles are plain dicts."""
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("this mapping is read-only; dict(mapping) gives a copy to change")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
+
+
+def _read_only(value: Any) -> Any:
+    if isinstance(value, dict):
+        return ReadOnlyDict(value)
+    if hasattr(value, "setflags"):
+        value.setflags(write=False)
+    return value
+
+
+class costly(Generic[Value]):
+    """Like `property`, for a figure that a method works out, once, within a budget of steps."""
+
+    def __init__(self, work: Callable[[Any, int], Value]) -> None:
+        self.work = work
+        self.__doc__ = work.__doc__
+
+    @overload
+    def __get__(self, result: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, result: Result, owner: type) -> Value: ...
+    def __get__(self, result: Result | None, owner: type) -> Self | Value:
+        if result is None:
+            return self
+        name = self.work.__name__
+        try:
+            figure: Value = result._figure(name, LIMIT)
+        except TooCostlyError as error:
+            raise TooCostlyError(
+                f"{name} is too costly to work out exactly ({error}); simulate() can estimate it"
+            ) from None
+        return figure
+
+    def __set__(self, result: Result, value: NoReturn) -> None:
+        raise AttributeError("results are read-only")
+
+
+class Result:
+    """A read-only set of figures, equal by value.
+
+    An instance's attributes define it: they are what is compared and pickled, so their names are
+    permanent and their values plain data. Every other figure is a `property` or `costly`.
+    """
+
+    __slots__ = ("__dict__", "_known", "_refused")
+    _known: dict[str, Any]
+    _refused: dict[str, tuple[int, str]]
+
+    #: The names in `to_dict`, in order.
+    _figures: ClassVar[tuple[str, ...]]
+
+    def __init__(self, *args: NoReturn, **kwargs: NoReturn) -> None:
+        raise TypeError(f"a {type(self).__name__} comes from solve() or simulate()")
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith("oddsmith."):
+            cls.__module__ = "oddsmith"  # Pickles then name the public path.
+
+    @classmethod
+    def _new(cls, **attributes: object) -> Self:
+        result = cls.__new__(cls)
+        result.__setstate__((PICKLE_VERSION, attributes, {}))
+        return result
+
+    def _figure(self, name: str, budget: int) -> Any:
+        """The figure of this name, or `TooCostlyError` if it takes more than `budget` steps."""
+        figure = getattr(type(self), name, None)
+        if not isinstance(figure, costly):
+            return getattr(self, name)
+        if name not in self._known:
+            tried, reason = self._refused.get(name, (-1, ""))
+            if budget <= tried:
+                raise TooCostlyError(reason)
+            try:
+                self._known[name] = _read_only(figure.work(self, budget))
+            except TooCostlyError as error:
+                self._refused[name] = (budget, str(error))
+                raise
+        return self._known[name]
+
+    def _peek(self, name: str, budget: int = GLANCE) -> Any:
+        """The figure of this name, or None if it takes more than `budget` steps."""
+        try:
+            return self._figure(name, budget)
+        except TooCostlyError:
+            return None
+
+    def _work_out(self) -> Self:
+        """Works out every figure that takes no more than a few seconds."""
+        for name in self._figures:
+            self._peek(name, MOMENT)
+        return self
+
+    def _sheet(self) -> Sheet:
+        """What printing shows. It reaches costly figures through `_peek` alone."""
+        raise NotImplementedError
+
+    def to_dict(self) -> dict[str, Any]:
+        """The figures as plain data, ready for `json.dumps`.
+
+        A fraction is a float, with its text beside it under `<name>_exact`. The keys of mappings
+        and the seed are text. A costly figure that has not been worked out yet is None.
+        """
+        data: dict[str, Any] = {}
+        for name in self._figures:
+            value = self._peek(name)
+            data |= {name: str(Decimal(value))} if name == "seed" else plain(name, value)
+        return data
+
+    def __repr__(self) -> str:
+        return str(self._sheet())
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("results are read-only")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        raise AttributeError("results are read-only")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        known = {name: value for name, value in self._known.items() if name in self._figures}
+        new = copyreg.__newobj__  # type: ignore[attr-defined]
+        return new, (type(self),), (PICKLE_VERSION, vars(self), known)
+
+    def __setstate__(self, state: tuple[int, dict[str, Any], dict[str, Any]]) -> None:
+        check_version(state[0])
+        attributes, known = (
+            {name: _read_only(value) for name, value in dict(part).items()} for part in state[1:]
+        )
+        vars(self).update(attributes)
+        object.__setattr__(self, "_known", known)
+        object.__setattr__(self, "_refused", {})
+
+
+def _exact(value: Fraction) -> str:
+    # Decimal, unlike int, prints any number of digits.
+    top, bottom = Decimal(value.numerator), Decimal(value.denominator)
+    return str(top) if bottom == 1 else f"{top}/{bottom}"
+
+
+def plain(name: str, value: Any) -> dict[str, Any]:
+    """One figure as entries of `to_dict`."""
+    if isinstance(value, Fraction):
+        return {name: float(value), f"{name}_exact": _exact(value)}
+    if isinstance(value, Mapping):
+        if isinstance(next(iter(value.values()), None), Fraction):
+            return {
+                name: {str(key): float(entry) for key, entry in value.items()},
+                f"{name}_exact": {str(key): _exact(entry) for key, entry in value.items()},
+            }
+        return {name: {str(key): entry for key, entry in value.items()}}
+    return {name: value.tolist() if hasattr(value, "tolist") else value}

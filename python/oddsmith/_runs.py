@@ -1,0 +1,73 @@
+"""Runs a compiled simulation on local threads, with a progress bar."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from ._core import Job
+
+#: The core's three histograms, each from value to count in rising order.
+Counts = list[dict[int, int]]
+
+#: A function of the core with its arguments, such as `partial(spinner_job, 10)`. It can be pickled,
+#: so that another process can make the same job.
+Recipe = Callable[[], Job]
+
+
+@dataclass(frozen=True)
+class Run:
+    """The checked arguments of one call of `simulate`."""
+
+    n: int
+    seed: int
+    threads: int | None
+    executor: Any
+    progress: bool | None
+
+    def count(self, recipe: Recipe, unit: str) -> Counts:
+        """Plays the job `n` times. `unit` names the plays on the progress bar."""
+        job = recipe()
+        with self.bar(unit) as advance:
+            return job.run(self.seed, self.n, (0, self.n), self.threads or _cores(), advance)
+
+    @contextmanager
+    def bar(self, unit: str) -> Iterator[Callable[[int], None]]:
+        """Gives a function to call with the number of plays done."""
+        shown = _is_watched() if self.progress is None else self.progress
+        due = time.monotonic() + (0 if self.progress else 1)
+        bar = None
+
+        def advance(done: int) -> None:
+            nonlocal bar
+            if bar is not None:
+                bar.update(done - bar.n)
+            elif shown and time.monotonic() >= due:
+                from tqdm import tqdm
+
+                keep = bool(self.progress)
+                bar = tqdm(total=self.n, initial=done, unit=f" {unit}", unit_scale=True, leave=keep)
+                stack.enter_context(bar)
+
+        with ExitStack() as stack:
+            advance(0)
+            yield advance
+            if bar is not None:
+                advance(self.n)
+
+
+def _is_watched() -> bool:
+    """Whether standard error goes to a terminal or a notebook."""
+    in_notebook = type(sys.stderr).__module__.startswith("ipykernel")
+    return in_notebook or (sys.stderr is not None and sys.stderr.isatty())
+
+
+def _cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,171 @@
+//! Reads users' arguments, with errors that name the argument and show the value.
+
+use std::fmt::Display;
+
+use num_bigint::{BigInt, BigUint};
+use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyByteArray, PyBytes, PyFrozenSet, PyInt, PyMapping, PySet, PyString};
+
+use crate::machine::MAX_TOKENS;
+use crate::text::{self, grouped};
+
+/// The most items read from one list, so that an endless iterator cannot hang a constructor.
+pub const MAX_ITEMS: usize = 1_000_000;
+
+/// A value's `repr`, shortened for a message.
+pub fn shown(value: &Bound<'_, PyAny>) -> String {
+    let Ok(repr) = value.repr() else {
+        return format!("an unprintable {}", type_name(value));
+    };
+    let repr = text::printable(&repr.to_string_lossy());
+    match repr.char_indices().nth(100) {
+        Some((end, _)) => format!("{}...", &repr[..end]),
+        None => repr,
+    }
+}
+
+pub fn type_name(value: &Bound<'_, PyAny>) -> String {
+    let name = value.get_type().name();
+    name.map_or_else(|_| "object".into(), |name| name.to_string())
+}
+
+/// The error for a value of the wrong type: "`what` must be `wanted`, not `value`".
+pub fn wrong_type(what: impl Display, wanted: &str, value: &Bound<'_, PyAny>) -> PyErr {
+    PyTypeError::new_err(format!("{what} must be {wanted}, not {}", shown(value)))
+}
+
+/// An integer of any size, from an `int`, a numpy integer or an integral number such as `2.0`.
+fn integer(value: &Bound<'_, PyAny>, what: &impl Display) -> PyResult<BigInt> {
+    let is_bool = value.is_instance_of::<PyBool>() || value.extract::<bool>().is_ok();
+    if !is_bool {
+        if let Ok(number) = value.extract() {
+            return Ok(number);
+        }
+        if let Ok(ratio) = value.getattr("as_integer_ratio") {
+            let ratio = ratio
+                .call0()
+                .and_then(|pair| pair.extract::<(BigInt, BigInt)>());
+            return match ratio {
+                Ok((number, denominator)) if denominator == 1.into() => Ok(number),
+                _ => Err(PyValueError::new_err(format!(
+                    "{what} must be a whole number, not {}",
+                    shown(value)
+                ))),
+            };
+        }
+    }
+    Err(wrong_type(what, "a whole number", value))
+}
+
+/// A whole number of any size, from `least` up.
+pub fn natural(value: &Bound<'_, PyAny>, what: impl Display, least: u64) -> PyResult<BigUint> {
+    match integer(value, &what)?.to_biguint() {
+        Some(number) if number >= least.into() => Ok(number),
+        _ => Err(PyValueError::new_err(format!(
+            "{what} must be at least {least}, not {}",
+            shown(value)
+        ))),
+    }
+}
+
+/// A whole number from `least` to [`MAX_TOKENS`].
+#[inline]
+pub fn whole(value: &Bound<'_, PyAny>, what: impl Display, least: u64) -> PyResult<u64> {
+    if value.is_exact_instance_of::<PyInt>()
+        && let Ok(number) = value.extract::<u64>()
+        && (least..=MAX_TOKENS).contains(&number)
+    {
+        return Ok(number);
+    }
+    match u64::try_from(natural(value, &what, least)?) {
+        Ok(number) if number <= MAX_TOKENS => Ok(number),
+        _ => Err(PyOverflowError::new_err(format!(
+            "{what} must be at most {}, not {}",
+            grouped(MAX_TOKENS),
+            shown(value)
+        ))),
+    }
+}
+
+/// A `str`.
+pub fn string(value: &Bound<'_, PyAny>, what: impl Display) -> PyResult<String> {
+    match value.cast::<PyString>() {
+        Ok(string) => Ok(string.to_string_lossy().into_owned()),
+        Err(_) => Err(wrong_type(what, "a string", value)),
+    }
+}
+
+/// The items of a list, tuple, range, array or iterator. A string is refused because it would
+/// fall apart into letters, and a set or mapping because it is no sequence.
+pub fn items<'py>(
+    value: &Bound<'py, PyAny>,
+    what: impl Display,
+    wanted: &str,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    let unfit = value.is_instance_of::<PyString>()
+        || value.is_instance_of::<PyBytes>()
+        || value.is_instance_of::<PyByteArray>()
+        || value.is_instance_of::<PySet>()
+        || value.is_instance_of::<PyFrozenSet>()
+        || value.cast::<PyMapping>().is_ok();
+    let (false, Ok(iterator)) = (unfit, value.try_iter()) else {
+        return Err(wrong_type(what, wanted, value));
+    };
+    let items: Vec<_> = iterator.take(MAX_ITEMS + 1).collect::<PyResult<_>>()?;
+    if items.len() > MAX_ITEMS {
+        let limit = grouped(MAX_ITEMS);
+        return Err(PyValueError::new_err(format!(
+            "{what} has more than {limit} items"
+        )));
+    }
+    Ok(items)
+}
+
+/// The keys and values of a mapping.
+pub fn entries<'py>(
+    value: &Bound<'py, PyAny>,
+    what: impl Display,
+    wanted: &str,
+) -> PyResult<Vec<(Bound<'py, PyAny>, Bound<'py, PyAny>)>> {
+    let Ok(mapping) = value.cast::<PyMapping>() else {
+        return Err(wrong_type(what, wanted, value));
+    };
+    let pairs = items(mapping.items()?.as_any(), what, wanted)?;
+    pairs.iter().map(|pair| pair.extract()).collect()
+}
+
+/// `; did you mean "..."?` if one of the `known` values looks like `unknown`, else nothing.
+pub fn suggestion<'py>(unknown: &Bound<'py, PyAny>, known: &[Bound<'py, PyAny>]) -> String {
+    let folded = |value: &Bound<'py, PyAny>| value.to_string().to_lowercase();
+    let names: Vec<_> = known.iter().take(1000).map(folded).collect();
+    let nearest = || -> PyResult<Vec<String>> {
+        let difflib = unknown.py().import("difflib")?;
+        let arguments = (folded(unknown), names.clone(), 1);
+        difflib
+            .call_method1("get_close_matches", arguments)?
+            .extract()
+    };
+    let nearest = nearest().unwrap_or_default();
+    match names.iter().position(|name| nearest.contains(name)) {
+        Some(index) => format!("; did you mean {}?", shown(&known[index])),
+        None => String::new(),
+    }
+}
+
+/// Checks that `value` is a whole number from `least` to 2^63 - 1, and gives it as an `int`.
+#[pyfunction(name = "whole")]
+fn whole_for_python(value: &Bound<'_, PyAny>, what: &str, least: u64) -> PyResult<u64> {
+    whole(value, what, least)
+}
+
+/// `str(value)` with its control characters spelled out, so that it cannot steer a terminal.
+#[pyfunction]
+pub fn printable(value: &Bound<'_, PyAny>) -> PyResult<String> {
+    Ok(text::printable(&value.str()?.to_string_lossy()))
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(whole_for_python, module)?)?;
+    module.add_function(wrap_pyfunction!(printable, module)?)
+}

@@ -1,0 +1,70 @@
+//! Lets Ctrl-C and other Python threads through during long work.
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+use pyo3::prelude::*;
+
+use crate::error::Result;
+use crate::watch::Watch;
+
+/// Time between two looks at Python. It must be longer than the interpreter's switch interval of
+/// 5 ms, or a waiting thread never gets to insist on its turn.
+const PAUSE: Duration = Duration::from_millis(25);
+
+/// Runs core work without the interpreter's lock, for at most `budget` steps.
+pub fn within<T: Send>(
+    py: Python<'_>,
+    budget: u64,
+    work: impl FnOnce(&Watch) -> Result<T> + Send,
+) -> PyResult<T> {
+    py.detach(|| {
+        let signal = Cell::new(None);
+        let last_look = Cell::new(Instant::now());
+        let should_stop = || {
+            if last_look.get().elapsed() < PAUSE {
+                return false;
+            }
+            let checked = Python::attach(|py| py.check_signals());
+            last_look.set(Instant::now());
+            checked.map_err(|error| signal.set(Some(error))).is_err()
+        };
+        let result = work(&Watch::new(budget, &should_stop));
+        signal.take().map_or_else(|| Ok(result?), Err)
+    })
+}
+
+/// Runs core work without the interpreter's lock, for as long as it takes.
+pub fn interruptible<T: Send>(
+    py: Python<'_>,
+    work: impl FnOnce(&Watch) -> Result<T> + Send,
+) -> PyResult<T> {
+    within(py, u64::MAX, work)
+}
+
+/// For a long loop that holds the interpreter's lock.
+pub struct Breather {
+    turns: u32,
+    last_breath: Instant,
+}
+
+impl Breather {
+    pub fn new() -> Self {
+        Self {
+            turns: 0,
+            last_breath: Instant::now(),
+        }
+    }
+
+    /// Call at every turn. Now and then it lets others run and checks for Ctrl-C, and says so.
+    #[inline]
+    pub fn breathe(&mut self, py: Python<'_>) -> PyResult<bool> {
+        self.turns = self.turns.wrapping_add(1);
+        if !self.turns.is_multiple_of(16) || self.last_breath.elapsed() < PAUSE {
+            return Ok(false);
+        }
+        py.detach(|| ());
+        self.last_breath = Instant::now();
+        py.check_signals().map(|()| true)
+    }
+}

@@ -1,0 +1,70 @@
+//! A compiled simulation of any game, which Python runs whole or a range of blocks at a time.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use pyo3::prelude::*;
+
+use crate::parallel::{self, Simulation};
+use crate::random::Seed;
+use crate::tally::Tally;
+
+/// A tally for Python: three dicts from value to count, each in rising order.
+pub type Counts = Vec<BTreeMap<u64, u64>>;
+
+pub fn counts(tally: &Tally) -> Counts {
+    let sorted = tally.iter().map(|histogram| histogram.counts().collect());
+    sorted.collect()
+}
+
+/// A game that is ready to be played many times over.
+#[pyclass(frozen, module = "oddsmith._core")]
+pub struct Job(Box<dyn Simulation>);
+
+impl Job {
+    pub fn new(simulation: impl Simulation + 'static) -> Self {
+        Self(Box::new(simulation))
+    }
+}
+
+#[pymethods]
+impl Job {
+    /// Plays in a full block.
+    #[getter]
+    fn block_size(&self) -> u64 {
+        self.0.block_size()
+    }
+
+    /// Plays `blocks` (the first, and one past the last) of a simulation of `n` plays, and now and
+    /// then tells `progress` how many plays are done.
+    fn run(
+        &self,
+        py: Python<'_>,
+        seed: BigUint,
+        n: u64,
+        blocks: (u64, u64),
+        threads: u64,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<Counts> {
+        py.detach(|| {
+            let mut raised = None;
+            let mut report = |done: u64| {
+                let told = Python::attach(|py| {
+                    py.check_signals()?;
+                    progress
+                        .iter()
+                        .try_for_each(|call| call.call1(py, (done,)).map(drop))
+                });
+                raised = told.err();
+                raised.is_none()
+            };
+            let (seed, blocks) = (Seed::new(&seed), blocks.0..blocks.1);
+            let tally = parallel::run(&*self.0, seed, n, blocks, threads, &mut report);
+            raised.map_or_else(|| Ok(counts(&tally?)), Err)
+        })
+    }
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<Job>()
+}

@@ -1,0 +1,23 @@
+//! The extension module `oddsmith._core`. It converts values and holds no game rules.
+
+mod arguments;
+mod errors;
+mod interrupt;
+mod job;
+mod machine;
+mod pickling;
+mod streams;
+
+use pyo3::prelude::*;
+
+/// The compiled core of oddsmith. Import its public names from `oddsmith`.
+#[pymodule(gil_used = true)]
+fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    arguments::register(module)?;
+    errors::register(module)?;
+    job::register(module)?;
+    machine::register(module)?;
+    pickling::register(module)?;
+    streams::register(module)
+}

@@ -1,0 +1,85 @@
+//! Pickles, reprs and `replace` for classes that are their constructor's arguments.
+//!
+//! Stored pickles name `oddsmith._core.rebuild`, so that name and its arguments are permanent.
+
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple, PyType};
+
+use super::arguments::{shown, type_name};
+
+/// The version of what pickles hold.
+pub const VERSION: u32 = 1;
+
+/// What `__reduce__` gives: a function and its arguments.
+pub type Reduced<'py> = (Bound<'py, PyAny>, Bound<'py, PyTuple>);
+
+/// Refuses a pickle that this release cannot read.
+#[pyfunction]
+pub fn check_version(version: &Bound<'_, PyAny>) -> PyResult<()> {
+    if version.extract::<u32>().is_ok_and(|found| found == VERSION) {
+        return Ok(());
+    }
+    Err(PyValueError::new_err(format!(
+        "this pickle has version {}, and this oddsmith reads version {VERSION}; upgrade oddsmith",
+        shown(version)
+    )))
+}
+
+/// The attributes of these `names`, as keyword arguments.
+fn arguments<'py>(object: &Bound<'py, PyAny>, names: &[&str]) -> PyResult<Bound<'py, PyDict>> {
+    let arguments = PyDict::new(object.py());
+    for name in names {
+        arguments.set_item(name, object.getattr(name)?)?;
+    }
+    Ok(arguments)
+}
+
+/// `__reduce__` for an object that its class makes again from the attributes of these `names`.
+pub fn reduce<'py>(object: &Bound<'py, PyAny>, names: &[&str]) -> PyResult<Reduced<'py>> {
+    let py = object.py();
+    let recipe = (VERSION, object.get_type(), arguments(object, names)?);
+    let rebuild = py.import("oddsmith._core")?.getattr("rebuild")?;
+    Ok((rebuild, recipe.into_pyobject(py)?))
+}
+
+/// A new object with the attributes of these `names`, but for the `changes`.
+pub fn replace<'py>(
+    object: &Bound<'py, PyAny>,
+    names: &[&str],
+    changes: Option<&Bound<'py, PyDict>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let arguments = arguments(object, names)?;
+    if let Some(changes) = changes {
+        arguments.update(changes.as_mapping())?;
+    }
+    object.get_type().call((), Some(&arguments))
+}
+
+/// `Class(name=value, ...)` for the attributes of these `names` that are not None.
+pub fn repr(object: &Bound<'_, PyAny>, names: &[&str]) -> PyResult<String> {
+    let mut parts = Vec::new();
+    for (name, value) in arguments(object, names)? {
+        if !value.is_none() {
+            parts.push(format!("{name}={}", value.repr()?));
+        }
+    }
+    Ok(format!("{}({})", type_name(object), parts.join(", ")))
+}
+
+/// Makes a pickled object again. Its constructor checks the arguments as it would a user's.
+#[pyfunction]
+fn rebuild<'py>(
+    version: &Bound<'py, PyAny>,
+    kind: &Bound<'py, PyType>,
+    arguments: &Bound<'py, PyDict>,
+) -> PyResult<Bound<'py, PyAny>> {
+    check_version(version)?;
+    kind.call((), Some(arguments))
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("PICKLE_VERSION", VERSION)?;
+    module.add_function(wrap_pyfunction!(check_version, module)?)?;
+    module.add_function(wrap_pyfunction!(rebuild, module)?)
+}

@@ -1,0 +1,30 @@
+//! What a casino needs to know of any kind of machine.
+
+use num_bigint::BigUint;
+use num_rational::BigRational;
+
+use crate::error::Result;
+use crate::random::Stream;
+use crate::watch::Watch;
+
+/// The most tokens in any one amount. It fits numpy's `int64`.
+pub const MAX_TOKENS: u64 = i64::MAX as u64;
+
+/// A machine whose plays are independent and alike, compiled so that it runs without its owner.
+pub trait PureMachine: Send + Sync {
+    fn cost(&self) -> u64;
+
+    /// The mean payout over the cost.
+    fn rtp(&self) -> BigRational;
+
+    /// Each payout with its chance, in rising order. An endless tail may be cut off.
+    fn chances(&self, watch: &Watch) -> Result<Vec<(u64, f64)>>;
+
+    /// Each payout with its exact weight, in rising order, where that is known without more work.
+    fn weights(&self) -> Option<&[(u64, BigUint)]> {
+        None
+    }
+
+    /// Plays once and gives the payout.
+    fn draw(&self, stream: &mut Stream, watch: &Watch) -> Result<u64>;
+}

@@ -1,0 +1,62 @@
+//! Keeps long work interruptible and within a budget.
+
+use std::cell::Cell;
+
+use crate::error::{Error, Result};
+
+/// Steps between two questions to the caller.
+const STRIDE: u64 = 1 << 18;
+
+/// Long work reports its steps here. A step is about a nanosecond of work, but it is counted and
+/// not timed, so the same input is refused on every computer.
+pub struct Watch<'a> {
+    should_stop: &'a dyn Fn() -> bool,
+    budget: u64,
+    spent: Cell<u64>,
+    next_look: Cell<u64>,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(budget: u64, should_stop: &'a dyn Fn() -> bool) -> Self {
+        Self {
+            should_stop,
+            budget,
+            spent: Cell::new(0),
+            next_look: Cell::new(STRIDE.min(budget)),
+        }
+    }
+
+    /// A watch that never stops the work.
+    #[cfg(test)]
+    pub fn idle() -> Self {
+        Self::new(u64::MAX, &|| false)
+    }
+
+    /// Counts steps done. Fails if the budget is used up or the caller wants to stop.
+    #[inline]
+    pub fn spend(&self, steps: u64) -> Result<()> {
+        self.spent.set(self.spent.get().saturating_add(steps));
+        if self.spent.get() < self.next_look.get() {
+            return Ok(());
+        }
+        self.look()
+    }
+
+    /// Fails at once if about this many more steps would pass the budget.
+    pub fn afford(&self, steps: f64) -> Result<()> {
+        if self.budget < u64::MAX && self.spent.get() as f64 + steps > self.budget as f64 {
+            return Err(Error::TooCostly("it takes too many steps".into()));
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn look(&self) -> Result<()> {
+        self.next_look.set(self.spent.get().saturating_add(STRIDE));
+        self.afford(0.0)?;
+        if (self.should_stop)() {
+            return Err(Error::Interrupted);
+        }
+        Ok(())
+    }
+}
