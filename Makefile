@@ -45,5 +45,5 @@ clean:
 	touch $@
 
 .venv/dev/built: .venv/dev/tools $(RUST)
-	$(IN_DEV) maturin develop -q --extras grade,notebook
+	$(IN_DEV) PIP_QUIET=1 maturin develop --extras grade,notebook
 	touch $@

@@ -3,10 +3,12 @@
 //! Each game has a folder of plain Rust. Only `bindings` knows about Python.
 
 mod bindings;
+mod casino;
 mod error;
 mod machine;
 mod parallel;
 mod random;
+mod slots;
 mod tally;
 mod text;
 mod watch;

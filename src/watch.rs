@@ -42,6 +42,10 @@ impl<'a> Watch<'a> {
         self.look()
     }
 
+    pub fn spent(&self) -> u64 {
+        self.spent.get()
+    }
+
     /// Fails at once if about this many more steps would pass the budget.
     pub fn afford(&self, steps: f64) -> Result<()> {
         if self.budget < u64::MAX && self.spent.get() as f64 + steps > self.budget as f64 {

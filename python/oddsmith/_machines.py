@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from numbers import Real
 from typing import Any, ClassVar
 
-from ._core import whole
-from ._results import Result, plain
+from . import _core
+from ._core import SlotMachine, whole
+from ._results import Result, not_a_game, plain
 from ._runs import Counts, Run
 from ._sheet import Sheet, Table, chance, number, percent, with_fraction
 
@@ -137,6 +140,7 @@ class MachineSample(Result):
     seed: int
     payouts: Mapping[int, int]
     hit_rate: float
+    _staked: int
 
     def _total(self, power: int) -> int:
         return sum(int(amount**power) * count for amount, count in self.payouts.items())
@@ -144,14 +148,12 @@ class MachineSample(Result):
     @property
     def rtp(self) -> float:
         """The return to player: all that was paid over all that was staked."""
-        return self._total(1) / (self.n * self.cost)
+        return self._total(1) / self._staked
 
     @property
     def std(self) -> float:
         """The standard deviation of the payout over the cost."""
-        return math.sqrt(
-            (self.n * self._total(2) - self._total(1) ** 2) / (self.n * self.cost) ** 2
-        )
+        return math.sqrt((self.n * self._total(2) - self._total(1) ** 2) / self._staked**2)
 
     def interval(self, *, confidence: float = 0.95) -> tuple[float, float]:
         """The range in which the machine's true return lies, with that confidence.
@@ -179,9 +181,68 @@ class MachineSample(Result):
 
 
 def machine_sample(name: str, cost: int, run: Run, counts: Counts) -> MachineSample:
-    """Reads a machine's tally: plays by payout, then hits that paid nothing in the end."""
-    payouts, empty_hits, _ = counts
+    """Reads a machine's tally: plays by payout, hits that paid nothing, and costs if they vary."""
+    payouts, empty_hits, costs = counts
     hits = run.n - payouts.get(0, 0) + sum(empty_hits.values())
+    staked = sum(each * plays for each, plays in costs.items()) or run.n * cost
     return MachineSample._new(
-        name=name, cost=cost, n=run.n, seed=run.seed, payouts=payouts, hit_rate=hits / run.n
+        name=name,
+        cost=cost,
+        n=run.n,
+        seed=run.seed,
+        payouts=payouts,
+        hit_rate=hits / run.n,
+        _staked=staked,
     )
+
+
+def solve_slots(machine: SlotMachine) -> MachineOdds:
+    table = _core.tabulate(machine)
+    cost, cycle, labels = table.cost, table.cycle, table.labels
+    ways: Counter[int] = Counter()
+    prizes: dict[str | int, list[int]] = {label: [0, 0] for label in labels}
+    for (rule, amount), weight in sorted(table.outcomes(), key=lambda outcome: outcome[0][1]):
+        ways[amount] += weight
+        if rule is not None or amount:
+            prize = prizes.setdefault(amount if rule is None else labels[rule], [0, 0])
+            prize[0] += weight
+            prize[1] += weight * amount
+    rtp = Fraction(sum(amount * weight for amount, weight in ways.items()), cycle * cost)
+    square = Fraction(sum(amount**2 * weight for amount, weight in ways.items()), cycle * cost**2)
+    return MachineOdds._new(
+        name=_core.name_of(machine),
+        cost=cost,
+        rtp=rtp,
+        hit_rate=Fraction(cycle - ways[0], cycle),
+        variance=square - rtp**2,
+        payouts={amount: Fraction(weight, cycle) for amount, weight in ways.items()},
+        cycle=cycle,
+        prizes={
+            key: PrizeOdds(Fraction(weight, cycle), Fraction(paid, cycle * cost))
+            for key, (weight, paid) in prizes.items()
+        },
+    )
+
+
+def simulate_slots(machine: SlotMachine, run: Run) -> MachineSample:
+    name, cost = _core.name_of(machine), _core.cost_of(machine)
+    counts = run.count_somehow(
+        lambda: partial(_core.spins_job, _core.tabulate(machine)),
+        partial(_core.play_each, machine),
+        parts=[machine],
+        unit="plays",
+    )
+    return machine_sample(name, cost, run, counts)
+
+
+def probability(slot_machine: SlotMachine, event: Callable[[tuple[Any, ...]], object]) -> Fraction:
+    """The exact chance that `event(symbols)` is true of one spin.
+
+    >>> probability(SMA(), lambda symbols: "Sun" in symbols)
+    Fraction(15, 16)
+    """
+    if not isinstance(slot_machine, SlotMachine):
+        raise not_a_game("probability() takes a SlotMachine", slot_machine)
+    if not callable(event):
+        raise TypeError(f"event must be a function of the symbols, not {event!r}")
+    return _core.chance_of(slot_machine, event)

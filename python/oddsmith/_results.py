@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copyreg
+import reprlib
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -187,3 +188,10 @@ def plain(name: str, value: Any) -> dict[str, Any]:
             }
         return {name: {str(key): entry for key, entry in value.items()}}
     return {name: value.tolist() if hasattr(value, "tolist") else value}
+
+
+def not_a_game(wanted: str, given: object) -> TypeError:
+    """The error for a first argument of the wrong kind."""
+    if isinstance(given, type):
+        return TypeError(f"{wanted}, not the class {given.__name__}; write {given.__name__}(...)")
+    return TypeError(f"{wanted}, not {reprlib.repr(given)}")

@@ -1,16 +1,17 @@
-"""Runs a compiled simulation on local threads, with a progress bar."""
+"""Runs a simulation on local threads, on an executor or call by call, with a progress bar."""
 
 from __future__ import annotations
 
 import os
 import sys
 import time
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from ._core import Job
+from ._core import ImpureError, Job, TooCostlyError
 
 #: The core's three histograms, each from value to count in rising order.
 Counts = list[dict[int, int]]
@@ -34,7 +35,39 @@ class Run:
         """Plays the job `n` times. `unit` names the plays on the progress bar."""
         job = recipe()
         with self.bar(unit) as advance:
-            return job.run(self.seed, self.n, (0, self.n), self.threads or _cores(), advance)
+            if self.executor is None:
+                return job.run(self.seed, self.n, (0, self.n), self.threads or _cores(), advance)
+            from ._cluster import Task, spread
+
+            task = Task.of(recipe, self.seed, self.n, self.threads or 1)
+            return spread(task, job.block_size, self.executor, advance)
+
+    def count_somehow(
+        self,
+        compile_game: Callable[[], Recipe],
+        call_by_call: Callable[[int, int, Callable[[int], None]], Counts],
+        *,
+        parts: Iterable[object],
+        unit: str,
+    ) -> Counts:
+        """Like `count`, for a game that may have no table. Any of its `parts` may say so itself."""
+        try:
+            recipe = compile_game()
+        except (ImpureError, TooCostlyError) as reason:
+            if self.executor is not None:
+                raise ValueError(
+                    f"{reason}. Only a table can be sent to an executor; leave out executor="
+                ) from None
+            if all(getattr(part, "pure", True) for part in parts):
+                warnings.warn(
+                    f"{reason}. It is simulated call by call on one thread, which is far slower; "
+                    "set pure = False on it to say that you expect this",
+                    stacklevel=4,
+                )
+        else:
+            return self.count(recipe, unit)
+        with self.bar(unit) as advance:
+            return call_by_call(self.n, self.seed, advance)
 
     @contextmanager
     def bar(self, unit: str) -> Iterator[Callable[[int], None]]:

@@ -2,27 +2,109 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
-from ._core import choose_seed, whole
-from ._results import Result
+from ._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, choose_seed, whole
+from ._machines import MachineOdds, MachineSample, simulate_slots, solve_slots
+from ._results import Result, not_a_game
 from ._runs import Run
+from ._visits import VisitOdds, VisitSample, simulate_casino, solve_casino
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+    from typing import Protocol, TypedDict
+
+    from typing_extensions import Unpack
+
+    class _DaskClient(Protocol):
+        def get_executor(self, **options: Any) -> Executor: ...
+
+    class _Options(TypedDict, total=False):
+        seed: int | None
+        threads: int | None
+        executor: Executor | _DaskClient | None
+        progress: bool | None
 
 
+MAX_THREADS = 1024
+_GAMES = "a machine, a Casino, a GameSpinner or a World"
+
+
+@overload
+def solve(game: Machine) -> MachineOdds: ...
+@overload
+def solve(game: Casino) -> VisitOdds: ...
 def solve(game: object, *, spins: int | None = None) -> Result:
-    """Work out a game's odds exactly."""
-    raise TypeError(f"solve() takes a game, not {game!r}")
+    """Work out a game's odds exactly. Print the result for a table.
+
+    A machine gives `MachineOdds`, a `Casino` gives `VisitOdds`, a `World` gives `MazeOdds`, and a
+    `GameSpinner` gives the `SpinnerOdds` of so many `spins`, 100 by default. The game is not
+    changed.
+
+    >>> solve(SMB()).rtp
+    Fraction(1435, 32)
+
+    Raises:
+        ValueError: A machine or strategy is impure: it depends on more than its argument.
+        TooCostlyError: The game is too large. `simulate` takes both kinds.
+    """
+    if spins is not None:
+        raise TypeError("spins= is for a GameSpinner only")
+    try:
+        if isinstance(game, SlotMachine):
+            return solve_slots(game)
+        if isinstance(game, Casino):
+            return solve_casino(game)
+    except (ImpureError, TooCostlyError) as error:
+        if type(error) is ImpureError:
+            raise ValueError(f"{error}. It has no exact odds here; use simulate()") from None
+        raise TooCostlyError(f"{error}. simulate() can estimate its odds") from None
+    raise not_a_game(f"solve() takes {_GAMES}", game)
 
 
+@overload
+def simulate(game: Machine, n: int, **options: Unpack[_Options]) -> MachineSample: ...
+@overload
+def simulate(game: Casino, n: int, **options: Unpack[_Options]) -> VisitSample: ...
 def simulate(
     game: object,
     n: int,
     *,
     seed: int | None = None,
     threads: int | None = None,
-    executor: Any = None,
+    executor: Executor | _DaskClient | None = None,
     progress: bool | None = None,
 ) -> Result:
-    """Play a game `n` times and count what happens."""
+    """Play a game `n` times and count what happens. Print the result for a table.
+
+    A machine gives a `MachineSample`, a `Casino` a `VisitSample`, a `GameSpinner` a
+    `SpinnerSample` and a `World` a `MazeSample`. The game is not changed.
+
+    >>> round(simulate(SMC(), 10**8, seed=1).rtp, 1)
+    9.2
+
+    Args:
+        game: What to play. An impure machine or strategy is played call by call, far more slowly.
+        n: How many plays, visits, spins or walks.
+        seed: Gives the same result on any thread count, computer and cluster. Without one, the
+            result's `seed` replays it. The game's own seed is not used.
+        threads: By default all cores. With an executor, the threads of each task, by default 1.
+        executor: A `concurrent.futures.Executor` or a Dask `Client` to do the work.
+        progress: Whether to show a bar. By default it shows after a second, in a terminal or
+            notebook.
+    """
+    if threads is not None and (threads := whole(threads, "threads", 1)) > MAX_THREADS:
+        raise ValueError(f"threads must be at most {MAX_THREADS}, not {threads}")
+    if progress is not None and not isinstance(progress, bool):
+        raise TypeError(f"progress must be True, False or None, not {progress!r}")
+    if executor is not None:
+        from concurrent.futures import Executor
+
+        if not isinstance(executor, Executor) and not hasattr(type(executor), "get_executor"):
+            raise not_a_game("executor must be an Executor or a Dask Client", executor)
     run = Run(whole(n, "n", 1), choose_seed(seed), threads, executor, progress)
-    raise TypeError(f"simulate() takes a game, not {game!r}, for {run}")
+    if isinstance(game, SlotMachine):
+        return simulate_slots(game, run)
+    if isinstance(game, Casino):
+        return simulate_casino(game, run)
+    raise not_a_game(f"simulate() takes {_GAMES}", game)

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 
+use super::interrupt::Breather;
+use super::streams::SharedStream;
 use crate::parallel::{self, Simulation};
 use crate::random::Seed;
 use crate::tally::Tally;
@@ -15,6 +17,26 @@ pub type Counts = Vec<BTreeMap<u64, u64>>;
 pub fn counts(tally: &Tally) -> Counts {
     let sorted = tally.iter().map(|histogram| histogram.counts().collect());
     sorted.collect()
+}
+
+/// Makes `n` plays of a game that has no table, on this thread and on one stream.
+pub fn call_by_call(
+    n: u64,
+    seed: &BigUint,
+    progress: &Bound<'_, PyAny>,
+    mut play: impl FnMut(&mut Tally, &mut Breather) -> PyResult<()>,
+) -> PyResult<Counts> {
+    let mut tally = Tally::default();
+    let (mut between, mut within) = (Breather::new(), Breather::new());
+    SharedStream::new(Seed::new(seed).block(0)).supply(|| {
+        for done in 0..n {
+            if between.breathe(progress.py())? {
+                progress.call1((done,))?;
+            }
+            play(&mut tally, &mut within)?;
+        }
+        Ok(counts(&tally))
+    })
 }
 
 /// A game that is ready to be played many times over.

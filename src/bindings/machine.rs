@@ -4,8 +4,11 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit, intern};
 
+use super::arguments::{string, type_name, whole};
 use crate::machine::PureMachine;
+use crate::text::printable;
 
 /// What a casino holds: a game with a `name`, a `cost` and `play()`.
 ///
@@ -24,8 +27,41 @@ impl Machine {
             "a Machine has no rules of its own; use a SlotMachine or a VideoSlot",
         ))
     }
+
+    /// There is nothing to visit, but this must not be empty. pyo3 tells a class from its base by
+    /// the address of this function, and the optimiser gives equal functions one address: with
+    /// `SMA`'s merged into this one, the garbage collector would go round in a circle.
+    fn __traverse__(&self, _visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        std::hint::black_box("Machine");
+        Ok(())
+    }
+}
+
+/// What to call a machine in a message.
+pub fn label(machine: &Bound<'_, PyAny>) -> String {
+    let name = machine
+        .getattr("name")
+        .and_then(|name| name.extract::<String>());
+    printable(&name.unwrap_or_else(|_| type_name(machine)))
+}
+
+/// A machine's `name`, checked.
+#[pyfunction]
+pub fn name_of(machine: &Bound<'_, PyAny>) -> PyResult<String> {
+    let what = format_args!("the name of {}", type_name(machine));
+    string(&machine.getattr("name")?, what)
+}
+
+/// A machine's `cost`, checked.
+#[pyfunction]
+pub fn cost_of(machine: &Bound<'_, PyAny>) -> PyResult<u64> {
+    let cost = machine.getattr(intern!(machine.py(), "cost"))?;
+    // The name is looked up only for the message.
+    whole(&cost, "", 1).or_else(|_| whole(&cost, format_args!("the cost of {}", label(machine)), 1))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(name_of, module)?)?;
+    module.add_function(wrap_pyfunction!(cost_of, module)?)?;
     module.add_class::<Machine>()
 }

@@ -1,11 +1,14 @@
 //! The extension module `oddsmith._core`. It converts values and holds no game rules.
 
 mod arguments;
+mod casino;
 mod errors;
 mod interrupt;
 mod job;
 mod machine;
 mod pickling;
+mod purity;
+mod slots;
 mod streams;
 
 use pyo3::prelude::*;
@@ -15,9 +18,13 @@ use pyo3::prelude::*;
 fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     arguments::register(module)?;
+    casino::register(module)?;
     errors::register(module)?;
     job::register(module)?;
     machine::register(module)?;
     pickling::register(module)?;
-    streams::register(module)
+    slots::register(module)?;
+    streams::register(module)?;
+    // The public names are listed in the package, not here.
+    module.delattr("__all__")
 }

@@ -2,7 +2,7 @@
 //!
 //! Stored pickles name `oddsmith._core.rebuild`, so that name and its arguments are permanent.
 
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
@@ -54,6 +54,30 @@ pub fn replace<'py>(
         arguments.update(changes.as_mapping())?;
     }
     object.get_type().call((), Some(&arguments))
+}
+
+/// Whether two objects agree in the attributes of these `names`.
+pub fn equal(one: &Bound<'_, PyAny>, other: &Bound<'_, PyAny>, names: &[&str]) -> PyResult<bool> {
+    arguments(one, names)?.eq(arguments(other, names)?)
+}
+
+/// A copy of a user's object, for work that must not change it.
+pub fn deep_copy<'py>(object: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+    let py = object.py();
+    py.import("copy")?
+        .call_method1("deepcopy", (object,))
+        .map_err(|cause| {
+            if !cause.is_instance_of::<PyTypeError>(py) {
+                return cause;
+            }
+            let error = PyTypeError::new_err(format!(
+                "solve and simulate work on a copy, but {} cannot be copied: {}",
+                shown(object),
+                cause.value(py)
+            ));
+            error.set_cause(py, Some(cause));
+            error
+        })
 }
 
 /// `Class(name=value, ...)` for the attributes of these `names` that are not None.

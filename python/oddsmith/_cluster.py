@@ -1,0 +1,108 @@
+"""Spreads a simulation's blocks over an executor.
+
+A task is a range of blocks. Each block has its own random stream and tallies add up in any order,
+so it does not matter how the blocks are grouped, where they run, or whether a task runs twice.
+"""
+
+from __future__ import annotations
+
+import math
+import os
+import pickle
+import time
+import uuid
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from dataclasses import dataclass
+from typing import Any
+
+from ._core import Job, __version__
+
+# Long enough to hide a round trip, and short enough that little runs on after Ctrl-C.
+TASK_SECONDS = 1.0
+SHORTEST_TASK_SECONDS = 0.05
+
+# In a worker, the job that was compiled last, by its task's key.
+_compiled: dict[str, Job] = {}
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a worker needs to play any blocks of one simulation."""
+
+    key: str
+    version: str
+    recipe: bytes
+    seed: int
+    n: int
+    threads: int
+
+    @classmethod
+    def of(cls, recipe: Callable[[], Job], seed: int, n: int, threads: int) -> Task:
+        return cls(uuid.uuid4().hex, __version__, pickle.dumps(recipe), seed, n, threads)
+
+
+def play(task: Task, first: int, end: int) -> tuple[list[dict[int, int]], float]:
+    """Runs in a worker. Gives the tally of these blocks, and the seconds that they took."""
+    if task.version != __version__:
+        raise RuntimeError(
+            f"a worker has oddsmith {__version__}, not {task.version}; install the same on all"
+        )
+    job = _compiled.get(task.key)
+    if job is None:
+        job = pickle.loads(task.recipe)()
+        _compiled.clear()
+        _compiled[task.key] = job
+    start = time.perf_counter()
+    counts = job.run(task.seed, task.n, (first, end), task.threads, None)
+    return counts, time.perf_counter() - start
+
+
+def _open(executor: Any) -> tuple[Executor, Callable[[], int]]:
+    """A true executor, and a function that tells how many tasks it runs at once."""
+    if isinstance(executor, Executor):
+        client = getattr(executor, "_client", None)  # Dask's own executor has one.
+    else:
+        client, executor = executor, executor.get_executor(pure=False)
+    if hasattr(client, "nthreads"):
+        return executor, lambda: sum(client.nthreads().values()) or 1  # type: ignore[union-attr]
+    known = getattr(executor, "_max_workers", None) or getattr(executor, "num_workers", None)
+    return executor, lambda: known if isinstance(known, int) else max(os.cpu_count() or 1, 16)
+
+
+def spread(
+    task: Task, block_size: int, executor: Any, advance: Callable[[int], None]
+) -> list[dict[int, int]]:
+    """Plays all blocks, with two tasks in flight for each worker."""
+    executor, count_workers = _open(executor)
+    blocks = -(-task.n // block_size)
+    totals: list[Counter[int]] = [Counter(), Counter(), Counter()]
+    flying: dict[Future[tuple[list[dict[int, int]], float]], tuple[int, int]] = {}
+    sent = done = 0
+    blocks_a_second = 0.0
+    workers, counted_at = 1, -math.inf
+    try:
+        while sent < blocks or flying:
+            if time.monotonic() > counted_at + 5:  # A cluster may grow or shrink.
+                workers, counted_at = count_workers(), time.monotonic()
+            while sent < blocks and len(flying) < 2 * workers:
+                # Tasks shrink towards the end, so that all workers finish together.
+                share = (blocks - sent) / (3 * workers)
+                least, most = (blocks_a_second * s for s in (SHORTEST_TASK_SECONDS, TASK_SECONDS))
+                end = min(blocks, sent + max(1, int(min(max(share, least), most))))
+                flying[executor.submit(play, task, sent, end)] = (sent, end)
+                sent = end
+            # The timeout lets Ctrl-C through on Windows too.
+            for future in wait(flying, timeout=0.05, return_when=FIRST_COMPLETED).done:
+                first, end = flying.pop(future)
+                counts, seconds = future.result()
+                for total, part in zip(totals, counts, strict=True):
+                    total.update(part)
+                done += min(end * block_size, task.n) - first * block_size
+                blocks_a_second = (end - first) / max(seconds, 1e-4)
+            advance(done)
+    finally:
+        for future in flying:
+            future.cancel()
+    return [dict(sorted(total.items())) for total in totals]

@@ -1,0 +1,166 @@
+"""The exact and the simulated odds of a visit to a casino."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from itertools import accumulate
+from typing import TYPE_CHECKING
+
+from . import _core
+from ._core import Casino, TooCostlyError
+from ._results import LIMIT, Result, costly
+from ._runs import Run
+from ._sheet import Sheet, chance, number
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_SHARED = ("ruin", "success", "stopped", "mean_attempts", "median_attempts", "mean_reserve")
+
+
+def _sheet(result: VisitOdds | VisitSample, title: str, *more: tuple[str, str]) -> Sheet:
+    tokens, goal, max_attempts = result._settings
+    facts = [("ruin", chance(result.ruin))]
+    if goal is not None:
+        facts.append(("success", chance(result.success)))
+    if result.stopped or max_attempts is not None:
+        facts.append(("stopped", chance(result.stopped)))
+    facts += [
+        ("mean attempts", number(result.mean_attempts)),
+        ("median attempts", number(result._peek("median_attempts"))),
+        ("mean final reserve", number(result.mean_reserve)),
+    ]
+    start = f"{tokens:,} token{'' if tokens == 1 else 's'}"
+    aim = "with no goal" if goal is None else f"to a goal of {goal:,}"
+    return Sheet(f"Casino, from {start} {aim}: {title}", [*facts, *more])
+
+
+class VisitOdds(Result):
+    """The exact odds of a visit to a casino, from `solve`, as floats good to nine digits.
+
+    Attributes:
+        ruin: The chance that the player ends unable to afford any machine.
+        success: The chance that she reaches the goal.
+        stopped: The chance that she leaves, or reaches `max_attempts`.
+        mean_attempts: How many times she plays, on average.
+        mean_reserve: Her tokens at the end, on average.
+    """
+
+    _figures = (*_SHARED, "lengths", "ruin_by_tokens")
+    ruin: float
+    success: float
+    stopped: float
+    mean_attempts: float
+    mean_reserve: float
+    _machines: list[_core._Odds]
+    _settings: _core._Settings
+    _plan: _core._Plan | None
+
+    def _chain(self) -> _core.Chain:
+        return _core.Chain(self._machines, self._settings, self._plan)
+
+    @costly
+    def median_attempts(self, budget: int) -> int:
+        """The fewest attempts within which half of all visits end."""
+        # The margin keeps rounding from spoiling an exact half.
+        return len(self._chain().lengths(0.5 + 1e-12, self.mean_attempts, budget)) - 1
+
+    @costly
+    def lengths(self, budget: int) -> Mapping[int, float]:
+        """The chance of each number of attempts.
+
+        Without `max_attempts` it stops where less than 1e-9 is left.
+        """
+        enough = 1e-9 if self._settings[2] is None else 0
+        chances = self._chain().lengths(enough, self.mean_attempts, budget)
+        return {attempts: share for attempts, share in enumerate(chances) if share}
+
+    @costly
+    def ruin_by_tokens(self, budget: int) -> NDArray[np.float64]:
+        """A numpy array of the chance of ruin from each start: 0 tokens up to the goal.
+
+        Without a goal it stops at the casino's `tokens`.
+        """
+        return self._chain().ruin_by_tokens(budget)
+
+    def _sheet(self) -> Sheet:
+        return _sheet(self, "exact odds")
+
+
+class VisitSample(Result):
+    """How `n` simulated visits to a casino went, from `simulate`.
+
+    Attributes:
+        n: How many visits there were.
+        seed: The seed that gives this sample again.
+        ruin: The share that ended with no machine affordable.
+        success: The share that reached the goal.
+        stopped: The share in which the player left, or reached `max_attempts`.
+        mean_reserve: Her tokens at the end, on average.
+        lengths: How many visits had each number of attempts, in rising order.
+    """
+
+    _figures = ("n", "seed", *_SHARED, "lengths")
+    n: int
+    seed: int
+    ruin: float
+    success: float
+    stopped: float
+    mean_reserve: float
+    lengths: Mapping[int, int]
+    _settings: _core._Settings
+
+    @property
+    def mean_attempts(self) -> float:
+        """How many times the player played, on average."""
+        return sum(attempts * count for attempts, count in self.lengths.items()) / self.n
+
+    @property
+    def median_attempts(self) -> int:
+        """The fewest attempts within which half of the visits ended."""
+        running = zip(self.lengths, accumulate(self.lengths.values()), strict=True)
+        return next(attempts for attempts, ended in running if 2 * ended >= self.n)
+
+    def _sheet(self) -> Sheet:
+        return _sheet(self, f"{self.n:,} simulated visits", ("seed", str(self.seed)))
+
+
+def _settings(casino: Casino) -> _core._Settings:
+    return casino.tokens, casino.goal, casino.max_attempts
+
+
+def solve_casino(casino: Casino) -> VisitOdds:
+    if casino.goal is None and casino.strategy is not None:
+        raise ValueError("solve() cannot follow a strategy without a goal; set one, or simulate()")
+    compiled, plan = casino._compile()
+    try:
+        machines = [_core.machine_odds(machine, LIMIT) for machine in compiled]
+        ends = _core.Chain(machines, _settings(casino), plan).ends(LIMIT)
+    except TooCostlyError as error:
+        raise TooCostlyError(f"this casino is too costly to solve: {error}") from None
+    names = ("ruin", "success", "stopped", "mean_attempts", "mean_reserve")
+    figures = dict(zip(names, ends, strict=True))
+    return VisitOdds._new(**figures, _machines=machines, _settings=_settings(casino), _plan=plan)
+
+
+def simulate_casino(casino: Casino, run: Run) -> VisitSample:
+    def recipe() -> partial[_core.Job]:
+        machines, plan = casino._compile()
+        return partial(_core.visits_job, machines, _settings(casino), plan)
+
+    lengths, reserves, endings = run.count_somehow(
+        recipe, casino._visit_each, parts=[*casino.machines, casino.strategy], unit="visits"
+    )
+    success, ruin, stopped = (endings.get(ending, 0) / run.n for ending in range(3))
+    return VisitSample._new(
+        n=run.n,
+        seed=run.seed,
+        ruin=ruin,
+        success=success,
+        stopped=stopped,
+        mean_reserve=sum(reserve * count for reserve, count in reserves.items()) / run.n,
+        lengths=lengths,
+        _settings=_settings(casino),
+    )

@@ -1,0 +1,359 @@
+//! `SlotMachine`, made to be subclassed in Python.
+//!
+//! Its settings are ordinary attributes, read at each call, so that class attributes, properties
+//! and later changes all work as they would in a Python class. No lock is held while Python runs.
+
+use std::sync::Mutex;
+
+use num_bigint::BigUint;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple, PyType};
+use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, intern};
+
+use super::play::{Play, read_payout, read_symbols};
+use super::setup::{Setup, read_rules};
+use crate::bindings::arguments::{natural, shown, type_name};
+use crate::bindings::machine::{Machine, cost_of, label, name_of};
+use crate::bindings::pickling::{VERSION, check_version};
+use crate::bindings::streams::{self, SharedStream, lock, read_seed};
+
+/// The entry of a pickled machine's attributes that holds the version, the stream's position and a
+/// subclass's slots.
+const STATE_KEY: &str = "__oddsmith__";
+
+/// A slot machine: reels that spin, and a payout for what they show.
+///
+/// Give it `rules`, or subclass it and override `payout`. Each argument may be a class attribute
+/// instead, and may be changed later.
+///
+///     class Lucky(SlotMachine):
+///         reels = [["Bell", "Bar", "Cherry"]] * 3
+///
+///         def payout(self, symbols):
+///             return 8 if len(set(symbols)) == 1 else 0
+///
+/// Attributes:
+///     reels: For each reel a list of stops, or a mapping from symbol to weight.
+///     rules: A list of `Rule`. The highest that matches pays.
+///     cost: Tokens for one play, 1 by default. It is taken on wins too.
+///     name: What a casino calls it. By default the name of its class.
+///     seed: Makes its plays repeatable. Setting it starts them again.
+///     pure: Set it to False if `payout` depends on more than the symbols, as a jackpot does.
+#[pyclass(extends = Machine, subclass, frozen, dict, weakref, module = "oddsmith")]
+pub struct SlotMachine {
+    setup: Mutex<Option<Py<Setup>>>,
+    /// Its own stream, with the seed that it came from.
+    stream: Mutex<Option<(BigUint, SharedStream)>>,
+}
+
+/// The default `name`: that of the class.
+#[pyclass(frozen, module = "oddsmith._core")]
+struct ClassName;
+
+#[pymethods]
+impl ClassName {
+    fn __get__(
+        &self,
+        machine: &Bound<'_, PyAny>,
+        class: Option<&Bound<'_, PyType>>,
+    ) -> PyResult<String> {
+        class.map_or_else(|| Ok(type_name(machine)), |class| class.name()?.extract())
+    }
+}
+
+impl SlotMachine {
+    pub fn blank() -> PyClassInitializer<Self> {
+        PyClassInitializer::from(Machine { compiled: None }).add_subclass(Self {
+            setup: Mutex::default(),
+            stream: Mutex::default(),
+        })
+    }
+
+    /// Its reels and rules as they stand.
+    pub fn setup<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, Setup>> {
+        let py = slf.py();
+        let reels = slf.getattr(intern!(py, "reels"))?;
+        let rules = slf.getattr(intern!(py, "rules"))?;
+        let kept = lock(&slf.get().setup)
+            .as_ref()
+            .map(|setup| setup.bind(py).clone());
+        if let Some(setup) = kept.filter(|setup| setup.get().is_current(&reels, &rules)) {
+            return Ok(setup);
+        }
+        if reels.is_none() {
+            return Err(PyValueError::new_err(format!(
+                "{} has no reels; pass reels=[[\"Bell\", \"Bar\"]] * 3, or set them in the class",
+                label(slf)
+            )));
+        }
+        let setup = Bound::new(py, Setup::read(&reels, &rules)?)?;
+        // Freeing the old one may run Python, so it outlives the lock.
+        let old = lock(&slf.get().setup).replace(setup.clone().unbind());
+        drop(old);
+        Ok(setup)
+    }
+
+    /// Like `setup`, for a machine that pays by its rules.
+    pub fn ruled_setup<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, Setup>> {
+        let setup = Self::setup(slf)?;
+        if setup.get().labels.is_empty() {
+            return Err(PyValueError::new_err(format!(
+                "{} has no rules and no payout method of its own, so it cannot say what wins",
+                label(slf)
+            )));
+        }
+        Ok(setup)
+    }
+
+    /// Whether its method of this name is the one that `class` defines in Rust.
+    pub fn uses(slf: &Bound<'_, Self>, class: &Bound<'_, PyType>, method: &str) -> PyResult<bool> {
+        if !slf.is_instance(class)? {
+            return Ok(false);
+        }
+        let native = class.getattr(method)?;
+        Ok(type_name(&native) == "method_descriptor"
+            && native
+                .call_method1("__get__", (slf,))?
+                .eq(slf.getattr(method)?)?)
+    }
+
+    fn own_stream(slf: &Bound<'_, Self>) -> PyResult<Option<SharedStream>> {
+        let seed = read_seed(Some(&slf.getattr(intern!(slf.py(), "seed"))?))?;
+        let mut own = lock(&slf.get().stream);
+        if own.as_ref().map(|(seed, _)| seed) != seed.as_ref() {
+            *own = seed.map(|seed| (seed.clone(), SharedStream::seeded(&seed)));
+        }
+        Ok(own.as_ref().map(|(_, stream)| stream.clone()))
+    }
+
+    fn attributes<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
+        Ok(slf.getattr(intern!(slf.py(), "__dict__"))?.cast_into()?)
+    }
+}
+
+#[pymethods]
+impl SlotMachine {
+    #[new]
+    #[pyo3(signature = (*_args, **_kwargs))]
+    #[pyo3(text_signature = "(reels=None, *, rules=None, cost=None, name=None, seed=None)")]
+    fn new(
+        _args: &Bound<'_, PyTuple>,
+        _kwargs: Option<&Bound<'_, PyDict>>,
+    ) -> PyClassInitializer<Self> {
+        Self::blank()
+    }
+
+    #[pyo3(signature = (reels=None, *, rules=None, cost=None, name=None, seed=None))]
+    fn __init__<'py>(
+        slf: &Bound<'py, Self>,
+        reels: Option<&Bound<'py, PyAny>>,
+        rules: Option<&Bound<'py, PyAny>>,
+        cost: Option<&Bound<'py, PyAny>>,
+        name: Option<&Bound<'py, PyAny>>,
+        seed: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<()> {
+        let given = [
+            ("reels", reels),
+            ("rules", rules),
+            ("cost", cost),
+            ("name", name),
+            ("seed", seed),
+        ];
+        for (attribute, value) in given {
+            value
+                .map(|value| slf.setattr(attribute, value))
+                .transpose()?;
+        }
+        // A subclass's own `__init__` may not have finished, so only what it passed can be checked.
+        let is_finished = type_name(&slf.get_type().getattr("__init__")?) == "wrapper_descriptor";
+        if is_finished || name.is_some() {
+            name_of(slf)?;
+        }
+        if is_finished || cost.is_some() {
+            cost_of(slf)?;
+        }
+        if is_finished {
+            Self::own_stream(slf)?;
+        }
+        if reels.is_some() || (is_finished && !slf.getattr("reels")?.is_none()) {
+            Self::setup(slf)?;
+        }
+        rules.map(read_rules).transpose().map(drop)
+    }
+
+    #[classattr]
+    fn reels() -> Option<()> {
+        None
+    }
+
+    #[classattr]
+    fn rules(py: Python<'_>) -> Py<PyTuple> {
+        PyTuple::empty(py).unbind()
+    }
+
+    #[classattr]
+    fn cost() -> u64 {
+        1
+    }
+
+    #[classattr]
+    fn name() -> ClassName {
+        ClassName
+    }
+
+    #[classattr]
+    fn pure() -> bool {
+        true
+    }
+
+    /// Makes the machine's plays repeatable, or None. Setting it starts them again.
+    #[getter]
+    fn get_seed<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        Self::attributes(slf)?.get_item(intern!(slf.py(), "seed"))
+    }
+
+    #[setter]
+    fn set_seed(slf: &Bound<'_, Self>, seed: Option<&Bound<'_, PyAny>>) -> PyResult<()> {
+        Self::attributes(slf)?.set_item("seed", read_seed(seed)?)?;
+        *lock(&slf.get().stream) = None;
+        Ok(())
+    }
+
+    /// Spin the reels, and give a tuple of what they show. You may override this.
+    fn spin<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        let setup = Self::setup(slf)?;
+        let Setup { reels, stops, .. } = setup.get();
+        let shown: Vec<_> = streams::draw(Self::own_stream(slf)?.as_ref(), |stream| {
+            reels
+                .iter()
+                .zip(stops)
+                .map(|(reel, stops)| &stops[reel.spin(stream)])
+                .collect()
+        })?;
+        PyTuple::new(slf.py(), shown)
+    }
+
+    /// The tokens that these symbols win: the highest matching rule, or 0. You may override this.
+    fn payout(slf: &Bound<'_, Self>, symbols: &Bound<'_, PyAny>) -> PyResult<u64> {
+        let setup = Self::ruled_setup(slf)?;
+        let best = setup.get().rules.best(&setup.get().numbers(symbols)?);
+        Ok(best.map_or(0, |(_, pays)| pays))
+    }
+
+    /// Play once: `spin`, then `payout`. The result has `symbols` and `payout`.
+    fn play(slf: &Bound<'_, Self>) -> PyResult<Play> {
+        let py = slf.py();
+        let play = || {
+            let spun = slf.call_method0(intern!(py, "spin"))?;
+            let symbols = read_symbols(&spun, "what spin() returns")?;
+            let spun = if spun.is_instance_of::<pyo3::types::PyList>() {
+                &spun
+            } else {
+                symbols.as_any()
+            };
+            let amount = slf.call_method1(intern!(py, "payout"), (spun,))?;
+            Ok(Play {
+                payout: read_payout(&amount, slf, &symbols)?,
+                symbols: symbols.unbind(),
+            })
+        };
+        match Self::own_stream(slf)? {
+            Some(own) if !streams::is_supplied() => own.supply(play),
+            _ => play(),
+        }
+    }
+
+    /// A random whole number from 0 to `n - 1`, each exactly as likely.
+    ///
+    /// Use it in your own `spin` or `payout`: the seed of a visit, a simulation or a machine's
+    /// `play` then replays it too.
+    #[staticmethod]
+    fn random(n: &Bound<'_, PyAny>) -> PyResult<BigUint> {
+        let bound = natural(n, "n", 1)?;
+        Ok(streams::draw(None, |stream| match u64::try_from(&bound) {
+            Ok(small) => stream.below(small).into(),
+            Err(_) => stream.below_big(&bound),
+        })?)
+    }
+
+    /// Which of `spin`, `payout` and `play` are not those of `SlotMachine`.
+    pub fn _overridden(slf: &Bound<'_, Self>) -> PyResult<Vec<&'static str>> {
+        let mut overridden = Vec::new();
+        for method in ["spin", "payout", "play"] {
+            if !Self::uses(slf, &slf.py().get_type::<Self>(), method)? {
+                overridden.push(method);
+            }
+        }
+        Ok(overridden)
+    }
+
+    fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
+        let mut parts = Vec::new();
+        for name in ["reels", "rules", "cost", "name", "seed"] {
+            if let Some(value) = Self::attributes(slf)?.get_item(name)? {
+                parts.push(format!("{name}={}", shown(&value)));
+            }
+        }
+        Ok(format!("{}({})", type_name(slf), parts.join(", ")))
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
+        let new = slf.py().import("copyreg")?.getattr("__newobj__")?;
+        (new, (slf.get_type(),), slf.call_method0("__getstate__")?).into_bound_py_any(slf.py())
+    }
+
+    fn __getstate__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
+        let py = slf.py();
+        let slots = PyDict::new(py);
+        for name in py
+            .import("copyreg")?
+            .call_method1("_slotnames", (slf.get_type(),))?
+            .try_iter()?
+        {
+            let name: String = name?.extract()?;
+            if let Some(value) = slf.getattr_opt(&name)? {
+                slots.set_item(name, value)?;
+            }
+        }
+        let position = Self::own_stream(slf)?.map_or(0, |stream| stream.position());
+        let state = Self::attributes(slf)?.copy()?;
+        state.set_item(STATE_KEY, (VERSION, position, slots))?;
+        Ok(state)
+    }
+
+    fn __setstate__(slf: &Bound<'_, Self>, state: &Bound<'_, PyDict>) -> PyResult<()> {
+        let (state, attributes) = (state.copy()?, Self::attributes(slf)?);
+        let ours = state.call_method1("pop", (STATE_KEY, slf.py().None()))?;
+        if ours.is_none() {
+            // A subclass's own `__getstate__` gave its attributes alone.
+            return attributes.update(state.as_mapping());
+        }
+        check_version(
+            &ours
+                .cast::<PyTuple>()?
+                .iter()
+                .next()
+                .into_bound_py_any(slf.py())?,
+        )?;
+        let (_, position, slots): (u32, u128, Bound<'_, PyDict>) = ours.extract()?;
+        attributes.update(state.as_mapping())?;
+        let set = slf.py().get_type::<PyAny>().getattr("__setattr__")?;
+        for (name, value) in slots.copy()? {
+            set.call1((slf, name, value))?;
+        }
+        Self::own_stream(slf)?.inspect(|stream| stream.seek(position));
+        Ok(())
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        self.setup
+            .try_lock()
+            .map_or(Ok(()), |setup| visit.call(&*setup))
+    }
+
+    fn __clear__(&self) {
+        let setup = lock(&self.setup).take();
+        drop(setup);
+    }
+}

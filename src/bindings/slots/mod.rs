@@ -1,0 +1,23 @@
+//! Slot machines for Python.
+
+mod classroom;
+pub mod compile;
+mod machine;
+pub mod play;
+mod rule;
+mod setup;
+
+use pyo3::prelude::*;
+
+pub use classroom::all as classroom_machines;
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<machine::SlotMachine>()?;
+    module.add_class::<classroom::Sma>()?;
+    module.add_class::<classroom::Smb>()?;
+    module.add_class::<classroom::Smc>()?;
+    module.add_class::<play::Play>()?;
+    module.add_class::<rule::Rule>()?;
+    module.add_function(wrap_pyfunction!(play::play_each, module)?)?;
+    compile::register(module)
+}

@@ -1,0 +1,118 @@
+//! `Play`, and playing any machine through its Python methods.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+use pyo3::{PyTraverseError, PyVisit, intern};
+
+use crate::bindings::arguments::{items, shown, whole, wrong_type};
+use crate::bindings::job::{Counts, call_by_call};
+use crate::bindings::machine::{cost_of, label};
+use crate::bindings::pickling::{self, Reduced, deep_copy};
+
+const ARGUMENTS: &[&str] = &["symbols", "payout"];
+
+/// One play of a slot machine: the `symbols` that the reels showed, and the `payout` in tokens.
+#[pyclass(frozen, module = "oddsmith")]
+pub struct Play {
+    /// What the reels showed.
+    #[pyo3(get)]
+    pub symbols: Py<PyTuple>,
+    /// The tokens won, before the cost is taken off.
+    #[pyo3(get)]
+    pub payout: u64,
+}
+
+#[pymethods]
+impl Play {
+    #[new]
+    fn new(symbols: &Bound<'_, PyAny>, payout: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Self {
+            symbols: read_symbols(symbols, "symbols")?.unbind(),
+            payout: whole(payout, "payout", 0)?,
+        })
+    }
+
+    fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
+        pickling::repr(slf, ARGUMENTS)
+    }
+
+    fn __eq__(slf: &Bound<'_, Self>, other: &Bound<'_, Self>) -> PyResult<bool> {
+        pickling::equal(slf, other, ARGUMENTS)
+    }
+
+    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
+        self.symbols.bind(py).hash()
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
+        pickling::reduce(slf, ARGUMENTS)
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.symbols)
+    }
+}
+
+pub fn read_symbols<'py>(symbols: &Bound<'py, PyAny>, what: &str) -> PyResult<Bound<'py, PyTuple>> {
+    match symbols.cast::<PyTuple>() {
+        Ok(tuple) => Ok(tuple.clone()),
+        Err(_) => PyTuple::new(symbols.py(), items(symbols, what, "a tuple of symbols")?),
+    }
+}
+
+/// Names a machine's payout for some symbols, if a message ever needs to.
+struct PayoutOf<'a, 'py>(&'a Bound<'py, PyAny>, &'a Bound<'py, PyAny>);
+
+impl fmt::Display for PayoutOf<'_, '_> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "the payout of {} for {}", label(self.0), shown(self.1))
+    }
+}
+
+/// Checks what a machine's `payout` returned for these symbols.
+#[inline]
+pub fn read_payout<'py>(
+    amount: &Bound<'py, PyAny>,
+    machine: &Bound<'py, PyAny>,
+    symbols: &Bound<'py, PyAny>,
+) -> PyResult<u64> {
+    whole(amount, PayoutOf(machine, symbols), 0)
+}
+
+/// Calls `machine.play()`, and gives the payout and what was shown.
+pub fn play_once<'py>(machine: &Bound<'py, PyAny>) -> PyResult<(u64, Bound<'py, PyAny>)> {
+    let py = machine.py();
+    let played = machine.call_method0(intern!(py, "play"))?;
+    if let Ok(play) = played.cast::<Play>() {
+        let Play { symbols, payout } = play.get();
+        return Ok((*payout, symbols.bind(py).clone().into_any()));
+    }
+    // A video slot's round.
+    let payout = played.getattr_opt(intern!(py, "payout"))?;
+    let (Some(payout), Some(symbols)) = (payout, played.getattr_opt(intern!(py, "_symbols"))?)
+    else {
+        let what = format_args!("what {}.play() returns", label(machine));
+        return Err(wrong_type(what, "a Play(symbols, payout)", &played));
+    };
+    Ok((read_payout(&payout, machine, &symbols)?, symbols))
+}
+
+/// Plays one copy of an impure machine `n` times. Counts plays by payout in the first histogram,
+/// and by cost in the last.
+#[pyfunction]
+pub fn play_each(
+    machine: &Bound<'_, PyAny>,
+    n: u64,
+    seed: BigUint,
+    progress: &Bound<'_, PyAny>,
+) -> PyResult<Counts> {
+    let machine = deep_copy(machine)?;
+    call_by_call(n, &seed, progress, |tally, _| {
+        tally[2].add(cost_of(&machine)?, 1);
+        tally[0].add(play_once(&machine)?.0, 1);
+        Ok(())
+    })
+}

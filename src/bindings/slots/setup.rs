@@ -1,0 +1,271 @@
+//! A machine's `reels` and `rules` attributes, checked and translated for the core.
+//!
+//! Users may change those attributes at any time, even in place. So a setup keeps what it was read
+//! from, which is far quicker to compare than to read again.
+
+use std::fmt::Display;
+
+use num_rational::BigRational;
+use num_traits::Signed;
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyDict, PyFloat, PyList, PyMapping, PyRange, PyString, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
+
+use super::rule::Rule;
+use crate::bindings::arguments::{entries, items, shown, suggestion, wrong_type};
+use crate::bindings::interrupt::Breather;
+use crate::error::require;
+use crate::slots::reel::Reel;
+use crate::slots::rule::Rules;
+use crate::slots::{MAX_REELS, Symbol};
+
+const MAX_RULES: usize = 10_000;
+
+/// A machine's symbols, each with its number.
+pub struct Alphabet<'py>(Bound<'py, PyDict>);
+
+impl<'py> Alphabet<'py> {
+    pub fn py(&self) -> Python<'py> {
+        self.0.py()
+    }
+
+    pub fn contains(&self, symbol: &Bound<'_, PyAny>) -> PyResult<bool> {
+        self.0.contains(symbol)
+    }
+
+    /// The number of a symbol, which the user gave at this `place`.
+    pub fn find(&self, symbol: &Bound<'_, PyAny>, place: impl Display) -> PyResult<Symbol> {
+        if let Some(number) = self.0.get_item(symbol)? {
+            return number.extract();
+        }
+        let known: Vec<_> = self.0.keys().iter().collect();
+        let hint = suggestion(symbol.as_unbound().bind(self.py()), &known);
+        let symbol = shown(symbol);
+        Err(PyValueError::new_err(format!(
+            "unknown symbol {symbol} {place}{hint}"
+        )))
+    }
+
+    fn learn(&self, symbol: &Bound<'py, PyAny>, reel: usize) -> PyResult<Symbol> {
+        if symbol.hash().is_err() {
+            let what = format_args!("a symbol of reel {reel}");
+            return Err(wrong_type(what, "hashable, like text or a number", symbol));
+        }
+        self.0
+            .call_method1("setdefault", (symbol, self.0.len()))?
+            .extract()
+    }
+}
+
+#[pyclass(frozen, module = "oddsmith._core")]
+pub struct Setup {
+    pub reels: Vec<Reel>,
+    /// For each reel, the user's symbol at each position.
+    pub stops: Vec<Vec<Py<PyAny>>>,
+    /// The text of each numbered symbol that is a string.
+    pub names: Vec<String>,
+    pub rules: Rules,
+    /// What each rule is called among the prizes.
+    pub labels: Vec<String>,
+    numbers: Py<PyDict>,
+    /// The two attributes.
+    sources: [Py<PyAny>; 2],
+    /// Each list or dict in them, with a copy. None if some part could change unseen.
+    copies: Option<Vec<[Py<PyAny>; 2]>>,
+}
+
+#[pymethods]
+impl Setup {
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        let copies = self.copies.iter().flatten().flatten();
+        let mut held = self
+            .stops
+            .iter()
+            .flatten()
+            .chain(&self.sources)
+            .chain(copies);
+        held.try_for_each(|object| visit.call(object))?;
+        visit.call(&self.numbers)
+    }
+}
+
+impl Setup {
+    pub fn read<'py>(reels: &Bound<'py, PyAny>, rules: &Bound<'py, PyAny>) -> PyResult<Self> {
+        let py = reels.py();
+        let given = lasting_items(reels, "reels", "a list of reels")?;
+        let count = given.len();
+        require!(
+            count > 0,
+            "reels is empty; a machine needs at least one reel"
+        );
+        require!(
+            count <= MAX_REELS,
+            "a machine has at most {MAX_REELS} reels, not {count}"
+        );
+        let alphabet = Alphabet(PyDict::new(py));
+        let read = (1..)
+            .zip(&given)
+            .map(|(number, reel)| read_reel(number, reel, &alphabet));
+        let (core_reels, stops) = read.collect::<PyResult<(Vec<_>, Vec<_>)>>()?;
+
+        let (mut core_rules, mut labels) = (Vec::new(), Vec::new());
+        for (number, rule) in (1..).zip(read_rules(rules)?) {
+            core_rules.push(rule.get().translate(number, &alphabet)?);
+            labels.push(
+                rule.get()
+                    .name
+                    .clone()
+                    .unwrap_or_else(|| format!("rule {number}")),
+            );
+        }
+        let name = |symbol: Bound<'_, PyAny>| symbol.extract().unwrap_or_default();
+        Ok(Self {
+            reels: core_reels,
+            stops,
+            names: alphabet.0.keys().iter().map(name).collect(),
+            rules: Rules::new(core_rules, count)?,
+            labels,
+            numbers: alphabet.0.unbind(),
+            sources: [reels, rules].map(|source| source.clone().unbind()),
+            copies: copies([reels, rules].into_iter().chain(&given))?,
+        })
+    }
+
+    /// Whether reading these attributes would give this setup again.
+    pub fn is_current(&self, reels: &Bound<'_, PyAny>, rules: &Bound<'_, PyAny>) -> bool {
+        let is_same = |[now, then]: &[Py<PyAny>; 2]| now.bind(reels.py()).eq(then).unwrap_or(false);
+        reels.is(&self.sources[0])
+            && rules.is(&self.sources[1])
+            && self
+                .copies
+                .as_ref()
+                .is_some_and(|copies| copies.iter().all(is_same))
+    }
+
+    /// The numbers of the `symbols` that were passed to `payout`.
+    pub fn numbers(&self, symbols: &Bound<'_, PyAny>) -> PyResult<Vec<Symbol>> {
+        let given = match symbols.cast::<PyTuple>() {
+            Ok(tuple) => tuple.iter().collect(),
+            Err(_) => items(symbols, "symbols", "a tuple with a symbol for each reel")?,
+        };
+        let reels = self.reels.len();
+        require!(
+            given.len() == reels,
+            "payout needs a symbol for each of the {reels} reels, not {}",
+            shown(symbols)
+        );
+        let alphabet = Alphabet(self.numbers.bind(symbols.py()).clone());
+        given
+            .iter()
+            .map(|symbol| alphabet.find(symbol, "passed to payout"))
+            .collect()
+    }
+}
+
+/// Like `items`, but refuses an iterator, which would be empty when the attribute is read again.
+fn lasting_items<'py>(
+    value: &Bound<'py, PyAny>,
+    what: impl Display,
+    wanted: &str,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    if value.hasattr("__next__")? {
+        return Err(wrong_type(what, wanted, value));
+    }
+    items(value, what, wanted)
+}
+
+pub fn read_rules<'py>(rules: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, Rule>>> {
+    if rules.is_none() {
+        return Ok(Vec::new());
+    }
+    let rules = lasting_items(rules, "rules", "a list of Rule")?;
+    require!(
+        rules.len() <= MAX_RULES,
+        "a machine has at most {MAX_RULES} rules, not {}",
+        rules.len()
+    );
+    let cast = |(number, rule): (usize, &Bound<'py, PyAny>)| match rule.cast::<Rule>() {
+        Ok(rule) => Ok(rule.clone()),
+        Err(_) => Err(wrong_type(format_args!("rule {number}"), "a Rule", rule)),
+    };
+    (1..).zip(&rules).map(cast).collect()
+}
+
+fn read_reel<'py>(
+    number: usize,
+    reel: &Bound<'py, PyAny>,
+    alphabet: &Alphabet<'py>,
+) -> PyResult<(Reel, Vec<Py<PyAny>>)> {
+    let what = format!("reel {number}");
+    let wanted = "a list of symbols, or a mapping from symbol to weight";
+    let mut breather = Breather::new();
+    let mut learn = |symbol: &Bound<'py, PyAny>| {
+        breather.breathe(reel.py())?;
+        alphabet.learn(symbol, number)
+    };
+    if reel.cast::<PyMapping>().is_err() {
+        let stops = lasting_items(reel, what, wanted)?;
+        let reel = Reel::of_stops(number, stops.iter().map(learn).collect::<PyResult<_>>()?)?;
+        return Ok((reel, stops.into_iter().map(Bound::unbind).collect()));
+    }
+    let (mut weights, mut stops) = (Vec::new(), Vec::new());
+    for (symbol, weight) in entries(reel, &what, wanted)? {
+        let what = format_args!("the weight of {} on {what}", shown(&symbol));
+        weights.push((learn(&symbol)?, read_weight(&weight, what)?));
+        stops.push(symbol.unbind());
+    }
+    Ok((Reel::of_weights(number, &weights)?, stops))
+}
+
+/// An integer, a fraction, or a float as the decimal that it prints as.
+fn read_weight(weight: &Bound<'_, PyAny>, what: impl Display) -> PyResult<BigRational> {
+    let is_rational = weight.hasattr("denominator")?;
+    let is_decimal = weight.hasattr("as_integer_ratio")? && !weight.is_instance_of::<PyString>();
+    if weight.is_instance_of::<PyBool>() || !(is_rational || is_decimal) {
+        return Err(wrong_type(what, "a number", weight));
+    }
+    let exact: BigRational = if is_rational {
+        let [top, bottom] =
+            ["numerator", "denominator"].map(|part| weight.getattr(part)?.extract());
+        let (top, bottom): (num_bigint::BigInt, num_bigint::BigInt) = (top?, bottom?);
+        require!(bottom.is_positive(), "{what} is no proper fraction");
+        BigRational::new(top, bottom)
+    } else {
+        let float: f64 = weight
+            .py()
+            .get_type::<PyFloat>()
+            .call1((weight,))?
+            .extract()?;
+        require!(
+            float.is_finite() && (float != 0.0 || !weight.is_truthy()?),
+            "{what} must be a finite number in the range of a float, not {}",
+            shown(weight)
+        );
+        let fraction = weight.py().import("fractions")?.getattr("Fraction")?;
+        fraction.call1((weight.str()?,))?.extract()?
+    };
+    require!(
+        !exact.is_negative(),
+        "{what} must be at least 0, not {}",
+        shown(weight)
+    );
+    Ok(exact)
+}
+
+fn copies<'a, 'py: 'a>(
+    parts: impl Iterator<Item = &'a Bound<'py, PyAny>>,
+) -> PyResult<Option<Vec<[Py<PyAny>; 2]>>> {
+    let mut copies = Vec::new();
+    for part in parts {
+        if part.is_instance_of::<PyList>() || part.is_instance_of::<PyDict>() {
+            copies.push([part.clone(), part.call_method0("copy")?].map(Bound::unbind));
+        } else if !(part.is_none()
+            || part.is_instance_of::<PyTuple>()
+            || part.is_instance_of::<PyRange>())
+        {
+            return Ok(None);
+        }
+    }
+    Ok(Some(copies))
+}

@@ -1,0 +1,270 @@
+//! A visit as a Markov chain on the reserve, and the questions that it answers.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::{One, ToPrimitive};
+use rustc_hash::FxHashSet;
+
+use super::elimination::{self, ATTEMPTS, GOAL, RESERVE, RUIN, STOPPED};
+use super::policy::{Move, Plan, Policy};
+use super::visit::Terms;
+use super::{forecast, ladder};
+use crate::error::{Error, Result, require};
+use crate::machine::{MAX_TOKENS, PureMachine};
+use crate::text::grouped;
+use crate::watch::Watch;
+
+/// The most numbers in one working table.
+const MAX_CELLS: u64 = 60_000_000;
+
+/// Refuses a table of `rows` by `width` that would take too much memory.
+pub(super) fn table_size(rows: u64, width: u64) -> Result<usize> {
+    let cells = u128::from(rows) * u128::from(width);
+    if cells > MAX_CELLS.into() {
+        return Err(Error::TooCostly(format!(
+            "it needs a table of {} numbers, and the limit is {}",
+            grouped(cells),
+            grouped(MAX_CELLS)
+        )));
+    }
+    Ok(cells as usize)
+}
+
+/// All that the chain knows of a machine: its cost, each payout's chance, and 1 - rtp.
+pub type Odds = (u64, Vec<(u64, f64)>, f64);
+
+pub fn odds(machine: &dyn PureMachine, watch: &Watch) -> Result<Odds> {
+    let edge = (BigRational::one() - machine.rtp()).to_f64().unwrap_or(0.0);
+    Ok((machine.cost(), machine.chances(watch)?, edge))
+}
+
+/// How a visit ends: three chances and two means.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Ends {
+    pub ruin: f64,
+    pub success: f64,
+    pub stopped: f64,
+    pub attempts: f64,
+    pub reserve: f64,
+}
+
+/// Changes of the reserve, in units and in rising order, each with its chance.
+pub(super) type Steps = Vec<(i64, f64)>;
+
+pub struct Chain {
+    pub(super) terms: Terms,
+    pub(super) policy: Policy,
+    /// Every change of the reserve is a multiple of this. Level `i` is the reserve
+    /// `residue + i * unit`, where the residue is that of the start.
+    pub(super) unit: u64,
+    /// For each mix of the policy.
+    pub(super) steps: Vec<Steps>,
+    /// The largest fall in one attempt, in units, and at least 1.
+    pub(super) fall: u64,
+    /// The mean loss of an attempt, in units, when every machine is affordable.
+    pub(super) drift: f64,
+}
+
+impl Chain {
+    pub fn new(machines: &[Odds], terms: Terms, plan: Option<&Plan>) -> Result<Self> {
+        let costs: Vec<_> = machines.iter().map(|machine| machine.0).collect();
+        let policy = Policy::new(&costs, terms.goal, plan)?;
+        let mut unit = 0;
+        for (cost, chances, _) in machines {
+            let total: f64 = chances.iter().map(|&(_, chance)| chance).sum();
+            let is_sound = |&(payout, chance): &(u64, f64)| payout <= MAX_TOKENS && chance >= 0.0;
+            require!(
+                (total - 1.0).abs() < 1e-6 && chances.iter().all(is_sound),
+                "a machine's chances are damaged"
+            );
+            unit = chances
+                .iter()
+                .fold(unit, |unit, entry| entry.0.abs_diff(*cost).gcd(&unit));
+        }
+        let unit = unit.max(1);
+        let steps_of = |mix: &Vec<usize>| {
+            let mut steps = BTreeMap::<i64, f64>::new();
+            for (cost, chances, _) in mix.iter().map(|&machine| &machines[machine]) {
+                // A tail that was cut off goes to the highest payout that is known.
+                let total: f64 = chances.iter().map(|&(_, chance)| chance).sum();
+                let tail = chances.last().filter(|_| total < 1.0 - 1e-12);
+                let tail = tail.map(|&(payout, _)| (payout, 1.0 - total));
+                for (payout, chance) in chances.iter().copied().chain(tail) {
+                    let change = (payout as i64 - *cost as i64) / unit as i64;
+                    *steps.entry(change).or_default() += chance / mix.len() as f64;
+                }
+            }
+            steps.into_iter().collect()
+        };
+        let steps: Vec<Steps> = policy.mixes.iter().map(steps_of).collect();
+        let fall = steps.iter().map(|steps| -steps[0].0).fold(1, i64::max) as u64;
+        let losses = machines.iter().map(|(cost, _, edge)| *cost as f64 * edge);
+        let drift = losses.sum::<f64>() / machines.len() as f64 / unit as f64;
+        let is_open = terms.goal.is_none() && terms.max_attempts.is_none();
+        require!(
+            !is_open || (drift > 0.0 && plan.is_none()),
+            "a visit without a goal needs max_attempts, or machines that return under 1"
+        );
+        Ok(Self {
+            terms,
+            policy,
+            unit,
+            steps,
+            fall,
+            drift,
+        })
+    }
+
+    /// The lowest level whose reserve is `reserve` or more.
+    pub(super) fn level(&self, reserve: u64, residue: u64) -> u64 {
+        reserve.saturating_sub(residue).div_ceil(self.unit)
+    }
+
+    /// The move at each of the first `levels` levels.
+    pub(super) fn moves(&self, residue: u64, levels: u64) -> Result<Vec<Move>> {
+        table_size(levels, self.fall + 4)?;
+        let mut moves = Vec::with_capacity(levels as usize);
+        for band in &self.policy.bands {
+            moves.resize(
+                self.level(band.end, residue).min(levels) as usize,
+                band.action,
+            );
+        }
+        Ok(moves)
+    }
+
+    pub fn ends(&self, watch: &Watch) -> Result<Ends> {
+        let Terms { tokens, goal, .. } = self.terms;
+        let starts_play = matches!(self.policy.at(tokens), Some(Move::Play(_)));
+        if self.terms.max_attempts.is_some() || !starts_play {
+            return Ok(forecast::forward(self, 0.0, None, watch)?.0);
+        }
+        let residue = tokens % self.unit;
+        let values = match goal {
+            Some(goal) => {
+                let moves = self.moves(residue, self.level(goal, residue))?;
+                elimination::solve::<f64>(self, residue, &moves, None, watch)?
+            }
+            None => ladder::solve(self, watch)?,
+        };
+        let start = values.at((tokens / self.unit) as usize);
+        // Rounding over a million levels may leave the total a hair away from 1.
+        let total = start[RUIN] + start[GOAL] + start[STOPPED];
+        Ok(Ends {
+            ruin: start[RUIN] / total,
+            success: start[GOAL] / total,
+            stopped: start[STOPPED] / total,
+            attempts: start[ATTEMPTS],
+            reserve: start[RESERVE],
+        })
+    }
+
+    /// The chance of each number of attempts, from 0 until less than `enough` is left.
+    pub fn lengths(&self, enough: f64, mean: f64, watch: &Watch) -> Result<Vec<f64>> {
+        Ok(forecast::forward(self, enough, Some(mean), watch)?.1)
+    }
+
+    /// The chance of ruin from each start, up to the goal or else up to the tokens.
+    pub fn ruin_by_tokens(&self, watch: &Watch) -> Result<Vec<f64>> {
+        let last = self.terms.goal.unwrap_or(self.terms.tokens);
+        let starts = table_size(last.saturating_add(1), 1)?;
+        watch.afford(20.0 * starts as f64)?;
+        if self.terms.goal.is_none() && self.terms.max_attempts.is_none() {
+            return Ok(vec![1.0; starts]);
+        }
+        let mut ruin = vec![0.0; starts];
+        for residue in 0..self.unit.min(starts as u64) {
+            let by_level = if let Some(attempts) = self.terms.max_attempts {
+                forecast::backward(self, residue, attempts, watch)?
+            } else {
+                let moves = self.moves(residue, self.level(last, residue))?;
+                let values = elimination::solve::<f64>(self, residue, &moves, None, watch)?;
+                (0..moves.len())
+                    .map(|level| values.at(level)[RUIN])
+                    .collect()
+            };
+            let entries = ruin
+                .iter_mut()
+                .skip(residue as usize)
+                .step_by(self.unit as usize);
+            entries
+                .zip(by_level)
+                .for_each(|(entry, chance)| *entry = chance.min(1.0));
+            watch.spend(200)?;
+        }
+        Ok(ruin)
+    }
+
+    /// A reserve that the player can reach, and from which no ending can be reached.
+    fn trap(&self, watch: &Watch) -> Result<Option<u64>> {
+        let can_lose = |steps: &Steps| steps[0].0 < 0;
+        let can_win = |steps: &Steps| steps[steps.len() - 1].0 > 0;
+        if self.steps.iter().all(can_lose) || self.steps.iter().all(can_win) {
+            return Ok(None);
+        }
+        let mut seen = FxHashSet::from_iter([self.terms.tokens]);
+        let mut waiting = vec![self.terms.tokens];
+        let (mut arrivals, mut safe) = (Vec::new(), Vec::new());
+        while let Some(reserve) = waiting.pop() {
+            let Some(Move::Play(mix)) = self.policy.at(reserve) else {
+                safe.push(reserve);
+                continue;
+            };
+            let steps = &self.steps[mix as usize];
+            if !can_lose(steps) && !can_win(steps) {
+                return Ok(Some(reserve));
+            }
+            for &(change, _) in steps.iter().rev() {
+                let next = reserve.wrapping_add_signed(change * self.unit as i64);
+                arrivals.push((next, reserve));
+                if seen.insert(next) {
+                    waiting.push(next);
+                }
+            }
+            watch.spend(200 * steps.len() as u64)?;
+        }
+        arrivals.sort_unstable();
+        while let Some(reserve) = safe.pop() {
+            if seen.remove(&reserve) {
+                let first = arrivals.partition_point(|&(to, _)| to < reserve);
+                let here = arrivals[first..]
+                    .iter()
+                    .take_while(|&&(to, _)| to == reserve);
+                safe.extend(here.map(|&(_, from)| from));
+            }
+        }
+        Ok(seen.into_iter().min())
+    }
+}
+
+/// Refuses a visit with a goal that may go on for ever. A search that passes the budget finds nothing.
+pub fn refuse_endless(
+    machines: &[Arc<dyn PureMachine>],
+    terms: Terms,
+    plan: Option<&Plan>,
+    watch: &Watch,
+) -> Result<()> {
+    let all_lose = || {
+        machines
+            .iter()
+            .all(|machine| machine.rtp() < BigRational::one())
+    };
+    if terms.max_attempts.is_some() || terms.goal.is_none() || all_lose() {
+        return Ok(());
+    }
+    let search = || {
+        let odds = machines.iter().map(|machine| odds(&**machine, watch));
+        Chain::new(&odds.collect::<Result<Vec<_>>>()?, terms, plan)?.trap(watch)
+    };
+    match search() {
+        Ok(None) | Err(Error::TooCostly(_)) => Ok(()),
+        Ok(Some(reserve)) => Err(Error::Invalid(format!(
+            "this visit can never end: from a reserve of {reserve} the player reaches neither \
+             the goal nor ruin; set max_attempts"
+        ))),
+        Err(error) => Err(error),
+    }
+}

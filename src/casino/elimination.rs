@@ -1,0 +1,213 @@
+//! Solves a chain without a limit on attempts, by eliminating levels from the top down.
+//!
+//! A level's row says what happens until the reserve first falls below some floor: the chance of
+//! landing on each of the few levels just under it, the chances of reaching the goal or leaving
+//! first, and the means gathered on the way. A new level's row follows from the rows of the levels
+//! that its wins jump to, once their floors are lowered to it. Rows are lowered only when needed
+//! and keep their new floor, as in path compression, so the work for a level does not grow with the
+//! size of the wins.
+//!
+//! The chance of coming back to a level is never subtracted from 1: the chances of getting away
+//! are added up instead (Grassmann, Taksar and Heyman). So the tiniest results keep their digits.
+
+use super::chain::{Chain, table_size};
+use super::policy::Move;
+use super::wide::Number;
+use crate::error::Result;
+use crate::watch::Watch;
+
+pub const GOAL: usize = 0;
+pub const STOPPED: usize = 1;
+pub const ATTEMPTS: usize = 2;
+pub const RESERVE: usize = 3;
+/// In a finished row, the chance of ruin. Before that, the chances of landing start here: on the
+/// level just under the floor, on the next one down, and so on.
+pub const RUIN: usize = 4;
+const LANDINGS: usize = RUIN;
+
+pub struct Rows<T> {
+    width: usize,
+    cells: Vec<T>,
+    floors: Vec<u32>,
+}
+
+#[inline]
+fn add_scaled<T: Number>(sums: &mut [T], row: &[T], scale: T) {
+    for (sum, &entry) in sums.iter_mut().zip(row) {
+        *sum = *sum + entry * scale;
+    }
+}
+
+impl<T: Number> Rows<T> {
+    #[inline]
+    pub fn at(&self, level: usize) -> &[T] {
+        &self.cells[level * self.width..][..self.width]
+    }
+
+    #[inline]
+    fn set(&mut self, level: usize, floor: usize, row: &[T]) {
+        self.cells[level * self.width..][..self.width].copy_from_slice(row);
+        self.floors[level] = floor as u32;
+    }
+
+    /// Lowers the floor of a level's row, and first those of the rows that it lands on.
+    fn lower(
+        &mut self,
+        level: usize,
+        floor: usize,
+        scratch: &mut Scratch<T>,
+        watch: &Watch,
+    ) -> Result<()> {
+        let Scratch { waiting, row } = scratch;
+        waiting.push(level);
+        while let Some(&level) = waiting.last() {
+            let old_floor = self.floors[level] as usize;
+            if old_floor == floor {
+                waiting.pop();
+                continue;
+            }
+            let (gathered, landings) = self.at(level).split_at(LANDINGS);
+            let (passed, kept) = landings.split_at(landings.len().min(old_floor - floor));
+            let passed = (floor..old_floor)
+                .rev()
+                .zip(passed)
+                .filter(|(_, chance)| **chance > T::ZERO);
+            let before = waiting.len();
+            let stale = passed
+                .clone()
+                .filter(|&(onto, _)| self.floors[onto] as usize > floor);
+            waiting.extend(stale.map(|(onto, _)| onto));
+            if waiting.len() > before {
+                continue;
+            }
+            row.fill(T::ZERO);
+            row[..LANDINGS].copy_from_slice(gathered);
+            row[LANDINGS..][..kept.len()].copy_from_slice(kept);
+            let mut rows_added = 2;
+            for (onto, &chance) in passed {
+                add_scaled(row, self.at(onto), chance);
+                rows_added += 1;
+            }
+            self.set(level, floor, row);
+            waiting.pop();
+            watch.spend(rows_added * row_cost::<T>(self.width))?;
+        }
+        Ok(())
+    }
+}
+
+struct Scratch<T> {
+    waiting: Vec<usize>,
+    row: Vec<T>,
+}
+
+/// Steps to add one row to another.
+fn row_cost<T>(width: usize) -> u64 {
+    3 + (width * size_of::<T>().pow(3) / 2048) as u64
+}
+
+/// The finished row of each level. The goal lies just above the last of `moves`. Or else
+/// `known` gives a first level, and the row that all levels from there on share.
+pub fn solve<T: Number>(
+    chain: &Chain,
+    residue: u64,
+    moves: &[Move],
+    known: Option<(usize, &[T])>,
+    watch: &Watch,
+) -> Result<Rows<T>> {
+    let levels = moves.len();
+    let width = LANDINGS + chain.fall as usize;
+    let cells = table_size(levels as u64, width as u64)?;
+    let reserve = |level: usize| T::from(residue as f64 + level as f64 * chain.unit as f64);
+    let unknown = known.map_or(levels, |(first, _)| first.min(levels));
+    watch.afford(least_work::<T>(chain, &moves[..unknown], levels, width))?;
+
+    let mut rows = Rows {
+        width,
+        cells: vec![T::ZERO; cells],
+        floors: vec![0; levels],
+    };
+    if let Some((first, row)) = known {
+        (first..levels).for_each(|level| rows.set(level, level, row));
+    }
+    let mut row = vec![T::ZERO; width];
+    let mut scratch = Scratch {
+        waiting: Vec::new(),
+        row: row.clone(),
+    };
+    for level in (0..unknown).rev() {
+        row.fill(T::ZERO);
+        if let Move::Play(mix) = moves[level] {
+            let steps = &chain.steps[mix as usize];
+            row[ATTEMPTS] = T::from(1.0);
+            for &(change, chance) in steps {
+                let (next, chance) = (
+                    level.saturating_add_signed(change as isize),
+                    T::from(chance),
+                );
+                if next >= levels {
+                    row[GOAL] = row[GOAL] + chance;
+                    row[RESERVE] = row[RESERVE] + chance * reserve(next);
+                } else if next < level {
+                    let landing = &mut row[LANDINGS + level - 1 - next];
+                    *landing = *landing + chance;
+                } else if next > level {
+                    rows.lower(next, level + 1, &mut scratch, watch)?;
+                    // Its first landing is this level again.
+                    let above = rows.at(next);
+                    add_scaled(&mut row[..LANDINGS], above, chance);
+                    add_scaled(&mut row[LANDINGS..], &above[LANDINGS + 1..], chance);
+                }
+            }
+            watch.spend(3 * steps.len() as u64 + 4 * row_cost::<T>(width))?;
+        }
+        let away = row[LANDINGS..]
+            .iter()
+            .fold(row[GOAL] + row[STOPPED], |sum, &chance| sum + chance);
+        if away > T::ZERO {
+            row.iter_mut().for_each(|entry| *entry = *entry / away);
+        } else {
+            // She is ruined or leaves; or she would play for ever, which is refused if she can get here.
+            row.fill(T::ZERO);
+            row[if moves[level] == Move::Ruin {
+                RUIN
+            } else {
+                STOPPED
+            }] = T::from(1.0);
+            row[RESERVE] = reserve(level);
+        }
+        rows.set(level, level, &row);
+    }
+
+    // Upward: a row lands only on lower levels, whose rows are finished.
+    for level in (0..levels).filter(|&level| moves[level] != Move::Ruin) {
+        let (gathered, landings) = rows.at(level).split_at(LANDINGS);
+        row[..LANDINGS].copy_from_slice(gathered);
+        row[RUIN] = T::ZERO;
+        for (onto, &chance) in (0..rows.floors[level] as usize).rev().zip(landings) {
+            if chance > T::ZERO {
+                add_scaled(&mut row[..=RUIN], rows.at(onto), chance);
+            }
+        }
+        rows.set(level, level, &row);
+        watch.spend(3 * width as u64)?;
+    }
+    Ok(rows)
+}
+
+/// A low estimate of the steps: every win that stays under the goal lowers at least one row.
+fn least_work<T>(chain: &Chain, moves: &[Move], levels: usize, width: usize) -> f64 {
+    let stride = moves.len() / 64 + 1;
+    let wins = moves
+        .iter()
+        .enumerate()
+        .step_by(stride)
+        .map(|(level, action)| {
+            let Move::Play(mix) = action else { return 0 };
+            let steps = &chain.steps[*mix as usize];
+            let up_to =
+                |height: usize| steps.partition_point(|&(change, _)| change < height as i64);
+            up_to(levels - level) - up_to(1)
+        });
+    wins.sum::<usize>() as f64 * stride as f64 * 3.0 * row_cost::<T>(width) as f64
+}

@@ -1,0 +1,250 @@
+//! Follows a chain one attempt at a time, for whatever depends on the number of attempts.
+//!
+//! Only sums of products of chances occur, so small results keep their digits.
+
+use std::ops::Range;
+
+use super::chain::{Chain, Ends, table_size};
+use super::policy::Move;
+use crate::error::{Error, Result};
+use crate::text::grouped;
+use crate::watch::Watch;
+
+/// All chances are carried at this scale (2^200), so that those near 1e-300 stay ordinary floats.
+const CERTAIN: f64 = f64::from_bits((1023 + 200) << 52);
+/// A scaled chance too small to change any result.
+const NOTHING: f64 = 1e-270;
+/// The most attempts that are followed.
+const MAX_LENGTH: u64 = 10_000_000;
+/// Attempts between two estimates of the work to come.
+const WINDOW: u64 = 256;
+
+/// The chance of being on each level from `base` up, with the visit still going on.
+#[derive(Default)]
+struct Spread {
+    base: u64,
+    mass: Vec<f64>,
+}
+
+/// The parts of `levels` in each band of the policy, with the move there.
+fn bands(
+    chain: &Chain,
+    residue: u64,
+    levels: Range<u64>,
+) -> impl Iterator<Item = (Range<u64>, Move)> {
+    let from = chain
+        .policy
+        .from(residue + levels.start * chain.unit)
+        .iter();
+    from.map_while(move |band| {
+        let start = chain.level(band.start, residue).max(levels.start);
+        let end = chain.level(band.end, residue).min(levels.end);
+        (start < levels.end).then_some((start..end, band.action))
+    })
+}
+
+/// A sum in several lanes, which is quicker than one running total.
+fn total(mass: &[f64]) -> f64 {
+    let (rows, rest) = mass.as_chunks::<8>();
+    let lanes = rows.iter().fold([0.0; 8], |sums, row| {
+        std::array::from_fn(|i| sums[i] + row[i])
+    });
+    lanes.iter().chain(rest).sum()
+}
+
+fn add_scaled(sums: &mut [f64], terms: &[f64], scale: f64) {
+    sums.iter_mut()
+        .zip(terms)
+        .for_each(|(sum, term)| *sum += term * scale);
+}
+
+/// A low estimate of the attempts until the visits still going on have thinned by the factor
+/// `wanted`. They last `each` more on average, and thinned by `lately` in the last window.
+fn attempts_to_come(each: f64, lately: f64, wanted: f64) -> f64 {
+    // In a geometric tail they thin by a factor of e in their mean time.
+    let is_geometric = (0.8..1.25).contains(&(lately.ln() / WINDOW as f64 * each));
+    match is_geometric {
+        true => 0.8 * each * wanted.ln(),
+        false if wanted > 1e4 => each,
+        false => 0.0,
+    }
+}
+
+/// How visits end, and the chance of each length, as far as it takes for less than `enough` of the
+/// visits to be left. Knowing the `mean` length lets it give up early on a hopeless task.
+pub fn forward(
+    chain: &Chain,
+    enough: f64,
+    mean: Option<f64>,
+    watch: &Watch,
+) -> Result<(Ends, Vec<f64>)> {
+    let (tokens, unit) = (chain.terms.tokens, chain.unit);
+    let residue = tokens % unit;
+    let top = chain.level(
+        chain.policy.bands.last().map_or(0, |band| band.end),
+        residue,
+    );
+    let rise = chain
+        .steps
+        .iter()
+        .map(|steps| steps[steps.len() - 1].0)
+        .fold(0, i64::max) as u64;
+    let mut ends = Ends::default();
+    // Takes out the visits that end on the levels from `first` up, and gives their chance.
+    let mut reserves = 0.0;
+    let mut finish = |mass: &[f64], first: u64, scale: f64| {
+        let reserve = |level: u64| residue as f64 + level as f64 * unit as f64;
+        let weighted = (first..)
+            .zip(mass)
+            .map(|(level, chance)| reserve(level) * chance);
+        reserves += weighted.sum::<f64>() * scale;
+        total(mass) * scale
+    };
+
+    let (mut now, mut next) = (Spread::default(), Spread::default());
+    let mut lengths = Vec::new();
+    let mut arrived = 0.0;
+    let mut last_window = (1.0, watch.spent());
+    if tokens / unit >= top {
+        arrived = finish(&[CERTAIN], tokens / unit, 1.0);
+    } else {
+        (now.base, now.mass) = (tokens / unit, vec![CERTAIN]);
+    }
+    loop {
+        let attempts = lengths.len() as u64;
+        let is_last = chain.terms.max_attempts == Some(attempts);
+        let levels = now.base..now.base + now.mass.len() as u64;
+        next.base = levels.start.saturating_sub(chain.fall);
+        let size = levels
+            .end
+            .saturating_add(rise)
+            .min(top)
+            .saturating_sub(next.base);
+        next.mass.clear();
+        next.mass
+            .resize(if is_last { 0 } else { table_size(size, 2)? / 2 }, 0.0);
+
+        let mut ended = std::mem::take(&mut arrived);
+        ends.success += ended;
+        let mut left = 0.0;
+        for (part, action) in bands(chain, residue, levels) {
+            let mass = &now.mass[(part.start - now.base) as usize..(part.end - now.base) as usize];
+            match action {
+                Move::Play(mix) if !is_last && !mass.is_empty() => {
+                    left += total(mass);
+                    for &(change, chance) in &chain.steps[mix as usize] {
+                        let first = part.start.wrapping_add_signed(change);
+                        let under = top.saturating_sub(first).min(mass.len() as u64);
+                        let (staying, leaving) = mass.split_at(under as usize);
+                        if under > 0 {
+                            add_scaled(
+                                &mut next.mass[(first - next.base) as usize..],
+                                staying,
+                                chance,
+                            );
+                        }
+                        if !leaving.is_empty() {
+                            arrived += finish(leaving, first + under, chance);
+                        }
+                        watch.spend(5 + under / 3 + leaving.len() as u64)?;
+                    }
+                }
+                _ => {
+                    let chance = finish(mass, part.start, 1.0);
+                    *if action == Move::Ruin {
+                        &mut ends.ruin
+                    } else {
+                        &mut ends.stopped
+                    } += chance;
+                    ended += chance;
+                    watch.spend(10)?;
+                }
+            }
+        }
+        lengths.push(ended / CERTAIN);
+        ends.attempts += attempts as f64 * ended;
+        if left == 0.0 || left < enough * CERTAIN {
+            break;
+        }
+        watch.spend(100 + size / 2)?;
+        if attempts.is_multiple_of(WINDOW) {
+            let share = left / CERTAIN;
+            let to_come = mean.filter(|_| share > 1e-4).map_or(0.0, |mean| {
+                let each = (mean - ends.attempts / CERTAIN) / share - attempts as f64;
+                attempts_to_come(each, last_window.0 / share, share / enough)
+            });
+            if attempts as f64 + to_come > MAX_LENGTH as f64 {
+                let limit = grouped(MAX_LENGTH);
+                return Err(Error::TooCostly(format!(
+                    "visits can pass {limit} attempts"
+                )));
+            }
+            watch.afford(to_come * (watch.spent() - last_window.1) as f64 / WINDOW as f64)?;
+            last_window = (share, watch.spent());
+        }
+
+        // Without a goal, the luckiest visits add nothing that shows beside all the others.
+        let faint = if chain.terms.goal.is_none() {
+            (left * 1e-40).max(NOTHING)
+        } else {
+            NOTHING
+        };
+        let end = next
+            .mass
+            .iter()
+            .rposition(|&chance| chance > faint)
+            .map_or(0, |last| last + 1);
+        let start = next.mass[..end]
+            .iter()
+            .take_while(|&&chance| chance <= NOTHING)
+            .count();
+        now.base = next.base + start as u64;
+        now.mass.clear();
+        now.mass.extend(&next.mass[start..end]);
+    }
+    let whole = ends.ruin + ends.success + ends.stopped;
+    let ends = Ends {
+        ruin: ends.ruin / whole,
+        success: ends.success / whole,
+        stopped: ends.stopped / whole,
+        attempts: ends.attempts / whole,
+        reserve: reserves / whole,
+    };
+    Ok((ends, lengths))
+}
+
+/// The chance of ruin within `attempts`, by level. Levels that are too high for it are left out.
+pub fn backward(chain: &Chain, residue: u64, attempts: u64, watch: &Watch) -> Result<Vec<f64>> {
+    let top = chain.level(chain.terms.goal.unwrap_or(u64::MAX), residue);
+    let ruined = chain.level(chain.policy.cheapest, residue).min(top);
+    let mut ruin = vec![CERTAIN; table_size(ruined, 2)? / 2];
+    for _ in 0..attempts {
+        let levels = (ruin.len() as u64 + chain.fall).min(top);
+        let mut next = vec![0.0; table_size(levels, 2)? / 2];
+        for (part, action) in bands(chain, residue, 0..levels) {
+            let chances = &mut next[part.start as usize..part.end as usize];
+            match action {
+                Move::Ruin => chances.fill(CERTAIN),
+                Move::Leave => {}
+                Move::Play(mix) => {
+                    for &(change, chance) in &chain.steps[mix as usize] {
+                        let first = part.start.wrapping_add_signed(change) as usize;
+                        add_scaled(chances, ruin.get(first..).unwrap_or_default(), chance);
+                        watch.spend(5 + chances.len() as u64 / 3)?;
+                    }
+                }
+            }
+        }
+        next.truncate(
+            next.iter()
+                .rposition(|&chance| chance > NOTHING)
+                .map_or(0, |last| last + 1),
+        );
+        watch.spend(100 + levels)?;
+        if next == ruin {
+            break;
+        }
+        ruin = next;
+    }
+    Ok(ruin.into_iter().map(|chance| chance / CERTAIN).collect())
+}

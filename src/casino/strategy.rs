@@ -1,0 +1,139 @@
+//! Finds the strategy with the best chance of the goal, by policy iteration.
+
+use super::chain::{Chain, Odds, Steps, table_size};
+use super::elimination::{self, GOAL, RUIN, Rows, STOPPED};
+use super::policy::{Move, Plan, extend};
+use super::visit::{Terms, affordable};
+use super::wide::{Number, Wide};
+use crate::error::Result;
+use crate::watch::Watch;
+
+/// Chances closer than this, in proportion, differ only by rounding.
+const TIE: f64 = 1e-12;
+
+/// The chances of reaching the goal and of missing it. Only the smaller keeps all its digits.
+#[derive(Clone, Copy)]
+struct Prospect {
+    success: Wide,
+    failure: Wide,
+}
+
+impl Prospect {
+    fn after(level: usize, steps: &Steps, rows: &Rows<Wide>, levels: usize) -> Self {
+        let (mut success, mut failure) = (Wide::ZERO, Wide::ZERO);
+        for &(change, chance) in steps {
+            let (next, chance) = (
+                level.saturating_add_signed(change as isize),
+                Wide::from(chance),
+            );
+            if next >= levels {
+                success = success + chance;
+            } else {
+                let row = rows.at(next);
+                success = success + chance * row[GOAL];
+                failure = failure + chance * (row[RUIN] + row[STOPPED]);
+            }
+        }
+        Self { success, failure }
+    }
+
+    fn beats(self, other: Self) -> bool {
+        let margin = Wide::from(1.0 + TIE);
+        if other.success < other.failure {
+            self.success > other.success * margin
+        } else {
+            self.failure * margin < other.failure
+        }
+    }
+}
+
+/// The best machine at each reserve from the cheapest cost up to the `goal`, the first on a tie.
+pub fn best(machines: &[Odds], goal: u64, watch: &Watch) -> Result<Plan> {
+    let terms = Terms {
+        tokens: 0,
+        goal: Some(goal),
+        max_attempts: None,
+    };
+    let costs: Vec<_> = machines.iter().map(|machine| machine.0).collect();
+    let chain = Chain::new(machines, terms, Some(&Plan::new()))?;
+    let mut moves = vec![Move::Ruin; table_size(goal, 10)? / 10];
+    for residue in 0..chain.unit.min(goal) {
+        let best = best_moves(&chain, &costs, residue, chain.level(goal, residue), watch)?;
+        let places = moves
+            .iter_mut()
+            .skip(residue as usize)
+            .step_by(chain.unit as usize);
+        places.zip(best).for_each(|(place, action)| *place = action);
+        watch.spend(500)?;
+    }
+    let mut plan = Plan::new();
+    for (reserve, action) in (0..).zip(moves) {
+        match action {
+            Move::Ruin => {}
+            Move::Leave => extend(&mut plan, reserve, None),
+            Move::Play(machine) => extend(&mut plan, reserve, Some(machine as usize)),
+        }
+    }
+    Ok(plan)
+}
+
+fn best_moves(
+    chain: &Chain,
+    costs: &[u64],
+    residue: u64,
+    levels: u64,
+    watch: &Watch,
+) -> Result<Vec<Move>> {
+    table_size(levels, 2 * (chain.fall + 4))?;
+    let levels = levels as usize;
+    let reserve = |level: usize| residue + level as u64 * chain.unit;
+    // More tokens are never worse, so a machine that cannot win is never the only best choice.
+    // Leaving those out also keeps a tie from sending the player round in a circle for ever.
+    let can_win = |&machine: &usize| chain.steps[machine].last().is_some_and(|step| step.0 > 0);
+    let can_lose = |&machine: &usize| chain.steps[machine][0].0 < 0;
+    let candidates = |level| affordable(costs, reserve(level)).filter(can_win);
+    let first_move = |level| {
+        let hopeless = || affordable(costs, reserve(level)).find(can_lose);
+        match candidates(level).next().or_else(hopeless) {
+            Some(machine) => Move::Play(machine as u32),
+            None if reserve(level) < chain.policy.cheapest => Move::Ruin,
+            None => Move::Leave,
+        }
+    };
+    let mut moves: Vec<_> = (0..levels).map(first_move).collect();
+    let work = chain
+        .steps
+        .iter()
+        .map(|steps| 10 * steps.len() as u64)
+        .sum();
+    let mut prospects = Vec::new();
+    loop {
+        let rows = elimination::solve::<Wide>(chain, residue, &moves, None, watch)?;
+        let mut firsts = moves.clone();
+        let mut is_settled = true;
+        for level in 0..levels {
+            let prospect =
+                |machine: usize| Prospect::after(level, &chain.steps[machine], &rows, levels);
+            prospects.clear();
+            prospects.extend(candidates(level).map(|m| (Move::Play(m as u32), prospect(m))));
+            watch.spend(work)?;
+            let Some(&held) = prospects.iter().find(|entry| entry.0 == moves[level]) else {
+                continue;
+            };
+            let better = |best: (Move, Prospect), &other: &(Move, Prospect)| {
+                if other.1.beats(best.1) { other } else { best }
+            };
+            let best = prospects.iter().fold(held, better);
+            is_settled &= best.0 == held.0;
+            moves[level] = best.0;
+            firsts[level] = prospects
+                .iter()
+                .find(|entry| !best.1.beats(entry.1))
+                .unwrap_or(&best)
+                .0;
+        }
+        if is_settled {
+            return Ok(firsts);
+        }
+    }
+}

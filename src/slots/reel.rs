@@ -1,0 +1,83 @@
+//! A reel: symbols with whole weights.
+
+use num_bigint::BigInt;
+use num_integer::Integer;
+use num_rational::BigRational;
+use num_traits::One;
+use rustc_hash::FxHashMap;
+
+use super::Symbol;
+use crate::error::{Error, Result, require};
+use crate::random::Stream;
+
+#[derive(Debug, Clone)]
+pub struct Reel {
+    symbols: Vec<Symbol>,
+    /// The running total of the weights.
+    ends: Vec<u64>,
+}
+
+impl Reel {
+    /// Reel `number`, counted from 1, with one stop for each item.
+    pub fn of_stops(number: usize, symbols: Vec<Symbol>) -> Result<Self> {
+        require!(!symbols.is_empty(), "reel {number} has no stops");
+        let ends = (1..=symbols.len() as u64).collect();
+        Ok(Self { symbols, ends })
+    }
+
+    /// Reel `number`, whose weights are not negative. They are scaled to whole numbers.
+    pub fn of_weights(number: usize, weights: &[(Symbol, BigRational)]) -> Result<Self> {
+        require!(!weights.is_empty(), "reel {number} has no stops");
+        let too_fine = || {
+            Error::Overflow(format!(
+                "the weights of reel {number}, scaled to whole numbers, add up to more than 64 \
+                 bits hold; round them, or give whole numbers or fractions"
+            ))
+        };
+        let mut scale = BigInt::one();
+        for (_, weight) in weights {
+            scale = scale.lcm(weight.denom());
+            if scale.bits() > 2048 {
+                return Err(too_fine());
+            }
+        }
+        let mut total = BigInt::ZERO;
+        let mut ends = Vec::new();
+        for (_, weight) in weights {
+            total += weight.numer() * (&scale / weight.denom());
+            ends.push(u64::try_from(&total).map_err(|_| too_fine())?);
+        }
+        require!(total > BigInt::ZERO, "every weight of reel {number} is 0");
+        let symbols = weights.iter().map(|&(symbol, _)| symbol).collect();
+        Ok(Self { symbols, ends })
+    }
+
+    /// The position of a random stop.
+    pub fn spin(&self, stream: &mut Stream) -> usize {
+        let drawn = stream.below(self.ends[self.ends.len() - 1]);
+        self.ends.partition_point(|&end| end <= drawn)
+    }
+
+    /// The symbol at each position.
+    pub fn symbols(&self) -> &[Symbol] {
+        &self.symbols
+    }
+
+    /// Each symbol that can come up, once: its first position and its whole weight.
+    pub fn faces(&self) -> Vec<(usize, u64)> {
+        let mut faces: Vec<(usize, u64)> = Vec::new();
+        let mut places = FxHashMap::default();
+        let mut start = 0;
+        for (position, (&symbol, &end)) in self.symbols.iter().zip(&self.ends).enumerate() {
+            if end > start {
+                let place = *places.entry(symbol).or_insert_with(|| {
+                    faces.push((position, 0));
+                    faces.len() - 1
+                });
+                faces[place].1 += end - start;
+            }
+            start = end;
+        }
+        faces
+    }
+}

@@ -1,0 +1,214 @@
+//! Simulates a machine from its table. Every play gets random bits of its own, and nothing here
+//! uses the sums that `solve` works from, so each checks the other.
+
+use std::sync::Arc;
+
+use num_traits::ToPrimitive;
+
+use super::table::{Table, face};
+use crate::error::Result;
+use crate::parallel::{Block, Simulation};
+use crate::random::Stream;
+use crate::tally::Tally;
+use crate::watch::Watch;
+
+/// Reels are fused while they have at most this many stops together.
+const FUSED_STOPS: u64 = 1 << 16;
+/// The longest cycle that is walked stop by stop, and the most outcomes, for drawing by bytes.
+const SORTED_CYCLE: u64 = 1 << 22;
+const SORTED_OUTCOMES: usize = 128;
+
+/// One or more reels that take one draw. Each symbol adds an offset to the place in the table.
+enum Wheel {
+    /// The offset of every stop.
+    Listed(Vec<u32>),
+    /// One reel too long to list: its number, and the offset between its symbols.
+    Weighted(usize, usize),
+}
+
+pub struct Spins {
+    table: Arc<Table>,
+    wheels: Vec<Wheel>,
+    /// With the cycle's stops sorted by outcome, where each outcome's stops end.
+    sorted: Option<Vec<u64>>,
+}
+
+impl Spins {
+    pub fn new(table: Arc<Table>) -> Self {
+        let mut wheels = Vec::new();
+        let mut stride = 1;
+        for (reel, ends) in table.ends().iter().enumerate().rev() {
+            let total = ends[ends.len() - 1];
+            let offsets = (0..total).map(|stop| (face(ends, stop) * stride) as u32);
+            match wheels.last_mut() {
+                _ if total > FUSED_STOPS => wheels.push(Wheel::Weighted(reel, stride)),
+                Some(Wheel::Listed(fused)) if fused.len() as u64 * total <= FUSED_STOPS => {
+                    let sums = offsets.flat_map(|new| fused.iter().map(move |old| old + new));
+                    *fused = sums.collect();
+                }
+                _ => wheels.push(Wheel::Listed(offsets.collect())),
+            }
+            stride *= ends.len();
+        }
+        let mut spins = Self {
+            table,
+            wheels,
+            sorted: None,
+        };
+        let outcomes = spins.table.cells().outcomes.len();
+        let cycle = spins.table.cycle().to_u64();
+        if outcomes <= SORTED_OUTCOMES && cycle.is_some_and(|cycle| cycle <= SORTED_CYCLE) {
+            let mut ends = vec![0; outcomes];
+            spins.walk(&spins.wheels, 0, &mut ends);
+            (1..outcomes).for_each(|place| ends[place] += ends[place - 1]);
+            spins.sorted = Some(ends);
+        }
+        spins
+    }
+
+    fn stops(&self, wheel: &Wheel) -> u64 {
+        match wheel {
+            Wheel::Listed(offsets) => offsets.len() as u64,
+            Wheel::Weighted(reel, _) => self.table.ends()[*reel].last().map_or(1, |&total| total),
+        }
+    }
+
+    #[inline]
+    fn offset(&self, wheel: &Wheel, stop: u64) -> usize {
+        match wheel {
+            Wheel::Listed(offsets) => offsets[stop as usize] as usize,
+            Wheel::Weighted(reel, stride) => face(&self.table.ends()[*reel], stop) * stride,
+        }
+    }
+
+    /// Counts the outcome of every stop of the cycle.
+    fn walk(&self, wheels: &[Wheel], place: usize, counts: &mut [u64]) {
+        match wheels.split_last() {
+            None => counts[self.table.cells().places[place] as usize] += 1,
+            Some((wheel, rest)) => (0..self.stops(wheel))
+                .for_each(|stop| self.walk(rest, place + self.offset(wheel, stop), counts)),
+        }
+    }
+
+    /// Spins each wheel for a batch of plays, then looks the batch up.
+    fn by_wheels(&self, plays: u64, stream: &mut Stream, watch: &Watch) -> Result<Vec<u64>> {
+        let cells = self.table.cells();
+        let mut counts = vec![0; cells.outcomes.len()];
+        for done in (0..plays).step_by(1024) {
+            let places = &mut [0; 1024][..(plays - done).min(1024) as usize];
+            for wheel in &self.wheels {
+                let stops = self.stops(wheel);
+                for place in places.iter_mut() {
+                    *place += self.offset(wheel, stream.below(stops));
+                }
+            }
+            for &place in places.iter() {
+                counts[cells.places[place] as usize] += 1;
+            }
+            watch.spend(5 * 1024 * self.wheels.len() as u64)?;
+        }
+        Ok(counts)
+    }
+}
+
+/// Draws `plays` points evenly from 0 up to `cycle`, and counts those below each of the rising
+/// `ends`.
+///
+/// A point's digits in base 256 are drawn only as they are needed. Its first byte puts it in one of
+/// 256 equal cells, which settles it unless an end cuts that cell. The points in such a cell then
+/// draw their next byte, with the cell as the whole range. Nothing is rounded or rejected, and a
+/// play takes little more than one byte.
+fn count_below(ends: &[u64], cycle: u64, plays: u64, stream: &mut Stream) -> Vec<u64> {
+    if plays == 0 {
+        return vec![0; ends.len()];
+    }
+    let in_cell = count_bytes(plays, stream);
+    let cell_of = |end: u64| (end * 256 / cycle) as usize;
+    let mut below = Vec::with_capacity(ends.len());
+    for together in ends.chunk_by(|&one, &next| cell_of(one) == cell_of(next)) {
+        let cell = cell_of(together[0]);
+        let before: u64 = in_cell[..cell].iter().sum();
+        let inside: Vec<_> = together.iter().map(|end| end * 256 % cycle).collect();
+        if inside.iter().all(|&end| end == 0) {
+            below.extend(inside.iter().map(|_| before));
+        } else {
+            let finer = count_below(&inside, cycle, in_cell[cell], stream);
+            below.extend(finer.iter().map(|count| before + count));
+        }
+    }
+    below
+}
+
+/// Draws `plays` bytes, and counts each value.
+fn count_bytes(plays: u64, stream: &mut Stream) -> [u64; 256] {
+    // Neighbouring bytes go to different rows, so that equal ones do not wait for each other.
+    let mut rows = [[0u32; 256]; 4];
+    let mut buffer = [0; 4096];
+    for done in (0..plays).step_by(buffer.len()) {
+        let bytes = &mut buffer[..(plays - done).min(4096) as usize];
+        stream.fill(bytes);
+        let (words, rest) = bytes.as_chunks::<8>();
+        for word in words {
+            for (place, &byte) in word.iter().enumerate() {
+                rows[place % 4][usize::from(byte)] += 1;
+            }
+        }
+        rest.iter()
+            .for_each(|&byte| rows[0][usize::from(byte)] += 1);
+    }
+    std::array::from_fn(|value| rows.iter().map(|row| u64::from(row[value])).sum())
+}
+
+impl Simulation for Spins {
+    fn block_size(&self) -> u64 {
+        1 << 20
+    }
+
+    /// Counts plays by payout in the first histogram.
+    fn play(&self, block: Block, tally: &mut Tally, watch: &Watch) -> Result<()> {
+        let (plays, stream) = (block.plays(), &mut block.stream());
+        let counts = match &self.sorted {
+            Some(ends) => {
+                let mut counts = count_below(ends, ends[ends.len() - 1], plays, stream);
+                (1..counts.len())
+                    .rev()
+                    .for_each(|place| counts[place] -= counts[place - 1]);
+                counts
+            }
+            None => self.by_wheels(plays, stream, watch)?,
+        };
+        for (&(_, amount), count) in self.table.cells().outcomes.iter().zip(counts) {
+            tally[0].add(amount, count);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+    use crate::random::Seed;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn points_fall_below_each_end_in_proportion(
+            weights in prop::collection::vec(prop_oneof![1..4u64, 1..100_000u64], 1..12),
+            seed: u64,
+        ) {
+            let ends: Vec<u64> = (1..=weights.len()).map(|n| weights[..n].iter().sum()).collect();
+            let (cycle, plays) = (ends[ends.len() - 1], 200_003);
+            let below = count_below(&ends, cycle, plays, &mut Seed::from(seed).play());
+            for (end, count) in ends.into_iter().zip(below) {
+                let chance = end as f64 / cycle as f64;
+                let mean = plays as f64 * chance;
+                let slack = 6.0 * (mean * (1.0 - chance)).sqrt() + if end < cycle { 3.0 } else { 0.0 };
+                prop_assert!((count as f64 - mean).abs() <= slack);
+            }
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! A pure machine as a table: the outcome of every combination of symbols.
+
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+use num_bigint::BigUint;
+use num_rational::BigRational;
+use num_traits::{One, ToPrimitive, Zero};
+use rustc_hash::FxHashMap;
+
+use crate::error::{Error, Result, require};
+use crate::machine::{MAX_TOKENS, PureMachine};
+use crate::random::Stream;
+use crate::text::grouped;
+use crate::watch::Watch;
+
+pub const MAX_COMBINATIONS: usize = 50_000_000;
+const MAX_OUTCOMES: usize = 100_000;
+
+/// What a combination wins: the place of the rule that pays, if there is one, and the amount.
+pub type Outcome = (Option<usize>, u64);
+
+/// How many combinations reels with these numbers of symbols have, if a table can hold them.
+pub fn combinations(sizes: &[usize]) -> Result<usize> {
+    let count: BigUint = sizes.iter().map(|&size| BigUint::from(size)).product();
+    let fitting = count.to_usize().filter(|&count| count <= MAX_COMBINATIONS);
+    fitting.ok_or_else(|| {
+        Error::TooCostly(format!(
+            "its reels have {} combinations of symbols, and a table holds at most {}",
+            grouped(count),
+            grouped(MAX_COMBINATIONS)
+        ))
+    })
+}
+
+/// Moves on to the next combination, the last reel fastest. Gives the first reel that moved.
+#[inline]
+pub fn turn(faces: &mut [usize], sizes: &[usize]) -> usize {
+    for reel in (0..faces.len()).rev() {
+        faces[reel] += 1;
+        if faces[reel] < sizes[reel] {
+            return reel;
+        }
+        faces[reel] = 0;
+    }
+    0
+}
+
+/// The outcomes of all combinations, in the order of [`turn`].
+#[derive(Debug, Default)]
+pub struct Cells {
+    pub outcomes: Vec<Outcome>,
+    /// Each combination's place in `outcomes`.
+    pub places: Vec<u32>,
+    known: FxHashMap<Outcome, u32>,
+}
+
+impl Cells {
+    pub fn new(outcomes: Vec<Outcome>, places: Vec<u32>) -> Self {
+        Self {
+            outcomes,
+            places,
+            known: FxHashMap::default(),
+        }
+    }
+
+    /// Adds the next combination's outcome.
+    #[inline]
+    pub fn push(&mut self, outcome: Outcome) -> Result<()> {
+        let place = match self.known.get(&outcome) {
+            Some(&place) => place,
+            None => self.learn(outcome)?,
+        };
+        self.places.push(place);
+        Ok(())
+    }
+
+    #[cold]
+    fn learn(&mut self, outcome: Outcome) -> Result<u32> {
+        if self.outcomes.len() == MAX_OUTCOMES {
+            let limit = grouped(MAX_OUTCOMES);
+            return Err(Error::TooCostly(format!(
+                "it pays more than {limit} different amounts"
+            )));
+        }
+        let place = self.outcomes.len() as u32;
+        self.outcomes.push(outcome);
+        self.known.insert(outcome, place);
+        Ok(place)
+    }
+
+    pub fn amount(&self, combination: usize) -> u64 {
+        self.outcomes[self.places[combination] as usize].1
+    }
+}
+
+#[derive(Debug)]
+pub struct Table {
+    cost: u64,
+    /// For each reel, the running total of its symbols' weights.
+    ends: Vec<Vec<u64>>,
+    cells: Cells,
+    cycle: BigUint,
+    /// How many ways of the cycle give each of `cells.outcomes`.
+    outcome_weights: Vec<BigUint>,
+    payouts: Vec<(u64, BigUint)>,
+}
+
+impl Table {
+    /// `reels` holds each reel's weights, one for each different symbol.
+    pub fn new(cost: u64, reels: &[Vec<u64>], cells: Cells, watch: &Watch) -> Result<Self> {
+        let sizes: Vec<_> = reels.iter().map(Vec::len).collect();
+        let totals = reels
+            .iter()
+            .map(|reel| reel.iter().copied().map(u128::from).sum());
+        let totals: Vec<u128> = totals.collect();
+        let known = cells.outcomes.len();
+        require!(
+            (1..=MAX_TOKENS).contains(&cost)
+                && (1..=super::MAX_REELS).contains(&reels.len())
+                && totals.iter().all(|total| (1..1 << 64).contains(total))
+                && cells.places.len() == combinations(&sizes)?
+                && cells.places.iter().all(|&place| (place as usize) < known)
+                && cells.outcomes.iter().all(|outcome| outcome.1 <= MAX_TOKENS),
+            "the machine's table is damaged"
+        );
+
+        let cycle: BigUint = totals.into_iter().map(BigUint::from).product();
+        let outcome_weights = if cycle.bits() <= 64 {
+            weigh::<u64>(reels, &cells, watch)?
+        } else {
+            weigh::<BigUint>(reels, &cells, watch)?
+        };
+        let mut payouts = BTreeMap::<u64, BigUint>::new();
+        for (&(_, amount), weight) in cells.outcomes.iter().zip(&outcome_weights) {
+            *payouts.entry(amount).or_default() += weight;
+        }
+        let running = |reel: &Vec<u64>| {
+            let add = |total: &mut u64, weight: &u64| {
+                *total += weight;
+                Some(*total)
+            };
+            reel.iter().scan(0, add).collect()
+        };
+        Ok(Self {
+            cost,
+            ends: reels.iter().map(running).collect(),
+            cells,
+            cycle,
+            outcome_weights,
+            payouts: payouts.into_iter().collect(),
+        })
+    }
+
+    pub fn cycle(&self) -> &BigUint {
+        &self.cycle
+    }
+
+    pub fn cells(&self) -> &Cells {
+        &self.cells
+    }
+
+    /// For each reel, the running total of its symbols' weights.
+    pub fn ends(&self) -> &[Vec<u64>] {
+        &self.ends
+    }
+
+    /// Each outcome, with how many ways of the cycle give it.
+    pub fn outcomes(&self) -> impl Iterator<Item = (Outcome, &BigUint)> {
+        self.cells
+            .outcomes
+            .iter()
+            .copied()
+            .zip(&self.outcome_weights)
+    }
+}
+
+/// Adds up, for each outcome, the products of the weights of the combinations that give it.
+fn weigh<W>(reels: &[Vec<u64>], cells: &Cells, watch: &Watch) -> Result<Vec<BigUint>>
+where
+    W: Clone + Zero + One + AddAssign + From<u64> + Into<BigUint>,
+{
+    let (last, others) = (&reels[reels.len() - 1], &reels[..reels.len() - 1]);
+    let sizes: Vec<_> = others.iter().map(Vec::len).collect();
+    let mut faces = vec![0; others.len()];
+    let mut products = vec![W::one(); reels.len()];
+    let mut sums = vec![W::zero(); cells.outcomes.len()];
+    let mut moved = 0;
+    for row in cells.places.chunks(last.len()) {
+        for reel in moved..others.len() {
+            products[reel + 1] = products[reel].clone() * others[reel][faces[reel]].into();
+        }
+        for (&place, &weight) in row.iter().zip(last) {
+            sums[place as usize] += products[others.len()].clone() * weight.into();
+        }
+        moved = turn(&mut faces, &sizes);
+        watch.spend(10 * row.len() as u64)?;
+    }
+    Ok(sums.into_iter().map(W::into).collect())
+}
+
+/// The symbol that a draw below the reel's total stands for.
+#[inline]
+pub fn face(ends: &[u64], drawn: u64) -> usize {
+    ends.partition_point(|&end| end <= drawn)
+}
+
+impl PureMachine for Table {
+    fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    fn rtp(&self) -> BigRational {
+        let paid = self.payouts.iter().map(|(amount, weight)| weight * amount);
+        let staked = &self.cycle * self.cost;
+        BigRational::new(paid.sum::<BigUint>().into(), staked.into())
+    }
+
+    fn chances(&self, _: &Watch) -> Result<Vec<(u64, f64)>> {
+        let chance = |(amount, weight): &(u64, BigUint)| {
+            let exact = BigRational::new_raw(weight.clone().into(), self.cycle.clone().into());
+            (*amount, exact.to_f64().unwrap_or(0.0))
+        };
+        Ok(self.payouts.iter().map(chance).collect())
+    }
+
+    fn weights(&self) -> Option<&[(u64, BigUint)]> {
+        Some(&self.payouts)
+    }
+
+    fn draw(&self, stream: &mut Stream, _: &Watch) -> Result<u64> {
+        let combination = self.ends.iter().fold(0, |so_far, ends| {
+            so_far * ends.len() + face(ends, stream.below(ends[ends.len() - 1]))
+        });
+        Ok(self.cells.amount(combination))
+    }
+}

@@ -1,0 +1,72 @@
+"""Small machines that many tests use."""
+
+import math
+import subprocess
+import sys
+from fractions import Fraction
+
+from oddsmith import Rule, SlotMachine
+
+
+def paying(chances, *, cost=1, name=None):
+    """A machine with one reel that pays each amount with the given weight."""
+    rules = [Rule(amount, pattern=[amount]) for amount in chances]
+    return SlotMachine([dict(chances)], rules=rules, cost=cost, name=name)
+
+
+def even_money(win, bet=1):
+    return paying({0: 1 - win, 2 * bet: win}, cost=bet, name=f"bet {bet}")
+
+
+def coin():
+    return even_money(Fraction(1, 2))
+
+
+def russell_norvig():
+    """The machine in an exercise of Russell and Norvig's Artificial Intelligence."""
+    threes = {"BAR": 20, "BELL": 15, "LEMON": 5, "CHERRY": 3}
+    return SlotMachine(
+        [list(threes)] * 3,
+        rules=[
+            *(Rule(pays, pattern=[symbol] * 3) for symbol, pays in threes.items()),
+            Rule(2, pattern=["CHERRY", "CHERRY", "*"]),
+            Rule(1, pattern=["CHERRY", "*", "*"], name="one cherry"),
+        ],
+    )
+
+
+class Lucky(SlotMachine):
+    reels = (("Bell", "Bar", "Cherry"),) * 3
+
+    def payout(self, symbols):
+        return 8 if len(set(symbols)) == 1 else 0
+
+
+class Jackpot(SlotMachine):
+    reels = (("7", "blank", "blank"),) * 2
+
+    def __init__(self, pool=0, **settings):
+        super().__init__(**settings)
+        self.pool = pool
+
+    def payout(self, symbols):
+        self.pool += 1
+        if symbols != ("7", "7"):
+            return 0
+        won, self.pool = self.pool, 0
+        return won
+
+
+def is_plausible(count, n, chance):
+    """Whether a count could come from this chance. A true one fails less than once in 10^9."""
+    share, chance = count / n, min(1.0, float(chance))
+    pairs = [(share, chance), (1 - share, 1 - chance)]
+    if any(seen > 0 and due == 0 for seen, due in pairs):
+        return False
+    return n * sum(seen * math.log(seen / due) for seen, due in pairs if seen > 0) < 21.5
+
+
+def oddsmith(*arguments, **options):
+    """Runs the command."""
+    command = [sys.executable, "-m", "oddsmith", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, timeout=120, **options)
