@@ -1,0 +1,70 @@
+"""The `oddsmith` command."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+import warnings
+from typing import Annotated
+
+import typer
+
+from .._core import __version__, printable
+from . import casino, odds
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (casino.casino, odds.solve, odds.simulate):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"oddsmith {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _oddsmith(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Games of chance to play, simulate, solve exactly and grade.
+
+    Start with: oddsmith casino --odds
+    """
+
+
+def _tell(kind: str, message: object) -> None:
+    lines = map(printable, str(message).split("\n"))
+    print(f"{kind}:", "\n".join(lines), file=sys.stderr)
+
+
+def main() -> None:
+    """Runs the command. A user's mistake gets one message and exit status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    warnings.showwarning = lambda message, *_, **__: _tell("Warning", message)
+    try:
+        try:
+            app(prog_name="oddsmith")
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(0)
+    except OSError as error:
+        _tell("Error", f"{error.filename}: {error.strerror}" if error.filename else error)
+        sys.exit(2)
+    except (ValueError, TypeError, OverflowError, ImportError) as error:
+        _tell("Error", error)
+        sys.exit(2)

@@ -1,0 +1,49 @@
+"""`oddsmith casino`."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from .._core import Casino
+from .._solve import solve
+from .games import find, users_code
+from .options import Seed, count
+
+
+def casino(
+    machines: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[MACHINE]...",
+            help="Each is sma, smb, smc, a TOML file or file.py:NAME. By default: sma smb smc.",
+        ),
+    ] = None,
+    tokens: Annotated[
+        int | None,
+        typer.Option(parser=count, metavar="N", help="Tokens at the start, 50 by default."),
+    ] = None,
+    goal: Annotated[
+        int | None,
+        typer.Option(parser=count, metavar="N", help="Stop at this many tokens, 1000 by default."),
+    ] = None,
+    seed: Seed = None,
+    odds: Annotated[bool, typer.Option("--odds", help="Add the exact odds of a visit.")] = False,
+) -> None:
+    """Play one visit to the casino, and show each win.
+
+    The player picks a machine at random until she reaches the goal or can afford none.
+
+    Example: oddsmith casino sma smc --tokens 2 --odds
+    """
+    given = {"tokens": tokens, "goal": goal}
+    with users_code(*machines or []):
+        games = [find(machine) for machine in machines or ["casino"]]
+        house = games[0] if len(games) == 1 and isinstance(games[0], Casino) else Casino(games)
+        house = house.replace(**{name: value for name, value in given.items() if value is not None})
+        exact = solve(house)._work_out() if odds else None
+        visit = house.visit(seed)
+    print(visit)
+    if exact is not None:
+        print(f"\n{exact}")

@@ -1,0 +1,28 @@
+"""Arguments that several commands share."""
+
+from __future__ import annotations
+
+from decimal import Decimal, InvalidOperation
+from typing import Annotated
+
+import typer
+
+
+def count(text: str) -> int:
+    """A whole number, which may be written as 1e9 or 1_000_000."""
+    try:
+        value = Decimal(text)
+    except InvalidOperation:
+        value = Decimal("nan")
+    if not value.is_finite() or value != value.to_integral_value():
+        raise typer.BadParameter(f"{text!r} is not a whole number such as 500, 1e9 or 1_000_000")
+    if value.adjusted() > 4000:
+        raise typer.BadParameter(f"{text!r} is too large")
+    return int(value)
+
+
+Seed = Annotated[
+    int | None,
+    typer.Option(parser=count, metavar="N", help="The same seed gives the same result."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
