@@ -1,0 +1,51 @@
+"""Runs the examples in the README and in docs/."""
+
+import doctest
+import re
+import shutil
+import sys
+import types
+from pathlib import Path
+
+import oddsmith
+import pytest
+
+ROOT = Path(__file__).parent.parent
+BLOCK = re.compile(r"^```(python|pycon)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def check_session(text, names, label):
+    session = doctest.DocTestParser().get_doctest(text, {}, label, label, 0)
+    session.globs = names
+    assert doctest.DocTestRunner(optionflags=FLAGS).run(session, clear_globs=False).failed == 0
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text("utf-8"))], ids=lambda p: p.name
+)
+def test_a_pages_examples_run_and_show_what_it_says(page, tmp_path, monkeypatch):
+    if (ROOT / "examples").is_dir():
+        shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    module = types.ModuleType("manual")
+    monkeypatch.setitem(sys.modules, "manual", module)
+    for language, code in BLOCK.findall(page.read_text("utf-8")):
+        if language == "python":
+            exec(compile(code, page.name, "exec"), vars(module))
+        else:
+            check_session(code, vars(module), page.name)
+
+
+@pytest.mark.parametrize("name", oddsmith.__all__)
+def test_a_public_name_has_a_docstring_whose_examples_hold(name):
+    text = getattr(oddsmith, name).__doc__
+    assert len(text) > 30
+    check_session(text, dict(vars(oddsmith)), name)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!http)([^)#\s]+)", BLOCK.sub("", page.read_text("utf-8")))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
