@@ -1,6 +1,8 @@
 """How the benchmarks time work and report it."""
 
 import math
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -63,3 +65,18 @@ def growth(work: str, small: float, large: float) -> Row:
     ratio = large / small
     peer = f"a tenth the size: {duration(small)}"
     return Row(work, duration(large), peer, f"{ratio:.3g}x", "about 10x", ratio < 15)
+
+
+def peak_megabytes(code: str) -> float:
+    """The most memory that a fresh Python holds while it runs `code` (Linux)."""
+    status = "print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
+    script = f"from oddsmith import *\n{code}\n{status}"
+    return int(subprocess.check_output([sys.executable, "-c", script]).split()[-1]) / 1024
+
+
+def memory(work: str, large: str, peer: str, small: str, ceiling: float) -> Row:
+    """Compares the peak memory of two pieces of code. `ceiling` is the highest ratio allowed."""
+    ours, theirs = peak_megabytes(large), peak_megabytes(small)
+    ratio = ours / theirs
+    sizes = f"{ours:.0f} MB", f"{peer}: {theirs:.0f} MB"
+    return Row(work, *sizes, f"{ratio:.3g}x", f"at most {ceiling:g}x", ratio <= ceiling)

@@ -17,6 +17,10 @@ const FUSED_STOPS: u64 = 1 << 16;
 /// The longest cycle that is walked stop by stop, and the most outcomes, for drawing by bytes.
 const SORTED_CYCLE: u64 = 1 << 22;
 const SORTED_OUTCOMES: usize = 128;
+/// Bytes drawn at a time: few enough that no lane of [`count_under`] passes 255.
+const PAGE: usize = 8192;
+/// With more edges than this, one histogram is quicker than a comparison for each.
+const COMPARED_EDGES: usize = 24;
 
 /// One or more reels that take one draw. Each symbol adds an offset to the place in the table.
 enum Wheel {
@@ -122,41 +126,64 @@ fn count_below(ends: &[u64], cycle: u64, plays: u64, stream: &mut Stream) -> Vec
     if plays == 0 {
         return vec![0; ends.len()];
     }
-    let in_cell = count_bytes(plays, stream);
     let cell_of = |end: u64| (end * 256 / cycle) as usize;
+    let under = count_bytes(ends.iter().map(|&end| cell_of(end)), plays, stream);
     let mut below = Vec::with_capacity(ends.len());
     for together in ends.chunk_by(|&one, &next| cell_of(one) == cell_of(next)) {
         let cell = cell_of(together[0]);
-        let before: u64 = in_cell[..cell].iter().sum();
         let inside: Vec<_> = together.iter().map(|end| end * 256 % cycle).collect();
-        if inside.iter().all(|&end| end == 0) {
-            below.extend(inside.iter().map(|_| before));
+        let is_cut = inside.iter().any(|&end| end > 0);
+        let unsettled = if is_cut {
+            under[cell + 1] - under[cell]
         } else {
-            let finer = count_below(&inside, cycle, in_cell[cell], stream);
-            below.extend(finer.iter().map(|count| before + count));
-        }
+            0
+        };
+        let finer = count_below(&inside, cycle, unsettled, stream);
+        below.extend(finer.iter().map(|count| under[cell] + count));
     }
     below
 }
 
-/// Draws `plays` bytes, and counts each value.
-fn count_bytes(plays: u64, stream: &mut Stream) -> [u64; 256] {
-    // Neighbouring bytes go to different rows, so that equal ones do not wait for each other.
-    let mut rows = [[0u32; 256]; 4];
-    let mut buffer = [0; 4096];
-    for done in (0..plays).step_by(buffer.len()) {
-        let bytes = &mut buffer[..(plays - done).min(4096) as usize];
+/// Draws `plays` bytes. Gives how many are under each value, at least for these `cells` and the
+/// values after them.
+fn count_bytes(cells: impl Iterator<Item = usize>, plays: u64, stream: &mut Stream) -> [u64; 257] {
+    let edges = cells.flat_map(|cell| [cell, cell + 1]);
+    let mut edges: Vec<u8> = edges.filter_map(|edge| edge.try_into().ok()).collect();
+    edges.sort_unstable();
+    edges.dedup();
+    let mut under = [0; 257];
+    let mut buffer = [0; PAGE];
+    for done in (0..plays).step_by(PAGE) {
+        let bytes = &mut buffer[..(plays - done).min(PAGE as u64) as usize];
         stream.fill(bytes);
-        let (words, rest) = bytes.as_chunks::<8>();
-        for word in words {
-            for (place, &byte) in word.iter().enumerate() {
-                rows[place % 4][usize::from(byte)] += 1;
+        if edges.len() <= COMPARED_EDGES {
+            for &edge in &edges {
+                under[usize::from(edge)] += count_under(bytes, edge);
             }
+        } else {
+            bytes
+                .iter()
+                .for_each(|&byte| under[usize::from(byte) + 1] += 1);
         }
-        rest.iter()
-            .for_each(|&byte| rows[0][usize::from(byte)] += 1);
     }
-    std::array::from_fn(|value| rows.iter().map(|row| u64::from(row[value])).sum())
+    if edges.len() > COMPARED_EDGES {
+        (1..256).for_each(|value| under[value] += under[value - 1]);
+    }
+    under[256] = plays;
+    under
+}
+
+/// Counts a page of bytes in 64 lanes, which the compiler turns into vector code on any CPU.
+fn count_under(bytes: &[u8], edge: u8) -> u64 {
+    let (rows, rest) = bytes.as_chunks::<64>();
+    let mut lanes = [0u8; 64];
+    for row in rows {
+        for (lane, &byte) in lanes.iter_mut().zip(row) {
+            *lane = lane.wrapping_add(u8::from(byte < edge));
+        }
+    }
+    let in_rows: u32 = lanes.into_iter().map(u32::from).sum();
+    u64::from(in_rows) + rest.iter().filter(|&&byte| byte < edge).count() as u64
 }
 
 impl Simulation for Spins {
@@ -197,7 +224,7 @@ mod tests {
 
         #[test]
         fn points_fall_below_each_end_in_proportion(
-            weights in prop::collection::vec(prop_oneof![1..4u64, 1..100_000u64], 1..12),
+            weights in prop::collection::vec(prop_oneof![1..4u64, 1..100_000u64], 1..40),
             seed: u64,
         ) {
             let ends: Vec<u64> = (1..=weights.len()).map(|n| weights[..n].iter().sum()).collect();

@@ -1,0 +1,63 @@
+"""Spins of machine C. Every peer counts the plays of each payout, as `simulate` does."""
+
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+from oddsmith import SMC, SlotMachine, _core, simulate
+
+from .timing import Row, memory, rate, rates
+
+PAYS = {1: 0, 2: 10, 3: 100, 4: 1000}
+
+
+def largest_group(symbols: tuple[int, ...]) -> int:
+    return max(map(symbols.count, symbols))
+
+
+class PythonC(SlotMachine):
+    reels = (range(10),) * 4
+
+    def payout(self, symbols: tuple[int, ...]) -> int:
+        return PAYS[largest_group(symbols)]
+
+
+def plain_python(n: int) -> Counter[int]:
+    spins = (tuple(random.randrange(10) for _ in range(4)) for _ in range(n))
+    return Counter(PAYS[largest_group(symbols)] for symbols in spins)
+
+
+def tuned_numpy(table: NDArray[np.uint8], n: int) -> NDArray[np.int64]:
+    generator, stops = np.random.default_rng(1), np.zeros(len(table), np.int64)
+    for _ in range(n >> 16):
+        stops += np.bincount(generator.integers(len(table), size=1 << 16), minlength=len(table))
+    return np.bincount(table, stops).astype(np.int64)
+
+
+@numba.njit
+def table_numba(table: NDArray[np.uint8], n: int, generator: np.random.Generator) -> NDArray:
+    counts = np.zeros(5, np.int64)
+    for _ in range(n):
+        counts[table[int(generator.random() * len(table))]] += 1
+    return counts
+
+
+def run() -> Iterator[Row]:
+    table = np.array([*map(largest_group, itertools.product(range(10), repeat=4))], np.uint8)
+    ours = rate(lambda n: simulate(SMC(), n, threads=1), 10**9, 5)
+    yield rates("SMC spins", ours, "plain Python", rate(plain_python, 10**5))
+    yield rates("SMC spins", ours, "numpy", rate(lambda n: tuned_numpy(table, n), 1 << 26))
+    peer = rate(lambda n: table_numba(table, n, np.random.default_rng(1)), 10**8)
+    yield rates("SMC spins", ours, "numba", peer, 3)
+    ceiling = 4096 * rate(_core.draw_pages, 250_000)
+    yield rates("SMC spins", ours, "bytes from ChaCha12 alone", ceiling)
+    subclass = rate(lambda n: simulate(PythonC(), n, threads=1), 10**9, 5)
+    yield rates("10^9 spins of a Python subclass", subclass, "SMC", ours, 0.85)
+    both = rate(lambda n: simulate(SMC(), n, threads=2), 2 * 10**9, 5)
+    yield rates("SMC spins on two threads", both, "one thread", ours, 1.7)
+    code = "simulate(SMC(), 10**{})"
+    yield memory("Memory for 10^10 spins", code.format(10), "10^7 spins", code.format(7), 1.05)

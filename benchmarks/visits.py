@@ -1,0 +1,84 @@
+"""Visits to the classroom casino, simulated and solved."""
+
+import itertools
+import random
+from collections import Counter
+from collections.abc import Iterator
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+from oddsmith import Casino, best_strategy, simulate, solve
+
+from .timing import Row, growth, memory, rate, rates, seconds, times
+
+
+def changes() -> NDArray[np.int16]:
+    """120,000 equally likely changes of the reserve, for machine and outcome together."""
+    parts = []
+    for machine in Casino().machines:
+        payouts = [machine.payout(symbols) for symbols in itertools.product(*machine.reels)]
+        parts += payouts * (40_000 // len(payouts))
+    return np.array(parts, np.int16) - 1
+
+
+def plain_python(table: list[int], n: int) -> Counter[int]:
+    lengths: Counter[int] = Counter()
+    for _ in range(n):
+        reserve, attempts = 50, 0
+        while 0 < reserve < 1000:
+            reserve, attempts = reserve + random.choice(table), attempts + 1
+        lengths[attempts] += 1
+    return lengths
+
+
+def tuned_numpy(table: NDArray[np.int16], n: int) -> list[int]:
+    generator, reserves, lengths = np.random.default_rng(1), np.full(n, 50, np.int16), []
+    while playing := len(reserves):
+        reserves += table[generator.integers(len(table), size=playing)]
+        reserves = reserves[(reserves > 0) & (reserves < 1000)]
+        lengths.append(playing - len(reserves))
+    return lengths
+
+
+@numba.njit
+def table_numba(table: NDArray[np.int16], n: int, generator: np.random.Generator) -> NDArray:
+    lengths = np.zeros(10_000, np.int64)
+    for _ in range(n):
+        reserve, attempts = 50, 0
+        while 0 < reserve < 1000:
+            reserve += table[int(generator.random() * len(table))]
+            attempts += 1
+        lengths[attempts] += 1
+    return lengths
+
+
+def dense_ruin(chances: dict[int, float]) -> float:
+    matrix, ruin = np.eye(999), np.zeros(999)
+    for change, chance in chances.items():
+        rows = np.arange(max(0, -change), min(999, 999 - change))
+        matrix[rows, rows + change] -= chance
+    ruin[0] = chances[-1]
+    return float(np.linalg.solve(matrix, ruin)[49])
+
+
+def run() -> Iterator[Row]:
+    table = changes()
+    listed = table.tolist()
+    ours = rate(lambda n: simulate(Casino(), n, threads=1), 10**7)
+    yield rates("Visits", ours, "plain Python", rate(lambda n: plain_python(listed, n), 10**4))
+    yield rates("Visits", ours, "numpy", rate(lambda n: tuned_numpy(table, n), 10**5))
+    peer = rate(lambda n: table_numba(table, n, np.random.default_rng(1)), 2 * 10**6)
+    yield rates("Visits", ours, "numba", peer, 2)
+    both = rate(lambda n: simulate(Casino(), n, threads=2), 2 * 10**7)
+    yield rates("Visits on two threads", both, "one thread", ours, 1.7)
+
+    chances = {change: count / len(listed) for change, count in Counter(listed).items()}
+    assert abs(dense_ruin(chances) / solve(Casino()).ruin - 1) < 1e-6
+    exact, dense = seconds(lambda: solve(Casino()).ruin, 50), seconds(lambda: dense_ruin(chances))
+    yield times("Chance of ruin", exact, "numpy's dense solver", dense, 10)
+    for work, call in {"Chance of ruin": solve, "Best strategy": best_strategy}.items():
+        small, large = (seconds(lambda g=g, f=call: f(Casino(goal=g))) for g in (10**5, 10**6))
+        yield growth(f"{work}, goal 10^6", small, large)
+    code = "solve(Casino(goal=10**{}))"
+    yield memory("Memory to solve goal 10^7", code.format(7), "goal 10^6", code.format(6), 11)
