@@ -1,0 +1,94 @@
+"""Reads files as people save them, and writes them whole or not at all."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+from .tables import Table
+
+#: The largest file that is read, in bytes.
+MAX_SIZE = 500_000_000
+
+
+def read_text(path: Path) -> str:
+    """A file's text, from UTF-8, UTF-16 or Windows-1252, with any line endings made `\\n`."""
+    data = bytearray()
+    with path.open("rb") as file:
+        while part := file.read(1 << 20):
+            data += part
+            if len(data) > MAX_SIZE:
+                raise ValueError(f"it is larger than {MAX_SIZE // 10**6} MB")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif 0 in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    else:
+        encodings = ["utf-8-sig", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise ValueError("it is not a text file; save it as plain text in UTF-8")
+
+
+def read_toml(path: Path) -> Table:
+    """A TOML file's keys and values."""
+    if sys.version_info >= (3, 11):
+        import tomllib
+    else:
+        import tomli as tomllib
+
+    text = read_text(path)
+    try:
+        table = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise ValueError(f"it is not valid TOML: {error}{_hint(text, str(error))}") from None
+    except RecursionError:
+        raise ValueError("its lists or tables are nested too deeply") from None
+    if not table:
+        raise ValueError("it is empty")
+    return table
+
+
+def _hint(text: str, error: str) -> str:
+    """Names what a word processor or a web page has slipped into the line that an error is in."""
+    place = re.search(r"line (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    if re.search("[\u2018\u2019\u201c\u201d\u201e]", line):
+        return '; that line has curly quotes, where TOML needs straight ones (")'
+    if re.search("[\u00a0\u2000-\u200b\u202f\u3000\ufeff]", line):
+        return "; that line has a no-break or invisible space, so type it again"
+    return ""
+
+
+def write_whole(path: Path, text: str) -> None:
+    """Writes a draft beside `path`, and then puts it in its place in one step."""
+    target = Path(os.path.realpath(path))  # A link stays a link.
+    draft = target.parent / f".oddsmith-{os.urandom(8).hex()}.tmp"
+    data = text.encode()
+    try:
+        if target.exists():
+            if not target.is_file():  # A device or a pipe must not be replaced.
+                target.write_bytes(data)
+                return
+            target.open("ab").close()  # Nor must a read-only file.
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None

@@ -1,0 +1,106 @@
+"""The exact and the simulated odds of a maze whose doors are picked by the flip of a coin."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import partial
+
+from ._core import World, maze_fortunes, maze_job, maze_mean_and_ruin
+from ._results import Result, costly
+from ._runs import Run
+from ._sheet import NOT_WORKED_OUT, Sheet, Table, chance, number, with_fraction
+
+
+class MazeOdds(Result):
+    """The exact odds of a girl who picks each door by the flip of a coin, from `solve`.
+
+    For the best that she can do by choosing, see `Room.max_money`.
+    """
+
+    _figures = ("mean_fortune", "ruin", "fortunes")
+    _world: World
+
+    @costly
+    def _mean_and_ruin(self, budget: int) -> list[Fraction]:
+        return maze_mean_and_ruin(self._world, budget)
+
+    @costly
+    def mean_fortune(self, budget: int) -> Fraction:
+        """Her mean final fortune, with a ruin counted as 0."""
+        return Fraction(self._figure("_mean_and_ruin", budget)[0])
+
+    @costly
+    def ruin(self, budget: int) -> Fraction:
+        """The chance that she ends with nothing."""
+        return Fraction(self._figure("_mean_and_ruin", budget)[1])
+
+    @costly
+    def fortunes(self, budget: int) -> Mapping[int, Fraction]:
+        """Each final fortune's chance, in rising order."""
+        return dict(maze_fortunes(self._world, budget))
+
+    def _sheet(self) -> Sheet:
+        mean, ruin, fortunes = map(self._peek, self._figures)
+        facts = [
+            ("mean fortune", with_fraction(number(mean), mean)),
+            ("ruin", with_fraction(chance(ruin), ruin)),
+        ]
+        if fortunes is None:
+            facts.append(("fortunes", NOT_WORKED_OUT))
+        table = Table.of(
+            ["final fortune", "chance"],
+            fortunes or {},
+            lambda fortune, share: [f"{fortune:,}", chance(share)],
+        )
+        start = self._world.girl.fortune
+        return Sheet(f"Maze from a fortune of {start:,}, by coin flip: exact odds", facts, [table])
+
+
+class MazeSample(Result):
+    """How `n` simulated walks ended, with each door picked by the flip of a coin, from `simulate`.
+
+    Attributes:
+        n: How many walks there were.
+        seed: The seed that gives this sample again.
+        fortunes: How many walks ended with each fortune, in rising order.
+    """
+
+    _figures = ("n", "seed", "mean_fortune", "ruin", "fortunes")
+    n: int
+    seed: int
+    fortunes: Mapping[int, int]
+
+    @property
+    def mean_fortune(self) -> float:
+        """The mean final fortune, with a ruin counted as 0."""
+        return sum(fortune * count for fortune, count in self.fortunes.items()) / self.n
+
+    @property
+    def ruin(self) -> float:
+        """The share of walks that ended with nothing."""
+        return self.fortunes.get(0, 0) / self.n
+
+    def _sheet(self) -> Sheet:
+        facts = [
+            ("mean fortune", number(self.mean_fortune)),
+            ("ruin", chance(self.ruin)),
+            ("seed", str(self.seed)),
+        ]
+        table = Table.of(
+            ["final fortune", "walks", "share"],
+            self.fortunes,
+            lambda fortune, count: [f"{fortune:,}", f"{count:,}", chance(count / self.n)],
+        )
+        return Sheet(f"Maze by coin flip: {self.n:,} simulated walks", facts, [table])
+
+
+def solve_world(world: World) -> MazeOdds:
+    if not world.girl.game_over:
+        world.girl.room.max_money(world.girl.fortune)  # Reports an overflow now, not in `print`.
+    return MazeOdds._new(_world=world)
+
+
+def simulate_world(world: World, run: Run) -> MazeSample:
+    fortunes, _, _ = run.count(partial(maze_job, world), "walks")
+    return MazeSample._new(n=run.n, seed=run.seed, fortunes=fortunes)

@@ -1,0 +1,52 @@
+//! The maze's classes, and the functions behind its odds and samples.
+
+mod picture;
+mod players;
+mod rooms;
+
+use num_rational::BigRational;
+use pyo3::prelude::*;
+
+use super::interrupt::within;
+use super::job::Job;
+use crate::maze::{self, Host, Plan, Walks};
+use players::World;
+
+/// The rest of a world's game. Once she is rewarded, that is a wizard who adds nothing.
+fn rest_of_game(world: &World) -> Walks {
+    let girl = &world.0;
+    let idle = maze::Room::new(Host::Wizard { times: 0, plus: 0 }, None);
+    Walks {
+        plan: Plan::of(if girl.rewarded { &idle } else { &girl.room }),
+        fortune: girl.fortune,
+    }
+}
+
+/// Each final fortune with its chance, if that takes at most `budget` steps.
+#[pyfunction]
+fn maze_fortunes(py: Python<'_>, world: &World, budget: u64) -> PyResult<Vec<(u64, BigRational)>> {
+    let Walks { plan, fortune } = rest_of_game(world);
+    within(py, budget, |watch| maze::fortunes(&plan, fortune, watch))
+}
+
+/// The mean final fortune and the chance of ruin, if they take at most `budget` steps.
+#[pyfunction]
+fn maze_mean_and_ruin(py: Python<'_>, world: &World, budget: u64) -> PyResult<[BigRational; 2]> {
+    let Walks { plan, fortune } = rest_of_game(world);
+    within(py, budget, |it| maze::mean_and_ruin(&plan, fortune, it))
+}
+
+/// The job that counts a world's final fortunes.
+#[pyfunction]
+fn maze_job(world: &World) -> Job {
+    Job::new(rest_of_game(world))
+}
+
+pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    picture::register(module)?;
+    players::register(module)?;
+    rooms::register(module)?;
+    module.add_function(wrap_pyfunction!(maze_fortunes, module)?)?;
+    module.add_function(wrap_pyfunction!(maze_mean_and_ruin, module)?)?;
+    module.add_function(wrap_pyfunction!(maze_job, module)?)
+}

@@ -1,0 +1,249 @@
+//! The exact odds of a girl who picks each door by the flip of a coin.
+//!
+//! Chance flows from the start through the rooms, and ways that bring the same fortune to the same
+//! room are counted together.
+
+use std::collections::BTreeMap;
+use std::mem::take;
+use std::ops::AddAssign;
+
+use num_bigint::{BigInt, BigUint};
+use num_rational::BigRational;
+use num_traits::{One, Zero};
+
+use super::{Host, Plan, max_money};
+use crate::error::{Error, Result};
+use crate::watch::Watch;
+
+/// The most bytes of chances to hold at one time.
+const MAX_BYTES: u64 = 400_000_000;
+
+/// Each final fortune with its chance, in rising order.
+pub fn fortunes(plan: &Plan, fortune: u64, watch: &Watch) -> Result<Vec<(u64, BigRational)>> {
+    let endings = flow(plan, fortune, |_, _| false, watch)?.fortunes;
+    watch.afford(endings.values().map(Share::steps_to_convert).sum())?;
+    let exact = |(fortune, chance): (u64, Share)| (fortune, chance.into());
+    Ok(endings.into_iter().map(exact).collect())
+}
+
+/// The mean final fortune and the chance of ruin. These are in reach far more often than
+/// [`fortunes`], because a fortune that no monster ahead can use up need not be followed by itself.
+pub fn mean_and_ruin(plan: &Plan, fortune: u64, watch: &Watch) -> Result<[BigRational; 2]> {
+    // The largest fortune that can still be lost from each room on.
+    let mut at_risk: Vec<u64> = Vec::with_capacity(plan.entries().len());
+    for entry in plan.entries() {
+        let ahead = entry.doors.iter().flatten().map(|&to| at_risk[to]).max();
+        at_risk.push(match (entry.host, ahead) {
+            (Host::Elf { gift }, Some(ahead)) => ahead.saturating_sub(gift),
+            (Host::Monster { plunder }, Some(ahead)) => ahead.saturating_add(plunder),
+            _ => 0,
+        });
+    }
+    let is_safe = |place: usize, fortune| fortune > at_risk[place];
+    let mut endings = flow(plan, fortune, is_safe, watch)?;
+    // Every fortune that reaches a wizard is safe, so only ruin is left among the fortunes.
+    let ruin = endings.fortunes.remove(&0).unwrap_or_default();
+    watch.afford(endings.safe_money.steps_to_convert() + ruin.steps_to_convert())?;
+    Ok([endings.safe_money.into(), ruin.into()])
+}
+
+/// How the ways through end.
+#[derive(Default)]
+struct Endings {
+    /// The chance of each final fortune, on the ways that were followed one by one.
+    fortunes: BTreeMap<u64, Share>,
+    /// The sum of chance times final fortune on the other ways.
+    safe_money: Share,
+}
+
+/// All the ways that lead to one room.
+#[derive(Clone, Default)]
+struct Ways {
+    /// Fortunes with their chances. A fortune may be here more than once.
+    fortunes: Vec<(u64, Share)>,
+    /// The chance of the ways that are past ruin, and their sum of chance times fortune.
+    safe_chance: Share,
+    safe_money: Share,
+}
+
+impl Ways {
+    fn shares(&mut self) -> impl Iterator<Item = &mut Share> {
+        let chances = self.fortunes.iter_mut().map(|(_, chance)| chance);
+        chances.chain([&mut self.safe_chance, &mut self.safe_money])
+    }
+
+    fn bytes(&mut self) -> u64 {
+        self.shares().map(|share| share.bytes()).sum()
+    }
+
+    /// Adds up the chances of equal fortunes, and pools the fortunes that are safe.
+    fn gather(&mut self, is_safe: impl Fn(u64) -> bool) {
+        self.fortunes.sort_by_key(|&(fortune, _)| fortune);
+        self.fortunes.dedup_by(|later, first| {
+            later.0 == first.0 && {
+                first.1 += take(&mut later.1);
+                true
+            }
+        });
+        while let Some((fortune, chance)) = self.fortunes.pop_if(|last| is_safe(last.0)) {
+            self.safe_money += chance.times(fortune);
+            self.safe_chance += chance;
+        }
+    }
+
+    fn meet(&mut self, host: Host) -> Result<()> {
+        for (fortune, _) in &mut self.fortunes {
+            *fortune = host.act(*fortune)?;
+        }
+        // Short of ruin every host's rule is linear, so it holds for sums of fortunes too.
+        match host {
+            Host::Elf { gift } => self.safe_money += self.safe_chance.times(gift),
+            Host::Monster { plunder } => self.safe_money.reduce(self.safe_chance.times(plunder)),
+            Host::Wizard { times, plus } => {
+                self.safe_money += self.safe_money.times(times);
+                self.safe_money += self.safe_chance.times(plus);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Follows every way. A fortune that `is_safe` at a place in the plan is pooled with its like.
+fn flow(
+    plan: &Plan,
+    fortune: u64,
+    is_safe: impl Fn(usize, u64) -> bool,
+    watch: &Watch,
+) -> Result<Endings> {
+    max_money(plan, fortune)?; // A pooled fortune would overflow unnoticed.
+    let mut endings = Endings::default();
+    if fortune == 0 {
+        endings.fortunes.insert(0, Share::certain());
+        return Ok(endings);
+    }
+    let mut first = Ways::default();
+    first.fortunes.push((fortune, Share::certain()));
+    let mut held = first.bytes();
+    // The ways that wait at each room, with the bytes that were counted for them.
+    let mut waiting = BTreeMap::from([(plan.start(), (first, held))]);
+
+    while let Some((place, (mut ways, bytes))) = waiting.pop_last() {
+        watch.spend(bytes)?;
+        held -= bytes;
+        let entry = plan.entries()[place];
+        ways.gather(|fortune| is_safe(place, fortune));
+        ways.meet(entry.host)?;
+
+        let ended = match entry.doors {
+            Some(_) => ways.fortunes.partition_point(|&(fortune, _)| fortune == 0),
+            None => ways.fortunes.len(),
+        };
+        for (fortune, chance) in ways.fortunes.drain(..ended) {
+            let total = endings.fortunes.entry(fortune).or_insert_with(|| {
+                held += chance.bytes();
+                Share::default()
+            });
+            watch.spend(total.bytes())?;
+            *total += chance;
+        }
+
+        if let Some(doors) = entry.doors {
+            ways.shares().for_each(Share::halve);
+            let bytes = ways.bytes();
+            for (to, mut ways) in doors.into_iter().zip([ways.clone(), ways]) {
+                let (there, counted) = waiting.entry(to).or_default();
+                there.fortunes.append(&mut ways.fortunes);
+                there.safe_chance += ways.safe_chance;
+                there.safe_money += ways.safe_money;
+                *counted += bytes;
+                held += bytes;
+            }
+        } else {
+            watch.spend(endings.safe_money.bytes())?;
+            endings.safe_money += ways.safe_money;
+        }
+        if held > MAX_BYTES {
+            let reason = "too many different fortunes are possible";
+            return Err(Error::TooCostly(reason.into()));
+        }
+    }
+    Ok(endings)
+}
+
+/// `count / 2^halvings`. Such a fraction is reduced by a shift, where others need a costly gcd.
+#[derive(Clone, Default)]
+struct Share {
+    count: BigUint,
+    halvings: u64,
+}
+
+impl Share {
+    fn certain() -> Self {
+        Self {
+            count: BigUint::one(),
+            halvings: 0,
+        }
+    }
+
+    fn halve(&mut self) {
+        if !self.count.is_zero() {
+            self.halvings += 1;
+        }
+    }
+
+    fn times(&self, factor: u64) -> Self {
+        Self {
+            count: &self.count * factor,
+            halvings: self.halvings,
+        }
+    }
+
+    /// Takes away a share that is no larger.
+    fn reduce(&mut self, other: Self) {
+        let count = self.align(other);
+        self.count -= count;
+        self.cancel();
+    }
+
+    /// Brings both to one denominator, and gives the other's count.
+    fn align(&mut self, other: Self) -> BigUint {
+        if other.halvings > self.halvings {
+            self.count <<= other.halvings - self.halvings;
+            self.halvings = other.halvings;
+        }
+        other.count << (self.halvings - other.halvings)
+    }
+
+    fn cancel(&mut self) {
+        let twos = self.count.trailing_zeros().unwrap_or(u64::MAX);
+        let twos = twos.min(self.halvings);
+        self.count >>= twos;
+        self.halvings -= twos;
+    }
+
+    /// About the memory that it takes, and the steps to pass it through a room.
+    fn bytes(&self) -> u64 {
+        80 + self.halvings / 8
+    }
+
+    /// Python's `Fraction` looks for a common factor, which takes quadratic time.
+    fn steps_to_convert(&self) -> f64 {
+        let words = self.halvings as f64 / 64.0;
+        2000.0 + 200.0 * words + 8.0 * words * words
+    }
+}
+
+impl AddAssign for Share {
+    fn add_assign(&mut self, other: Self) {
+        let count = self.align(other);
+        self.count += count;
+        self.cancel();
+    }
+}
+
+impl From<Share> for BigRational {
+    fn from(mut share: Share) -> Self {
+        share.cancel();
+        Self::new_raw(share.count.into(), BigInt::one() << share.halvings)
+    }
+}

@@ -1,0 +1,189 @@
+//! The three kinds of room, what each does to a fortune, and when two rooms are the same.
+
+use std::fmt;
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::error::{Error, Result};
+use crate::machine::MAX_TOKENS;
+use crate::text::grouped;
+
+/// Who lives in a room.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Host {
+    Elf { gift: u64 },
+    Monster { plunder: u64 },
+    Wizard { times: u64, plus: u64 },
+}
+
+impl Host {
+    /// The girl's fortune once the host has acted.
+    #[inline]
+    pub fn act(self, fortune: u64) -> Result<u64> {
+        let before = u128::from(fortune);
+        let after = match self {
+            Self::Elf { gift } => before + u128::from(gift),
+            Self::Monster { plunder } => before.saturating_sub(plunder.into()),
+            Self::Wizard { times, plus } => before + u128::from(times) * before + u128::from(plus),
+        };
+        match u64::try_from(after) {
+            Ok(after) if after <= MAX_TOKENS => Ok(after),
+            _ => Err(too_large(after)),
+        }
+    }
+}
+
+#[cold]
+fn too_large(fortune: u128) -> Error {
+    let (fortune, limit) = (grouped(fortune), grouped(MAX_TOKENS));
+    Error::Overflow(format!(
+        "a fortune of {fortune} is too large to hold; the most is {limit}"
+    ))
+}
+
+/// A room and all that lies behind its doors. Clones share it.
+#[derive(Clone)]
+pub struct Room(Arc<Inside>);
+
+struct Inside {
+    host: Host,
+    doors: Option<[Room; 2]>,
+    /// The same for equal rooms.
+    hash: u64,
+    /// Where the latest plan listed this room. Only a hint: see [`Room::place_among`].
+    place: AtomicUsize,
+}
+
+impl Room {
+    /// `doors` lead left and right. A wizard has none, and the other hosts have both.
+    pub fn new(host: Host, doors: Option<[Room; 2]>) -> Self {
+        debug_assert_eq!(matches!(host, Host::Wizard { .. }), doors.is_none());
+        Self(Arc::new(Inside {
+            host,
+            hash: FxBuildHasher.hash_one((host, &doors)),
+            doors,
+            place: AtomicUsize::new(0),
+        }))
+    }
+
+    pub fn host(&self) -> Host {
+        self.0.host
+    }
+
+    pub fn doors(&self) -> Option<&[Room; 2]> {
+        self.0.doors.as_ref()
+    }
+
+    /// Adds this room to `listed`, and remembers where.
+    pub(super) fn list_in<'a>(&'a self, listed: &mut Vec<&'a Room>) {
+        self.0.place.store(listed.len(), Relaxed);
+        listed.push(self);
+    }
+
+    /// Where [`Self::list_in`] put this very room, found without a hash table and its cache misses.
+    /// The hint is checked, so one left by another list can at worst get a room listed twice.
+    pub(super) fn place_among(&self, listed: &[&Room]) -> Option<usize> {
+        let place = self.0.place.load(Relaxed);
+        Arc::ptr_eq(&listed.get(place)?.0, &self.0).then_some(place)
+    }
+
+    /// Whether there are at most `spare` rooms here, counting a shared one each time it is met.
+    fn fits(&self, spare: &mut u32) -> bool {
+        *spare > 0 && {
+            *spare -= 1;
+            self.doors().into_iter().flatten().all(|it| it.fits(spare))
+        }
+    }
+
+    fn write(&self, out: &mut fmt::Formatter, levels: u32) -> fmt::Result {
+        match self.host() {
+            Host::Elf { gift } => write!(out, "ElfRoom({gift}")?,
+            Host::Monster { plunder } => write!(out, "MonsterRoom({plunder}")?,
+            Host::Wizard { times, plus } => write!(out, "WizardRoom({times}, {plus}")?,
+        }
+        for room in self.doors().into_iter().flatten() {
+            out.write_str(", ")?;
+            match levels {
+                0 => out.write_str("...")?,
+                _ => room.write(out, levels - 1)?,
+            }
+        }
+        out.write_str(")")
+    }
+}
+
+/// The Python expression that builds a small maze, or the first rooms of a large one.
+impl fmt::Debug for Room {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        self.write(out, if self.fits(&mut 63) { u32::MAX } else { 1 })
+    }
+}
+
+impl Hash for Room {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u64(self.0.hash);
+    }
+}
+
+/// Hopcroft and Karp's test. Two rooms that look alike are taken to be the same, and the rooms
+/// behind their doors are compared next. Each such step joins two groups of rooms into one, so there
+/// are fewer steps than rooms, however differently the two mazes share them.
+impl PartialEq for Room {
+    fn eq(&self, other: &Self) -> bool {
+        let mut groups = Groups::default();
+        let mut pairs = vec![(self, other)];
+        while let Some((Self(one), Self(other))) = pairs.pop() {
+            if (one.hash, one.host) != (other.hash, other.host) {
+                return false;
+            }
+            if let (Some(ours), Some(theirs)) = (&one.doors, &other.doors)
+                && groups.join(Arc::as_ptr(one), Arc::as_ptr(other))
+            {
+                pairs.extend(ours.iter().zip(theirs));
+            }
+        }
+        true
+    }
+}
+
+impl Eq for Room {}
+
+/// Union-find over rooms' addresses. A room without an entry leads its own group.
+#[derive(Default)]
+struct Groups(FxHashMap<*const Inside, *const Inside>);
+
+impl Groups {
+    fn leader(&mut self, mut room: *const Inside) -> *const Inside {
+        while let Some(&parent) = self.0.get(&room) {
+            if let Some(&grandparent) = self.0.get(&parent) {
+                self.0.insert(room, grandparent);
+            }
+            room = parent;
+        }
+        room
+    }
+
+    /// Puts two rooms in one group, and says whether they were apart.
+    fn join(&mut self, one: *const Inside, other: *const Inside) -> bool {
+        let (one, other) = (self.leader(one), self.leader(other));
+        if one != other {
+            self.0.insert(one, other);
+        }
+        one != other
+    }
+}
+
+/// Frees the rooms behind the doors in a loop, where the compiler's own code would recurse.
+impl Drop for Inside {
+    fn drop(&mut self) {
+        let mut orphans: Vec<Room> = self.doors.take().into_iter().flatten().collect();
+        while let Some(Room(room)) = orphans.pop() {
+            if let Some(mut inside) = Arc::into_inner(room) {
+                orphans.extend(inside.doors.take().into_iter().flatten());
+            }
+        }
+    }
+}
