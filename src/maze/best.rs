@@ -3,36 +3,54 @@
 //! Whoever enters a room with more leaves it with more, unless both are ruined. So of all the ways
 //! to a room only the richest matters, and one pass over the rooms is enough.
 
-use super::{Door, Plan};
+use super::frontier::Frontier;
+use super::{Door, Plan, Room};
 use crate::error::Result;
 
-/// The most that she can bring to each room (0 if she cannot get there), and the most in the end.
-fn richest(plan: &Plan, fortune: u64) -> Result<(Vec<u64>, u64)> {
-    let mut brings = vec![0; plan.entries().len()];
-    brings[plan.start()] = fortune;
+/// Her largest final fortune over all ways through.
+pub fn max_money(start: &Room, fortune: u64) -> Result<u64> {
+    let mut frontier = Frontier::new(start, fortune);
+    // A room with one way in need not wait its turn, and is quicker to visit while in the cache.
+    let mut ready = Vec::new();
     let mut most = 0;
-    for (place, entry) in plan.entries().iter().enumerate().rev() {
-        if brings[place] > 0 {
-            let after = entry.host.act(brings[place])?;
-            match entry.doors {
-                Some(doors) => doors
-                    .iter()
-                    .for_each(|&to| brings[to] = brings[to].max(after)),
-                None => most = most.max(after),
+    while let Some((room, brought)) = ready.pop().or_else(|| frontier.take()) {
+        let after = if brought > 0 {
+            room.host().act(brought)?
+        } else {
+            0
+        };
+        match room.doors() {
+            None => most = most.max(after),
+            Some(doors) => {
+                for behind in doors {
+                    if behind.may_be_shared() {
+                        let best = frontier.reach(behind, 0);
+                        *best = after.max(*best);
+                    } else {
+                        ready.push((behind, after));
+                    }
+                }
             }
         }
     }
-    Ok((brings, most))
-}
-
-/// Her largest final fortune over all ways through.
-pub fn max_money(plan: &Plan, fortune: u64) -> Result<u64> {
-    Ok(richest(plan, fortune)?.1)
+    Ok(most)
 }
 
 /// The moves that reach [`max_money`], with the left door wherever it does as well as the right.
-pub fn best_path(plan: &Plan, mut fortune: u64) -> Result<Vec<Door>> {
-    let (brings, most) = richest(plan, fortune)?;
+pub fn best_path(start: &Room, mut fortune: u64) -> Result<Vec<Door>> {
+    let (plan, most) = (Plan::of(start), max_money(start, fortune)?);
+    // The most that she can bring to each room, or 0 if she cannot get there.
+    let mut brings = vec![0; plan.entries().len()];
+    brings[plan.start()] = fortune;
+    for (place, entry) in plan.entries().iter().enumerate().rev() {
+        if let (Some(doors), 1..) = (entry.doors, brings[place]) {
+            let after = entry.host.act(brings[place])?;
+            doors
+                .iter()
+                .for_each(|&to| brings[to] = brings[to].max(after));
+        }
+    }
+
     // For each room, the move that leads on to the most, if she brings all that she can.
     let mut best: Vec<Option<Door>> = Vec::with_capacity(brings.len());
     for (entry, &brought) in plan.entries().iter().zip(&brings) {

@@ -5,6 +5,7 @@
 
 mod best;
 mod drawing;
+mod frontier;
 mod generate;
 mod girl;
 mod odds;

@@ -11,7 +11,7 @@ use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use super::{Host, Plan, max_money};
+use super::{Host, Plan, Room, max_money};
 use crate::error::{Error, Result};
 use crate::watch::Watch;
 
@@ -19,8 +19,8 @@ use crate::watch::Watch;
 const MAX_BYTES: u64 = 400_000_000;
 
 /// Each final fortune with its chance, in rising order.
-pub fn fortunes(plan: &Plan, fortune: u64, watch: &Watch) -> Result<Vec<(u64, BigRational)>> {
-    let endings = flow(plan, fortune, |_, _| false, watch)?.fortunes;
+pub fn fortunes(start: &Room, fortune: u64, watch: &Watch) -> Result<Vec<(u64, BigRational)>> {
+    let endings = flow(&Plan::of(start), fortune, |_, _| false, watch)?.fortunes;
     watch.afford(endings.values().map(Share::steps_to_convert).sum())?;
     let exact = |(fortune, chance): (u64, Share)| (fortune, chance.into());
     Ok(endings.into_iter().map(exact).collect())
@@ -28,7 +28,9 @@ pub fn fortunes(plan: &Plan, fortune: u64, watch: &Watch) -> Result<Vec<(u64, Bi
 
 /// The mean final fortune and the chance of ruin. These are in reach far more often than
 /// [`fortunes`], because a fortune that no monster ahead can use up need not be followed by itself.
-pub fn mean_and_ruin(plan: &Plan, fortune: u64, watch: &Watch) -> Result<[BigRational; 2]> {
+pub fn mean_and_ruin(start: &Room, fortune: u64, watch: &Watch) -> Result<[BigRational; 2]> {
+    max_money(start, fortune)?; // A pooled fortune would overflow unnoticed.
+    let plan = Plan::of(start);
     // The largest fortune that can still be lost from each room on.
     let mut at_risk: Vec<u64> = Vec::with_capacity(plan.entries().len());
     for entry in plan.entries() {
@@ -40,7 +42,7 @@ pub fn mean_and_ruin(plan: &Plan, fortune: u64, watch: &Watch) -> Result<[BigRat
         });
     }
     let is_safe = |place: usize, fortune| fortune > at_risk[place];
-    let mut endings = flow(plan, fortune, is_safe, watch)?;
+    let mut endings = flow(&plan, fortune, is_safe, watch)?;
     // Every fortune that reaches a wizard is safe, so only ruin is left among the fortunes.
     let ruin = endings.fortunes.remove(&0).unwrap_or_default();
     watch.afford(endings.safe_money.steps_to_convert() + ruin.steps_to_convert())?;
@@ -115,7 +117,6 @@ fn flow(
     is_safe: impl Fn(usize, u64) -> bool,
     watch: &Watch,
 ) -> Result<Endings> {
-    max_money(plan, fortune)?; // A pooled fortune would overflow unnoticed.
     let mut endings = Endings::default();
     if fortune == 0 {
         endings.fortunes.insert(0, Share::certain());

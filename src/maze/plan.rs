@@ -1,5 +1,6 @@
 //! A maze as a flat list of rooms: the form in which it is solved, pickled and saved.
 
+use super::frontier::Frontier;
 use super::{Host, Room};
 use crate::error::{Result, require};
 
@@ -27,40 +28,31 @@ impl Plan {
         Ok(Self(entries))
     }
 
-    /// Lists the rooms from `start` on. Threads should take turns at this, or they may list a
-    /// shared room many times.
+    /// Lists the rooms from `start` on, in the reverse of the order that a [`Frontier`] takes them.
     pub fn of(start: &Room) -> Self {
-        let mut listed = Vec::new();
         let mut entries = Vec::new();
-        // The rooms on the way down, each with the place of its left room once that is listed.
-        let mut way: Vec<(&Room, Option<usize>)> = Vec::new();
-        let mut room = start;
-        loop {
-            let mut list = |room, doors, listed: &mut Vec<_>| {
-                let host = Room::host(room);
-                entries.push(Entry { host, doors });
-                room.list_in(listed);
-                listed.len() - 1
+        // A room gets a ticket when it is first reached, which is before its turn is known.
+        let mut turns = vec![0];
+        let mut frontier = Frontier::new(start, 0);
+        while let Some((room, ticket)) = frontier.take() {
+            turns[ticket] = entries.len();
+            let mut ticket_of = |behind| {
+                let ticket = *frontier.reach(behind, turns.len());
+                turns.resize(turns.len().max(ticket + 1), 0);
+                ticket
             };
-            let mut place = match (room.place_among(&listed), room.doors()) {
-                (Some(place), _) => place,
-                (None, None) => list(room, None, &mut listed),
-                (None, Some([left, _])) => {
-                    way.push((room, None));
-                    room = left;
-                    continue;
-                }
-            };
-            while let Some(&(above, Some(left))) = way.last() {
-                place = list(above, Some([left, place]), &mut listed);
-                way.pop();
-            }
-            let Some((above, left)) = way.last_mut() else {
-                return Self(entries);
-            };
-            *left = Some(place);
-            room = &above.doors().expect("the way leads through doors")[1];
+            entries.push(Entry {
+                host: room.host(),
+                doors: room
+                    .doors()
+                    .map(|doors| doors.each_ref().map(&mut ticket_of)),
+            });
         }
+        entries.reverse();
+        for door in entries.iter_mut().flat_map(|it| &mut it.doors).flatten() {
+            *door = turns.len() - 1 - turns[*door];
+        }
+        Self(entries)
     }
 
     pub fn entries(&self) -> &[Entry] {

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -53,8 +52,7 @@ struct Inside {
     doors: Option<[Room; 2]>,
     /// The same for equal rooms.
     hash: u64,
-    /// Where the latest plan listed this room. Only a hint: see [`Room::place_among`].
-    place: AtomicUsize,
+    height: usize,
 }
 
 impl Room {
@@ -64,8 +62,13 @@ impl Room {
         Self(Arc::new(Inside {
             host,
             hash: FxBuildHasher.hash_one((host, &doors)),
+            height: doors
+                .iter()
+                .flatten()
+                .map(|it| it.height() + 1)
+                .max()
+                .unwrap_or(0),
             doors,
-            place: AtomicUsize::new(0),
         }))
     }
 
@@ -77,17 +80,19 @@ impl Room {
         self.0.doors.as_ref()
     }
 
-    /// Adds this room to `listed`, and remembers where.
-    pub(super) fn list_in<'a>(&'a self, listed: &mut Vec<&'a Room>) {
-        self.0.place.store(listed.len(), Relaxed);
-        listed.push(self);
+    /// The most doors on any way from here to a wizard.
+    pub(super) fn height(&self) -> usize {
+        self.0.height
     }
 
-    /// Where [`Self::list_in`] put this very room, found without a hash table and its cache misses.
-    /// The hint is checked, so one left by another list can at worst get a room listed twice.
-    pub(super) fn place_among(&self, listed: &[&Room]) -> Option<usize> {
-        let place = self.0.place.load(Relaxed);
-        Arc::ptr_eq(&listed.get(place)?.0, &self.0).then_some(place)
+    /// Tells this very room from all others, equal ones too.
+    pub(super) fn address(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    /// False only if at most one door leads here.
+    pub(super) fn may_be_shared(&self) -> bool {
+        Arc::strong_count(&self.0) > 1
     }
 
     /// Whether there are at most `spare` rooms here, counting a shared one each time it is met.
@@ -135,12 +140,12 @@ impl PartialEq for Room {
     fn eq(&self, other: &Self) -> bool {
         let mut groups = Groups::default();
         let mut pairs = vec![(self, other)];
-        while let Some((Self(one), Self(other))) = pairs.pop() {
-            if (one.hash, one.host) != (other.hash, other.host) {
+        while let Some((one, other)) = pairs.pop() {
+            if (one.0.hash, one.host()) != (other.0.hash, other.host()) {
                 return false;
             }
-            if let (Some(ours), Some(theirs)) = (&one.doors, &other.doors)
-                && groups.join(Arc::as_ptr(one), Arc::as_ptr(other))
+            if let (Some(ours), Some(theirs)) = (one.doors(), other.doors())
+                && groups.join(one.address(), other.address())
             {
                 pairs.extend(ours.iter().zip(theirs));
             }
@@ -153,10 +158,10 @@ impl Eq for Room {}
 
 /// Union-find over rooms' addresses. A room without an entry leads its own group.
 #[derive(Default)]
-struct Groups(FxHashMap<*const Inside, *const Inside>);
+struct Groups(FxHashMap<usize, usize>);
 
 impl Groups {
-    fn leader(&mut self, mut room: *const Inside) -> *const Inside {
+    fn leader(&mut self, mut room: usize) -> usize {
         while let Some(&parent) = self.0.get(&room) {
             if let Some(&grandparent) = self.0.get(&parent) {
                 self.0.insert(room, grandparent);
@@ -167,7 +172,7 @@ impl Groups {
     }
 
     /// Puts two rooms in one group, and says whether they were apart.
-    fn join(&mut self, one: *const Inside, other: *const Inside) -> bool {
+    fn join(&mut self, one: usize, other: usize) -> bool {
         let (one, other) = (self.leader(one), self.leader(other));
         if one != other {
             self.0.insert(one, other);

@@ -1,6 +1,6 @@
 //! The fast routines against their plain twin: a girl who walks every way through.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use num_rational::BigRational;
 use num_traits::{One, Zero};
@@ -71,27 +71,25 @@ proptest! {
 
     #[test]
     fn the_best_path_is_the_leftmost_of_the_richest_games(room in mazes(), fortune in 0..9u64) {
-        let plan = Plan::of(&room);
-        let games = games(&Girl::new(fortune, room, false).unwrap());
+        let games = games(&Girl::new(fortune, room.clone(), false).unwrap());
         let most = games.iter().map(|game| game.1).max().unwrap();
         let leftmost = games.into_iter().find(|game| game.1 == most).unwrap().0;
-        prop_assert_eq!(max_money(&plan, fortune), Ok(most));
-        prop_assert_eq!(best_path(&plan, fortune), Ok(leftmost));
+        prop_assert_eq!(max_money(&room, fortune), Ok(most));
+        prop_assert_eq!(best_path(&room, fortune), Ok(leftmost));
     }
 
     #[test]
     fn the_odds_are_those_of_all_the_games(room in mazes(), fortune in 0..9u64) {
-        let plan = Plan::of(&room);
         let mut chances = BTreeMap::<u64, BigRational>::new();
         let mut mean = BigRational::zero();
-        for (moves, end) in games(&Girl::new(fortune, room, false).unwrap()) {
+        for (moves, end) in games(&Girl::new(fortune, room.clone(), false).unwrap()) {
             let chance = BigRational::one() / num_bigint::BigInt::from(1 << moves.len());
             mean += &chance * num_bigint::BigInt::from(end);
             *chances.entry(end).or_default() += chance;
         }
         let ruin = chances.get(&0).cloned().unwrap_or_default();
-        prop_assert_eq!(mean_and_ruin(&plan, fortune, &Watch::idle()), Ok([mean, ruin]));
-        prop_assert_eq!(fortunes(&plan, fortune, &Watch::idle()), Ok(Vec::from_iter(chances)));
+        prop_assert_eq!(mean_and_ruin(&room, fortune, &Watch::idle()), Ok([mean, ruin]));
+        prop_assert_eq!(fortunes(&room, fortune, &Watch::idle()), Ok(Vec::from_iter(chances)));
     }
 
     #[test]
@@ -102,11 +100,13 @@ proptest! {
     }
 
     #[test]
-    fn a_plan_lists_a_shared_room_once_whatever_was_planned_before(room in mazes()) {
-        let first = Plan::of(&room);
-        room.doors().into_iter().flatten().rev().for_each(|behind| drop(Plan::of(behind)));
-        let second = Plan::of(&room);
-        prop_assert!(first.entries().len() <= 10);
-        prop_assert_eq!(first.entries(), second.entries());
+    fn a_plan_lists_a_shared_room_once(room in mazes()) {
+        let mut rooms = vec![&room];
+        let mut addresses = BTreeSet::new();
+        while let Some(room) = rooms.pop() {
+            addresses.insert(room.address());
+            rooms.extend(room.doors().into_iter().flatten());
+        }
+        prop_assert_eq!(Plan::of(&room).entries().len(), addresses.len());
     }
 }

@@ -13,33 +13,38 @@ use crate::maze::{self, Host, Plan, Walks};
 use players::World;
 
 /// The rest of a world's game. Once she is rewarded, that is a wizard who adds nothing.
-fn rest_of_game(world: &World) -> Walks {
-    let girl = &world.0;
+fn rest_of_game(World(girl): &World) -> (maze::Room, u64) {
     let idle = maze::Room::new(Host::Wizard { times: 0, plus: 0 }, None);
-    Walks {
-        plan: Plan::of(if girl.rewarded { &idle } else { &girl.room }),
-        fortune: girl.fortune,
-    }
+    (
+        if girl.rewarded {
+            idle
+        } else {
+            girl.room.clone()
+        },
+        girl.fortune,
+    )
 }
 
 /// Each final fortune with its chance, if that takes at most `budget` steps.
 #[pyfunction]
 fn maze_fortunes(py: Python<'_>, world: &World, budget: u64) -> PyResult<Vec<(u64, BigRational)>> {
-    let Walks { plan, fortune } = rest_of_game(world);
-    within(py, budget, |watch| maze::fortunes(&plan, fortune, watch))
+    let (room, fortune) = rest_of_game(world);
+    within(py, budget, |watch| maze::fortunes(&room, fortune, watch))
 }
 
 /// The mean final fortune and the chance of ruin, if they take at most `budget` steps.
 #[pyfunction]
 fn maze_mean_and_ruin(py: Python<'_>, world: &World, budget: u64) -> PyResult<[BigRational; 2]> {
-    let Walks { plan, fortune } = rest_of_game(world);
-    within(py, budget, |it| maze::mean_and_ruin(&plan, fortune, it))
+    let (room, fortune) = rest_of_game(world);
+    within(py, budget, |it| maze::mean_and_ruin(&room, fortune, it))
 }
 
 /// The job that counts a world's final fortunes.
 #[pyfunction]
 fn maze_job(world: &World) -> Job {
-    Job::new(rest_of_game(world))
+    let (room, fortune) = rest_of_game(world);
+    let plan = Plan::of(&room);
+    Job::new(Walks { plan, fortune })
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

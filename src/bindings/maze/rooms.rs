@@ -1,6 +1,4 @@
 //! `Room`, its three kinds, and `random_maze`.
-//!
-//! Plans are made while the interpreter's lock is held, so threads take turns at it.
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -30,7 +28,7 @@ impl Room {
     /// It is all her money, not her gain, and 0 if every way through ruins her.
     fn max_money(&self, fortune: &Bound<'_, PyAny>) -> PyResult<u64> {
         let fortune = whole(fortune, "fortune", 0)?;
-        Ok(maze::max_money(&Plan::of(&self.0), fortune)?)
+        Ok(maze::max_money(&self.0, fortune)?)
     }
 
     /// The moves, each "left" or "right", that end with `max_money(fortune)`.
@@ -40,7 +38,7 @@ impl Room {
         let py = fortune.py();
         let fortune = whole(fortune, "fortune", 0)?;
         let names = Door::BOTH.map(|door| PyString::intern(py, door.name()));
-        let path = maze::best_path(&Plan::of(&self.0), fortune)?;
+        let path = maze::best_path(&self.0, fortune)?;
         PyList::new(py, path.iter().map(|&door| &names[door as usize]))
     }
 

@@ -95,7 +95,7 @@ pub fn scene(room: &Room, girl: Option<&Girl>) -> String {
             let (paper, ink) = if girl.fortune > 0 {
                 (GOLD, INK)
             } else {
-                (INK, PAPER)
+                ("#b8363f", PAPER)
             };
             if girl.fortune > 0 {
                 body += &confetti();

@@ -1,0 +1,64 @@
+"""The spinner, beside a numba loop and a plain Python class."""
+
+import random
+from collections.abc import Callable, Iterator
+
+import numba
+import numpy as np
+from oddsmith import GameSpinner, simulate, solve
+
+from .timing import Row, duration, rate, rates, seconds
+
+
+@numba.njit
+def numba_spins(generator: np.random.Generator, sectors: int, n: int) -> tuple[np.ndarray, ...]:
+    """Counts sectors and runs without a branch. Scaling a float is numba's fastest draw."""
+    counts, runs = np.zeros(sectors, np.int64), np.zeros(256, np.int64)
+    last, run = -1, 0
+    for _ in range(n):
+        sector = int(generator.random() * sectors)
+        counts[sector] += 1
+        same = sector == last
+        runs[run] += 1 - same
+        run = run * same + 1
+        last = sector
+    runs[run] += 1
+    return counts, runs[1:]
+
+
+class PlainSpinner:
+    """The exercise as a student would write it."""
+
+    def __init__(self, sectors: int) -> None:
+        self.sectors, self.last_spin, self.run = sectors, 0, 0
+
+    def spin(self) -> int:
+        result = random.randint(1, self.sectors)
+        self.run = self.run + 1 if result == self.last_spin else 1
+        self.last_spin = result
+        return result
+
+
+def one_by_one(spinner: GameSpinner | PlainSpinner) -> Callable[[int], None]:
+    def spin(n: int) -> None:
+        for _ in range(n):
+            spinner.spin()
+
+    return spin
+
+
+def run() -> Iterator[Row]:
+    spinner, generator = GameSpinner(10), np.random.default_rng(1)
+    yield rates(
+        "`simulate`, a spinner of 10 sectors",
+        rate(lambda n: simulate(spinner, n, seed=1, threads=1, progress=False), 3 * 10**8),
+        "numba, branch-free",
+        rate(lambda n: numba_spins(generator, 10, n), 10**8),
+        floor=2,
+    )
+    plain = rate(one_by_one(PlainSpinner(10)), 10**6, repeats=5)
+    for work, ours in [("", spinner), (", seeded", GameSpinner(10, seed=1))]:
+        speed = rate(one_by_one(ours), 3 * 10**6, repeats=5)
+        yield rates(f"`GameSpinner.spin()`{work}", speed, "plain Python", plain, floor=4)
+    time_taken = seconds(lambda: solve(GameSpinner(2), spins=10**6))
+    yield Row("`solve`, the longest run in a million coin flips", duration(time_taken))
