@@ -23,7 +23,10 @@ class MazeOdds(Result):
 
     @costly
     def _mean_and_ruin(self, budget: int) -> list[Fraction]:
-        return maze_mean_and_ruin(self._world, budget)
+        both = maze_mean_and_ruin(self._world, budget)
+        for name in ("mean_fortune", "ruin"):  # Asking for one makes the other free.
+            self._refused.pop(name, None)
+        return both
 
     @costly
     def mean_fortune(self, budget: int) -> Fraction:

@@ -115,6 +115,13 @@ def test_mean_and_ruin_are_known_where_the_fortunes_are_too_many():
         _ = odds.fortunes
 
 
+def test_printing_shows_the_mean_once_ruin_has_been_worked_out():
+    odds = solve(World(Girl(10, random_maze(500, seed=1))))
+    assert odds.to_dict()["mean_fortune"] is None
+    assert 0 < odds.ruin < 1
+    assert odds.to_dict()["mean_fortune"] == float(odds.mean_fortune)
+
+
 def test_a_sample_fits_the_exact_odds():
     world, n = World(Girl(20, random_maze(8, seed=3))), 10**6
     odds, sample = solve(world), simulate(world, n, seed=1)
