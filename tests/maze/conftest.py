@@ -1,5 +1,4 @@
 import pytest
-
 from oddsmith import ElfRoom, MonsterRoom, WizardRoom
 
 

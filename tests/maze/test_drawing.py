@@ -1,7 +1,6 @@
 from xml.etree import ElementTree
 
 import pytest
-
 from oddsmith import ElfRoom, Girl, MonsterRoom, WizardRoom, World
 
 MOST = 2**63 - 1

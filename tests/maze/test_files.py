@@ -3,7 +3,6 @@ import sys
 from pathlib import Path
 
 import pytest
-
 from oddsmith import ElfRoom, Girl, WizardRoom, World, load, random_maze, save
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "maze.toml"

@@ -4,7 +4,6 @@ import copy
 import pickle
 
 import pytest
-
 from oddsmith import (
     ElfRoom,
     Girl,

@@ -1,13 +1,14 @@
 import json
+import multiprocessing
 import pickle
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from fractions import Fraction
 
 import pytest
-from scipy.stats import chisquare
-
 from oddsmith import (
     ElfRoom,
+    GameSpinner,
     Girl,
     MonsterRoom,
     TooCostlyError,
@@ -17,6 +18,7 @@ from oddsmith import (
     simulate,
     solve,
 )
+from scipy.stats import chisquare
 
 
 def games(room, fortune):
@@ -138,6 +140,15 @@ def test_a_seed_gives_one_sample_on_any_number_of_threads(hall):
     assert one == three != simulate(world, 300_001, seed=5)
     assert sum(one.fortunes.values()) == one.n == 300_001
     assert "300,001 simulated walks" in str(one)
+
+
+def test_other_processes_give_the_same_samples():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        for game, n in [
+            (World(Girl(30, random_maze(2000, seed=1))), 9000),
+            (GameSpinner(10), 10**7),
+        ]:
+            assert simulate(game, n, seed=1, executor=pool) == simulate(game, n, seed=1)
 
 
 def test_results_are_equal_by_value_and_survive_a_pickle(hall):

@@ -1,5 +1,4 @@
 import pytest
-
 from oddsmith import ElfRoom, Girl, MonsterRoom, WizardRoom, World
 
 LEFT, RIGHT = WizardRoom(2, 10), WizardRoom(1, 0)

@@ -1,9 +1,9 @@
 import copy
+import gc
 import pickle
 
 import numpy as np
 import pytest
-
 from oddsmith import ElfRoom, Girl, MonsterRoom, Room, WizardRoom, World, _core
 
 WIZARD = WizardRoom(2, 10)
@@ -102,6 +102,13 @@ def test_pickles_and_copies_are_equal(hall, protocol):
     for thing in (hall, hall.left, WIZARD, Girl(3, WIZARD, rewarded=True), world, world.draw()):
         for twin in (pickle.loads(pickle.dumps(thing, protocol)), copy.deepcopy(thing)):
             assert (type(twin), twin, hash(twin)) == (type(thing), thing, hash(thing))
+
+
+def test_the_garbage_collector_passes_over_every_class(hall):
+    cycle = [hall, hall.left, WIZARD, Girl(1, hall), World(Girl(1, hall)), hall.draw()]
+    cycle.append(cycle)
+    gc.collect()
+    assert cycle[0].left == cycle[1]
 
 
 def test_a_stored_pickle_is_still_read():

@@ -7,9 +7,8 @@ from itertools import groupby, product
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
-
 from oddsmith import GameSpinner, TooCostlyError, simulate, solve
+from scipy.stats import chisquare
 
 
 def longest_runs(sectors, spins):

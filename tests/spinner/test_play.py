@@ -4,9 +4,8 @@ from itertools import groupby
 
 import numpy as np
 import pytest
-from scipy.stats import chisquare
-
 from oddsmith import GameSpinner
+from scipy.stats import chisquare
 
 
 def test_a_new_spinner_has_no_run():

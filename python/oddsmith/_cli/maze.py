@@ -1,0 +1,117 @@
+"""`oddsmith maze`: the game on the arrow keys, or by a list of moves."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from .._core import Girl, World, choose_seed, printable, random_maze
+from .._files import load
+from .keys import full_screen, has_terminal, show
+from .options import Seed, count
+
+FORTUNE = 10
+DEPTH = 8
+
+
+def maze(
+    file: Annotated[
+        Path | None, typer.Argument(help="A maze file. Without one, a maze is made up.")
+    ] = None,
+    fortune: Annotated[
+        int | None,
+        typer.Option(
+            parser=count,
+            metavar="N",
+            help=f"The girl's coins at the start: by default {FORTUNE}, or what the file says.",
+        ),
+    ] = None,
+    depth: Annotated[
+        int | None,
+        typer.Option(
+            parser=count,
+            metavar="N",
+            help=f"Rooms before the wizard in a made-up maze: by default {DEPTH}.",
+        ),
+    ] = None,
+    seed: Seed = None,
+    moves: Annotated[
+        str | None,
+        typer.Option(metavar="left,right,...", help="Make these moves, with no keyboard."),
+    ] = None,
+) -> None:
+    """Play the maze: the arrow keys pick a door, r restarts and q quits."""
+    if file is None:
+        start, origin = _made_up(depth, seed)
+    elif depth is None and seed is None:
+        start, origin = _from_file(file), f"Maze: {printable(file)}"
+    else:
+        raise ValueError("--depth and --seed make up a maze, so they cannot go with a file")
+    if fortune is not None:
+        start = World(Girl(fortune, start.girl.room))
+    girl = start.girl
+    best = girl.fortune if girl.game_over else girl.room.max_money(girl.fortune)
+
+    if moves is not None:
+        world = _follow(start, _read_moves(moves))
+    elif has_terminal():
+        world = _play(start, best, origin)
+    else:
+        raise ValueError("the arrow keys need a terminal; without one, use --moves left,right,...")
+    print(world.draw().text, _score(world, best), origin, sep="\n")
+
+
+def _made_up(depth: int | None, seed: int | None) -> tuple[World, str]:
+    seed = choose_seed(None) % 10**6 if seed is None else seed  # Short enough to type again.
+    room = random_maze(DEPTH if depth is None else depth, seed=seed)
+    return World(Girl(FORTUNE, room)), f"Seed: {seed}"
+
+
+def _from_file(file: Path) -> World:
+    world = load(file)
+    if not isinstance(world, World):
+        raise ValueError(f'{printable(file)} is no maze: a maze file has kind = "maze"')
+    return world
+
+
+def _read_moves(text: str) -> list[str]:
+    moves = text.lower().replace(",", " ").split()
+    for move in moves:
+        if move not in ("left", "right"):
+            raise ValueError(f"a move is left or right, not {move!r}")
+    return moves
+
+
+def _follow(world: World, moves: list[str]) -> World:
+    for number, move in enumerate(moves, 1):
+        if world.girl.game_over:
+            print(f"The game is over before move {number}.")
+            break
+        before, world = world.girl.fortune, world.on_key_event(move)
+        print(f"Move {number}, {move}: from {before:,} to {world.girl.fortune:,}")
+    return world
+
+
+def _play(start: World, best: int, origin: str) -> World:
+    def screen(world: World) -> str:
+        if world.girl.game_over:
+            return f"{world.draw().text}\n{_score(world, best)}\n{origin}\nr: restart   q: quit"
+        action = "pick a door" if hasattr(world.girl.room, "left") else "collect the reward"
+        return f"{world.draw().text}\n\nLeft or right arrow: {action}   r: restart   q: quit"
+
+    world = start
+    with full_screen() as keys:
+        show(screen(world))
+        for key in keys:
+            if key in ("q", "Q"):
+                break
+            world = start if key in ("r", "R") else world.on_key_event(key)
+            show(screen(world))
+    return world
+
+
+def _score(world: World, best: int) -> str:
+    girl = world.girl
+    label = "Final fortune" if girl.game_over else "Fortune so far"
+    praise = "   A perfect game!" if girl.rewarded and girl.fortune == best else ""
+    return f"{label}: {girl.fortune:,}   Best possible: {best:,}{praise}"

@@ -1,0 +1,139 @@
+import os
+import re
+import select
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from games import oddsmith
+from oddsmith import random_maze
+from oddsmith._cli.keys import ENTER, LEAVE, posix_keys, windows_keys
+
+COMMAND = [sys.executable, "-m", "oddsmith", "maze"]
+EXAMPLE = str(Path(__file__).parents[2] / "examples" / "maze.toml")
+LEFT, RIGHT = "\x1b[D", "\x1b[C"
+
+
+def run(*arguments):
+    return oddsmith("maze", *arguments, input="")
+
+
+def test_moves_play_a_file_without_a_terminal():
+    output = run(EXAMPLE, "--moves", "left, right,Left,left,left").stdout
+    assert "Move 2, right: from 15 to 3\n" in output
+    assert "The game is over before move 5." in output
+    assert "Final fortune: 69   Best possible: 76\n" in output
+
+
+def test_a_fortune_replaces_the_files():
+    output = run(EXAMPLE, "--fortune", "100", "--moves", "left").stdout
+    assert "Fortune so far: 105   Best possible: 339\n" in output
+
+
+def test_the_seed_that_is_shown_gives_the_maze_again():
+    seed = re.search(r"Seed: (\d+)", run("--moves", "").stdout)[1]
+    room = random_maze(3, seed=int(seed))
+    output = run("--seed", seed, "--depth", "3", "--moves", ",".join(room.best_path(10))).stdout
+    best = room.max_money(10)
+    assert (
+        f"Final fortune: {best}   Best possible: {best}   A perfect game!\nSeed: {seed}" in output
+    )
+
+
+def test_a_maze_file_can_be_solved_and_simulated():
+    assert "27.125 (217/8)" in oddsmith("solve", EXAMPLE).stdout
+    assert "1,000 simulated walks" in oddsmith("simulate", EXAMPLE, "1e3").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "use --moves"),
+        (["--moves", "left,up"], "not 'up'"),
+        ([EXAMPLE, "--seed", "1"], "cannot go with a file"),
+        (["missing.toml"], "missing.toml"),
+        (["--fortune", "9e18", "--moves", "left"], "too large to hold"),
+    ],
+)
+def test_a_mistake_gets_one_message(arguments, message):
+    result = run(*arguments)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize("size", [1, 2, 100])
+def test_posix_keys_are_read_however_the_bytes_are_split(size):
+    # The arrows in both modes and with Ctrl; then up, Delete and a console's F4; Escape; letters.
+    data = b"\x1b[D\x1bOC\x1b[1;5D" + b"\x1b[A\x1b[3~\x1b[[D" + b"\x1b" + b"rq"
+    parts = iter([data[start : start + size] for start in range(0, len(data), size)])
+    assert list(posix_keys(lambda: next(parts, b""))) == ["left", "right", "left", "\x1b", "r", "q"]
+
+
+def test_windows_keys_are_read():
+    # The arrows, the number pad's left arrow, Page Down (whose code is Q), and letters.
+    letters = iter("\xe0K\xe0M\0K\xe0QKq")
+    assert list(windows_keys(lambda: next(letters, ""))) == ["left", "right", "left", "K", "q"]
+
+
+class Terminal:
+    """The game, running in a pseudo-terminal."""
+
+    def __init__(self, *arguments):
+        self.termios = pytest.importorskip("termios")
+        self.ours, self.theirs = os.openpty()
+        self.first_modes = self.modes()
+        streams = dict.fromkeys(["stdin", "stdout", "stderr"], self.theirs)
+        size = {"COLUMNS": "80", "LINES": "24"}
+        self.game = subprocess.Popen([*COMMAND, *arguments], env=os.environ | size, **streams)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.game.kill()
+        self.game.wait()
+        os.close(self.ours)
+        os.close(self.theirs)
+
+    def modes(self):
+        return self.termios.tcgetattr(self.theirs)
+
+    def press(self, keys, until="\x1b[J"):
+        """What the game draws after these keys; by default, one screen."""
+        os.write(self.ours, keys.encode())
+        output = ""
+        while until not in output:
+            assert select.select([self.ours], [], [], 30)[0], output
+            output += os.read(self.ours, 65536).decode()
+        return output
+
+
+def test_a_whole_game_on_the_arrow_keys():
+    with Terminal(EXAMPLE) as terminal:
+        assert terminal.press("").startswith(ENTER)
+        assert "I will take 15 coins" in terminal.press(RIGHT)
+        assert "Final fortune: 0   Best possible: 76" in terminal.press(LEFT)
+        assert "I will give you 5 coins" in terminal.press("r")
+        screens = [terminal.press(key) for key in (LEFT, "x", RIGHT, RIGHT, LEFT)]
+        assert all(screen.startswith("\x1b[H") and screen.count("\n") < 24 for screen in screens)
+        assert screens[0] == screens[1]
+        assert "Final fortune: 76   Best possible: 76   A perfect game!" in screens[-1]
+        assert "Final fortune: 76" in terminal.press("q", until="maze.toml").split(LEAVE)[1]
+        assert terminal.game.wait(30) == 0
+
+
+@pytest.mark.parametrize("way_out", ["q", "\x03", "\x04", signal.SIGINT, signal.SIGTERM])
+def test_the_terminal_is_restored_on_every_way_out(way_out):
+    with Terminal() as terminal:
+        assert "q: quit" in terminal.press("")
+        assert terminal.modes() != terminal.first_modes
+        if isinstance(way_out, str):
+            assert LEAVE in terminal.press(way_out, until="Seed: ")
+        else:
+            terminal.game.send_signal(way_out)
+            terminal.press("", until=LEAVE)
+        terminal.game.wait(30)
+        assert terminal.modes() == terminal.first_modes
