@@ -34,6 +34,7 @@ def tree(rooms: int) -> Room:
 
 
 def run() -> Iterator[Row]:
+    # A tree takes a few nanoseconds a room, so its ratio also shows memory being slower than cache.
     for shape, build in [("shared rooms", shared), ("rooms in a tree", tree)]:
         small, large = (seconds(partial(build(n).max_money, 10), 7) for n in (10**5, 10**6))
         yield growth(f"`max_money`, a million {shape}", small, large)

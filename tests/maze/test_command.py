@@ -78,6 +78,11 @@ def test_windows_keys_are_read():
     assert list(windows_keys(lambda: next(letters, ""))) == ["left", "right", "left", "K", "q"]
 
 
+def heed_ctrl_c():
+    """Tests that run in the background would pass on their own deafness to it."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 class Terminal:
     """The game, running in a pseudo-terminal."""
 
@@ -87,7 +92,9 @@ class Terminal:
         self.first_modes = self.modes()
         streams = dict.fromkeys(["stdin", "stdout", "stderr"], self.theirs)
         size = {"COLUMNS": "80", "LINES": "24"}
-        self.game = subprocess.Popen([*COMMAND, *arguments], env=os.environ | size, **streams)
+        self.game = subprocess.Popen(
+            [*COMMAND, *arguments], env=os.environ | size, preexec_fn=heed_ctrl_c, **streams
+        )
 
     def __enter__(self):
         return self

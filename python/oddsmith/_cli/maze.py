@@ -16,7 +16,8 @@ DEPTH = 8
 
 def maze(
     file: Annotated[
-        Path | None, typer.Argument(help="A maze file. Without one, a maze is made up.")
+        Path | None,
+        typer.Argument(metavar="FILE", help="A maze file. Without one, a maze is made up."),
     ] = None,
     fortune: Annotated[
         int | None,
