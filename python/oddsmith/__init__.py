@@ -11,17 +11,29 @@ from ._core import (
     SMB,
     SMC,
     Casino,
+    ElfRoom,
+    GameSpinner,
+    Girl,
     Machine,
+    MonsterRoom,
+    Picture,
     Play,
+    Room,
     Rule,
     SlotMachine,
     TooCostlyError,
     Visit,
     Win,
+    WizardRoom,
+    World,
+    random_maze,
 )
 from ._core import __version__ as __version__
+from ._files import load, save
 from ._machines import MachineOdds, MachineSample, PrizeOdds, probability
+from ._maze import MazeOdds, MazeSample
 from ._solve import simulate, solve
+from ._spinner import SpinnerOdds, SpinnerSample
 from ._strategy import best_strategy
 from ._visits import VisitOdds, VisitSample
 
@@ -30,20 +42,35 @@ __all__ = [
     "SMB",
     "SMC",
     "Casino",
+    "ElfRoom",
+    "GameSpinner",
+    "Girl",
     "Machine",
     "MachineOdds",
     "MachineSample",
+    "MazeOdds",
+    "MazeSample",
+    "MonsterRoom",
+    "Picture",
     "Play",
     "PrizeOdds",
+    "Room",
     "Rule",
     "SlotMachine",
+    "SpinnerOdds",
+    "SpinnerSample",
     "TooCostlyError",
     "Visit",
     "VisitOdds",
     "VisitSample",
     "Win",
+    "WizardRoom",
+    "World",
     "best_strategy",
+    "load",
     "probability",
+    "random_maze",
+    "save",
     "simulate",
     "solve",
 ]

@@ -4,10 +4,22 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, overload
 
-from ._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, choose_seed, whole
+from ._core import (
+    Casino,
+    GameSpinner,
+    ImpureError,
+    Machine,
+    SlotMachine,
+    TooCostlyError,
+    World,
+    choose_seed,
+    whole,
+)
 from ._machines import MachineOdds, MachineSample, simulate_slots, solve_slots
+from ._maze import MazeOdds, MazeSample, simulate_world, solve_world
 from ._results import Result, not_a_game
 from ._runs import Run
+from ._spinner import SpinnerOdds, SpinnerSample, simulate_spinner, solve_spinner
 from ._visits import VisitOdds, VisitSample, simulate_casino, solve_casino
 
 if TYPE_CHECKING:
@@ -34,6 +46,10 @@ _GAMES = "a machine, a Casino, a GameSpinner or a World"
 def solve(game: Machine) -> MachineOdds: ...
 @overload
 def solve(game: Casino) -> VisitOdds: ...
+@overload
+def solve(game: GameSpinner, *, spins: int = 100) -> SpinnerOdds: ...
+@overload
+def solve(game: World) -> MazeOdds: ...
 def solve(game: object, *, spins: int | None = None) -> Result:
     """Work out a game's odds exactly. Print the result for a table.
 
@@ -48,8 +64,12 @@ def solve(game: object, *, spins: int | None = None) -> Result:
         ValueError: A machine or strategy is impure: it depends on more than its argument.
         TooCostlyError: The game is too large. `simulate` takes both kinds.
     """
+    if isinstance(game, GameSpinner):
+        return solve_spinner(game, spins)
     if spins is not None:
         raise TypeError("spins= is for a GameSpinner only")
+    if isinstance(game, World):
+        return solve_world(game)
     try:
         if isinstance(game, SlotMachine):
             return solve_slots(game)
@@ -66,6 +86,10 @@ def solve(game: object, *, spins: int | None = None) -> Result:
 def simulate(game: Machine, n: int, **options: Unpack[_Options]) -> MachineSample: ...
 @overload
 def simulate(game: Casino, n: int, **options: Unpack[_Options]) -> VisitSample: ...
+@overload
+def simulate(game: GameSpinner, n: int, **options: Unpack[_Options]) -> SpinnerSample: ...
+@overload
+def simulate(game: World, n: int, **options: Unpack[_Options]) -> MazeSample: ...
 def simulate(
     game: object,
     n: int,
@@ -107,4 +131,8 @@ def simulate(
         return simulate_slots(game, run)
     if isinstance(game, Casino):
         return simulate_casino(game, run)
+    if isinstance(game, GameSpinner):
+        return simulate_spinner(game, run)
+    if isinstance(game, World):
+        return simulate_world(game, run)
     raise not_a_game(f"simulate() takes {_GAMES}", game)

@@ -6,9 +6,11 @@ mod errors;
 mod interrupt;
 mod job;
 mod machine;
+mod maze;
 mod pickling;
 mod purity;
 mod slots;
+mod spinner;
 mod streams;
 
 use pyo3::prelude::*;
@@ -22,8 +24,10 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     errors::register(module)?;
     job::register(module)?;
     machine::register(module)?;
+    maze::register(module)?;
     pickling::register(module)?;
     slots::register(module)?;
+    spinner::register(module)?;
     streams::register(module)?;
     // The public names are listed in the package, not here.
     module.delattr("__all__")

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from .._core import SMA, SMB, SMC, Casino
+from .._files import load
 
 BUILT_IN = {"sma": SMA, "smb": SMB, "smc": SMC, "casino": Casino}
 
@@ -48,6 +49,8 @@ def find(argument: str) -> Any:
         return BUILT_IN[argument.lower()]()
     if script := _script(argument):
         return _from_script(Path(script[0]).resolve(), script[1])
+    if argument.lower().endswith(".toml"):
+        return load(argument)
     if argument.endswith(".py"):
         raise ValueError(f"name the class or object too, as in {argument}:Lucky")
     raise ValueError(
