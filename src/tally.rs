@@ -22,6 +22,7 @@ impl Histogram {
         }
     }
 
+    #[inline(never)]
     fn add_beyond(&mut self, value: u64, count: u64) {
         if value <= DENSE {
             self.small.resize(value as usize + 1, 0);

@@ -19,19 +19,37 @@ use crate::watch::Watch;
 /// Marks a cell that several changes share. Added to any reserve it lands outside every band, so
 /// the inner loop needs no test for it.
 const SHARED: u64 = 1 << 63;
+/// Random bytes drawn at a time, and the attempts in one turn of the inner loop.
+const PAGE: usize = 2048;
+const STRIDE: usize = 8;
 
 /// Draws an attempt's change of reserve, machine and payout together, mostly from one byte.
 ///
-/// A change of chance p owns floor(256 p) of the 256 cells. The few cells left over are shared, and
-/// lead to a second draw among the exact remainders.
+/// A change of chance p owns floor(256 p) of 256 cells. The few cells left over are shared, and lead
+/// to a second table made likewise from the remainders, and that to a draw among its own remainders.
 struct Changes {
     /// Changes as numbers that wrap round when added.
-    cells: [u64; 256],
-    /// Changes that have a remainder, and the running total of the remainders.
+    tables: [[u64; 256]; 2],
+    /// Changes that have a remainder even then, and the running total of the remainders.
     leftover: Vec<u64>,
     ends: Vec<BigUint>,
     /// The same totals, if they fit.
     small_ends: Option<Vec<u64>>,
+}
+
+/// Shares out 256 cells in proportion to the `weights`, and leaves the remainders in their place.
+fn share_out(weights: &mut BTreeMap<u64, BigUint>) -> [u64; 256] {
+    let total: BigUint = weights.values().sum();
+    let (mut cells, mut filled) = ([SHARED; 256], 0);
+    weights.retain(|&change, weight| {
+        let (owned, remainder) = (&*weight << 8u8).div_rem(&total);
+        let owned = owned.to_usize().unwrap_or(0);
+        cells[filled..filled + owned].fill(change);
+        filled += owned;
+        *weight = remainder;
+        !weight.is_zero()
+    });
+    cells
 }
 
 impl Changes {
@@ -54,30 +72,23 @@ impl Changes {
             }
         }
 
-        let total = common * machines.len();
-        let mut cells = [SHARED; 256];
-        let (mut leftover, mut ends) = (Vec::new(), Vec::new());
-        let (mut filled, mut end) = (0, BigUint::ZERO);
-        for (change, weight) in weights {
-            let (owned, remainder) = (weight << 8u8).div_rem(&total);
-            let owned = owned.to_usize()?;
-            cells[filled..filled + owned].fill(change);
-            filled += owned;
-            if !remainder.is_zero() {
-                end += remainder;
-                leftover.push(change);
-                ends.push(end.clone());
-            }
-        }
+        let tables = [share_out(&mut weights), share_out(&mut weights)];
+        let mut end = BigUint::ZERO;
+        let mut add = |remainder| {
+            end += remainder;
+            end.clone()
+        };
+        let ends: Vec<_> = weights.values().map(&mut add).collect();
         Some(Self {
-            cells,
-            leftover,
+            tables,
+            leftover: weights.into_keys().collect(),
             small_ends: ends.iter().map(BigUint::to_u64).collect(),
             ends,
         })
     }
 
-    fn second_draw(&self, stream: &mut Stream) -> u64 {
+    #[cold]
+    fn last_draw(&self, stream: &mut Stream) -> u64 {
         let last = self.ends.len() - 1;
         self.leftover[if let Some(ends) = &self.small_ends {
             let drawn = stream.below(ends[last]);
@@ -87,13 +98,73 @@ impl Changes {
             self.ends.partition_point(|end| *end <= drawn)
         }]
     }
+
+    /// Plays from `reserve` until it leaves its band or the `allowed` attempts are made. Gives the
+    /// new reserve and the attempts.
+    #[inline]
+    fn play_within(
+        &self,
+        band: Band,
+        reserve: u64,
+        allowed: u64,
+        supply: &mut Supply,
+    ) -> Result<(u64, u64)> {
+        let (mut height, span) = (reserve - band.start, band.end - band.start);
+        let mut attempts = 0;
+        while height < span && attempts < allowed {
+            let bytes = supply.ahead()?;
+            let mut change = 0;
+            let mut leaves = |&byte: &u8| {
+                change = self.tables[0][usize::from(byte)];
+                height = height.wrapping_add(change);
+                height >= span
+            };
+            // The same loop twice: the first has a fixed length, so the compiler unrolls it.
+            let made = match allowed - attempts {
+                left if left >= STRIDE as u64 => bytes[..STRIDE]
+                    .iter()
+                    .position(&mut leaves)
+                    .map_or(STRIDE, |at| at + 1),
+                _ => bytes[..1]
+                    .iter()
+                    .position(&mut leaves)
+                    .map_or(1, |at| at + 1),
+            };
+            let spare = bytes[made];
+            attempts += made as u64;
+            supply.used += made;
+            if change == SHARED {
+                supply.used += 1;
+                change = self.tables[1][usize::from(spare)];
+                if change == SHARED {
+                    change = self.last_draw(&mut supply.stream);
+                }
+                height = (height ^ SHARED).wrapping_add(change);
+            }
+        }
+        Ok((within_limit(band.start.wrapping_add(height))?, attempts))
+    }
 }
 
 /// A block's randomness: bytes drawn ahead, and the stream for everything else.
-struct Supply {
+struct Supply<'a> {
     stream: Stream,
-    bytes: [u8; 1024],
+    bytes: [u8; PAGE],
     used: usize,
+    watch: &'a Watch<'a>,
+}
+
+impl Supply<'_> {
+    /// Enough unused bytes for a stride and a second draw.
+    #[inline]
+    fn ahead(&mut self) -> Result<&[u8]> {
+        if self.used >= PAGE - STRIDE {
+            self.stream.fill(&mut self.bytes);
+            self.used = 0;
+            self.watch.spend(2 * PAGE as u64)?;
+        }
+        Ok(&self.bytes[self.used..=self.used + STRIDE])
+    }
 }
 
 pub struct Visits {
@@ -125,67 +196,40 @@ impl Visits {
         })
     }
 
-    /// One visit's attempts, last reserve and ending.
+    /// One visit's attempts, last reserve and ending. It starts in the band `first`.
     #[inline]
-    fn visit(&self, supply: &mut Supply, watch: &Watch) -> Result<(u64, u64, Ending)> {
+    fn visit(&self, first: Band, supply: &mut Supply) -> Result<(u64, u64, Ending)> {
         let (mut reserve, mut attempts) = (self.terms.tokens, 0);
         loop {
             if let Some(ending) = self.terms.ending(reserve, attempts, self.policy.cheapest) {
                 return Ok((attempts, reserve, ending));
             }
-            let band = self.policy.from(reserve)[0];
+            let band = if attempts == 0 {
+                first
+            } else {
+                self.policy.from(reserve)[0]
+            };
             let Move::Play(mix) = band.action else {
                 return Ok((attempts, reserve, Ending::Stopped));
             };
             if let Some(changes) = &self.changes[mix as usize] {
-                if supply.used == supply.bytes.len() {
-                    supply.stream.fill(&mut supply.bytes);
-                    supply.used = 0;
-                    watch.spend(5000)?;
-                }
                 let allowed = self.terms.max_attempts.unwrap_or(u64::MAX) - attempts;
-                let before = supply.used;
-                reserve = within_limit(play_within(band, changes, reserve, allowed, supply))?;
-                attempts += (supply.used - before) as u64;
+                let (after, made) = changes.play_within(band, reserve, allowed, supply)?;
+                (reserve, attempts) = (after, attempts + made);
             } else {
                 let mix = &self.policy.mixes[mix as usize];
                 let machine = &self.machines[mix[supply.stream.below(mix.len() as u64) as usize]];
-                let payout = machine.draw(&mut supply.stream, watch)?;
+                let payout = machine.draw(&mut supply.stream, supply.watch)?;
                 reserve = settle(reserve, machine.cost(), payout)?;
                 attempts += 1;
-                watch.spend(100)?;
+                supply.watch.spend(100)?;
             }
         }
     }
 }
 
-/// Plays until the reserve leaves its band, a second draw is needed, or the bytes or the `allowed`
-/// attempts run out. Each attempt uses one byte.
-#[inline]
-fn play_within(
-    band: Band,
-    changes: &Changes,
-    reserve: u64,
-    allowed: u64,
-    supply: &mut Supply,
-) -> u64 {
-    let bytes = &supply.bytes[supply.used..];
-    let bytes = &bytes[..allowed.min(bytes.len() as u64) as usize];
-    let (mut height, span) = (reserve - band.start, band.end - band.start);
-    let mut change = 0;
-    let left_at = bytes.iter().position(|&byte| {
-        change = changes.cells[usize::from(byte)];
-        height = height.wrapping_add(change);
-        height >= span
-    });
-    supply.used += left_at.map_or(bytes.len(), |place| place + 1);
-    if change == SHARED {
-        height = (height ^ SHARED).wrapping_add(changes.second_draw(&mut supply.stream));
-    }
-    band.start.wrapping_add(height)
-}
-
 /// Counts one visit: its attempts, its last reserve and its ending, each in a histogram.
+#[inline]
 pub fn count(tally: &mut Tally, attempts: u64, reserve: u64, ending: Ending) {
     tally[0].add(attempts, 1);
     tally[1].add(reserve, 1);
@@ -200,11 +244,18 @@ impl Simulation for Visits {
     fn play(&self, block: Block, tally: &mut Tally, watch: &Watch) -> Result<()> {
         let mut supply = Supply {
             stream: block.stream(),
-            bytes: [0; 1024],
-            used: 1024,
+            bytes: [0; PAGE],
+            used: PAGE,
+            watch,
         };
+        // A start at the goal has no band, and needs none.
+        let first = *self
+            .policy
+            .from(self.terms.tokens)
+            .first()
+            .unwrap_or(&self.policy.bands[0]);
         for _ in 0..block.plays() {
-            let (attempts, reserve, ending) = self.visit(&mut supply, watch)?;
+            let (attempts, reserve, ending) = self.visit(first, &mut supply)?;
             count(tally, attempts, reserve, ending);
         }
         Ok(())
