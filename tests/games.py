@@ -5,7 +5,7 @@ import subprocess
 import sys
 from fractions import Fraction
 
-from oddsmith import Rule, SlotMachine
+from oddsmith import SMC, Casino, GameSpinner, Girl, Rule, SlotMachine, World, random_maze
 
 
 def paying(chances, *, cost=1, name=None):
@@ -55,6 +55,17 @@ class Jackpot(SlotMachine):
             return 0
         won, self.pool = self.pool, 0
         return won
+
+
+def every_game():
+    """A game of each kind, with a number of plays that fills several blocks and part of one."""
+    return {
+        "machine": (SMC(), 5_000_001),
+        "casino": (Casino(tokens=2), 10_001),
+        "spinner": (GameSpinner(2), 5_000_001),
+        "one sector": (GameSpinner(1), 5_000_001),
+        "maze": (World(Girl(10, random_maze(12, seed=1))), 300_001),
+    }
 
 
 def is_plausible(count, n, chance):

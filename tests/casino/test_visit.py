@@ -1,11 +1,12 @@
 import copy
+import itertools
 import pickle
 import re
 from collections import Counter
 
 import pytest
 from games import Jackpot, coin, is_plausible, paying
-from oddsmith import SMA, SMB, Casino, simulate, solve
+from oddsmith import SMA, SMB, Casino, Play, simulate, solve
 
 LINE = r"at #(\d+) SM[ABC] paid (\d+) - Output: \([\w ,]+\) - Current player's reserve: (\d+)"
 
@@ -161,8 +162,10 @@ def test_a_reserve_never_wraps_round(call):
 
 
 def test_a_visit_stops_at_ten_million_attempts():
+    machine = SMA()
+    machine.play = itertools.repeat(Play((), 0)).__next__
     with pytest.raises(ValueError, match=r"10,000,000 attempts.*simulate"):
-        Casino([paying({0: 1})], tokens=10**8, goal=None).visit()
+        Casino([machine], tokens=10**8, goal=10**9).visit()
 
 
 @pytest.mark.parametrize(
