@@ -1,0 +1,63 @@
+//! What the small classes of video slots share: each is its constructor's arguments and no more.
+
+use pyo3::PyClass;
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+use crate::bindings::pickling::{self, Reduced};
+
+/// Compares, prints and pickles an object by the attributes that its class lists in `_fields`.
+#[pyclass(subclass, frozen, module = "oddsmith._core")]
+pub struct VideoRecord;
+
+/// A new object of a subclass.
+pub fn record<T: PyClass<BaseType = VideoRecord>>(fields: T) -> PyClassInitializer<T> {
+    PyClassInitializer::from(VideoRecord).add_subclass(fields)
+}
+
+/// `dict` as a mapping that refuses changes, since they would not reach the game.
+pub fn read_only<'py>(dict: Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
+    let results = dict.py().import("oddsmith._results")?;
+    results.call_method1("ReadOnlyDict", (dict,))
+}
+
+fn with_names<T>(
+    object: &Bound<'_, PyAny>,
+    call: impl FnOnce(&[&str]) -> PyResult<T>,
+) -> PyResult<T> {
+    let names: Vec<String> = object.getattr("_fields")?.extract()?;
+    call(&names.iter().map(String::as_str).collect::<Vec<_>>())
+}
+
+fn values<'py>(object: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    with_names(object, |names| {
+        names.iter().map(|name| object.getattr(name)).collect()
+    })
+}
+
+#[pymethods]
+impl VideoRecord {
+    fn __eq__(slf: &Bound<'_, Self>, other: &Bound<'_, Self>) -> PyResult<bool> {
+        let fields = |object: &Bound<'_, Self>| {
+            PyTuple::new(object.py(), values(object)?).map(Bound::unbind)
+        };
+        Ok(
+            slf.get_type().is(other.get_type())
+                && fields(slf)?.bind(slf.py()).eq(fields(other)?)?,
+        )
+    }
+
+    fn __hash__(slf: &Bound<'_, Self>) -> PyResult<isize> {
+        let mut values = values(slf)?;
+        values.retain(|value| !value.is_instance_of::<PyDict>());
+        PyTuple::new(slf.py(), values)?.hash()
+    }
+
+    fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
+        with_names(slf, |names| pickling::repr(slf, names))
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
+        with_names(slf, |names| pickling::reduce(slf, names))
+    }
+}

@@ -1,0 +1,304 @@
+//! `VideoSlot`.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use pyo3::exceptions::{PyOverflowError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyString, PyTuple};
+use pyo3::{PyTraverseError, PyVisit};
+
+use super::design::{self, Symbols, free_spin_rules, part};
+use super::record::{read_only, record};
+use super::round::Round;
+use super::settings::{FreeSpins, Scatter, Wild, counts_dict, small, strips};
+use crate::bindings::arguments::{items, shown, string, whole};
+use crate::bindings::interrupt::Breather;
+use crate::bindings::machine::Machine;
+use crate::bindings::pickling;
+use crate::bindings::streams::{self, SharedStream, read_seed};
+use crate::text::grouped;
+use crate::video::{Design, Entry, Game, MAX_FREE_SPINS, Scoring, Stops};
+
+const ARGUMENTS: &[&str] = &[
+    "reels",
+    "rows",
+    "cost",
+    "scoring",
+    "pays",
+    "wild",
+    "scatter",
+    "free_spins",
+    "name",
+    "seed",
+];
+
+/// A slot machine with a window of several rows, paylines or ways, and perhaps free spins.
+///
+/// Args:
+///     reels: 3 to 7 strips, each a list of symbols in their order. Their lengths may differ.
+///     rows: How many symbols of each reel the window shows, 1 to 6.
+///     cost: The tokens that a round costs, for all its lines together.
+///     scoring: `Lines(paylines)` or `Ways()`.
+///     pays: Tokens by symbol and length of run, such as `{"Bell": {3: 10, 4: 50}}`. A run gets
+///         the best entry at or below its length.
+///     wild: A `Wild`.
+///     scatter: A `Scatter`, which may award free spins.
+///     free_spins: Their rules, as `FreeSpins`.
+///     name: What reports call the game.
+///     seed: Makes `play` give the same rounds every time.
+///
+/// The settings are read-only; `replace` gives a changed game.
+#[pyclass(extends = Machine, frozen, module = "oddsmith")]
+pub struct VideoSlot {
+    pub game: Arc<Game>,
+    /// The symbols, by the core's numbers.
+    pub symbols: Py<PyTuple>,
+    /// The core's numbers, by symbol.
+    numbers: Py<PyDict>,
+    stream: Option<SharedStream>,
+    /// The strips of the paid spin.
+    #[pyo3(get)]
+    reels: Py<PyTuple>,
+    /// How symbols make wins: `Lines` or `Ways`.
+    #[pyo3(get)]
+    scoring: Py<PyAny>,
+    /// The `Wild`, or None.
+    #[pyo3(get)]
+    wild: Option<Py<Wild>>,
+    /// The `Scatter`, or None.
+    #[pyo3(get)]
+    scatter: Option<Py<Scatter>>,
+    /// The `FreeSpins`, or None if the scatter awards none.
+    #[pyo3(get)]
+    free_spins: Option<Py<FreeSpins>>,
+    /// What reports call the game.
+    #[pyo3(get)]
+    name: String,
+    /// The seed of its own plays, or None.
+    #[pyo3(get)]
+    seed: Option<BigUint>,
+}
+
+#[pymethods]
+impl VideoSlot {
+    #[new]
+    #[pyo3(signature = (
+        reels, *, rows, cost, scoring, pays,
+        wild = None, scatter = None, free_spins = None, name = None, seed = None,
+    ))]
+    #[expect(clippy::too_many_arguments)]
+    fn new<'py>(
+        reels: &Bound<'py, PyAny>,
+        rows: &Bound<'py, PyAny>,
+        cost: &Bound<'py, PyAny>,
+        scoring: &Bound<'py, PyAny>,
+        pays: &Bound<'py, PyAny>,
+        wild: Option<&Bound<'py, PyAny>>,
+        scatter: Option<&Bound<'py, PyAny>>,
+        free_spins: Option<&Bound<'py, PyAny>>,
+        name: Option<&Bound<'py, PyAny>>,
+        seed: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<PyClassInitializer<Self>> {
+        let py = reels.py();
+        let reels = strips(reels, "reels", "reel")?;
+        let wild = part::<Wild>(wild, "wild", "a Wild(symbol)")?;
+        let scatter = part::<Scatter>(scatter, "scatter", "a Scatter(symbol, ...)")?;
+        let free_spins = part(free_spins, "free_spins", "a FreeSpins(...)")?;
+        let free_spins = free_spin_rules(py, free_spins, scatter.as_ref().map(Bound::get))?;
+        let seed = read_seed(seed)?;
+
+        // The reels come first: they bring the symbols that the rest may name.
+        let symbols = Symbols(PyDict::new(py));
+        let game = Arc::new(Game::new(Design {
+            reels: symbols.add_strips(&reels)?,
+            free_spins: (free_spins.as_ref().map(|it| symbols.free_spins(it.get()))).transpose()?,
+            names: symbols.list().iter().map(shown).collect(),
+            rows: small(rows, "rows", 1)?,
+            cost: whole(cost, "cost", 1)?,
+            scoring: design::scoring(scoring)?,
+            pays: symbols.pays(pays)?,
+            wild: (wild.as_ref().map(|it| symbols.wild(it.get()))).transpose()?,
+            scatter: (scatter.as_ref().map(|it| symbols.scatter(it.get()))).transpose()?,
+        })?);
+        let machine = Machine {
+            compiled: Some(game.clone()),
+        };
+        Ok(PyClassInitializer::from(machine).add_subclass(Self {
+            game,
+            symbols: PyTuple::new(py, symbols.list())?.unbind(),
+            numbers: symbols.0.unbind(),
+            stream: seed.as_ref().map(SharedStream::seeded),
+            reels: reels.unbind(),
+            scoring: scoring.clone().unbind(),
+            wild: wild.map(Bound::unbind),
+            scatter: scatter.map(Bound::unbind),
+            free_spins: free_spins.map(Bound::unbind),
+            name: name.map_or(Ok("VideoSlot".into()), |name| string(name, "name"))?,
+            seed,
+        }))
+    }
+
+    /// How many symbols of each reel the window shows.
+    #[getter]
+    fn rows(&self) -> usize {
+        self.game.design.rows
+    }
+
+    /// The tokens that a round costs.
+    #[getter]
+    fn cost(&self) -> u64 {
+        self.game.design.cost
+    }
+
+    /// Tokens by symbol and length of run.
+    #[getter]
+    fn pays<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let pays = PyDict::new(py);
+        let same_symbol = |one: &Entry, other: &Entry| one.symbol == other.symbol;
+        for entries in self.game.design.pays.chunk_by(same_symbol) {
+            let runs: Vec<_> = entries.iter().map(|it| (it.count, it.amount)).collect();
+            pays.set_item(self.symbol(py, entries[0].symbol)?, counts_dict(py, &runs)?)?;
+        }
+        read_only(pays)
+    }
+
+    /// What the paid reels show at these stops, which count from 0.
+    ///
+    /// It is a tuple of reels, not of rows. Each reel is read from the top row down:
+    /// `strip[stop]`, `strip[stop + 1]` and so on, wrapping round the end of the strip.
+    fn window<'py>(&self, stops: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let window = self.game.paid.spin.window(&self.read_stops(stops)?);
+        self.show_window(stops.py(), &window)
+    }
+
+    /// The `Prize`s that a window wins as a paid spin. It is laid out as `window` gives it.
+    fn evaluate<'py>(&self, window: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {
+        let (py, design) = (window.py(), &self.game.design);
+        let symbols = Symbols(self.numbers.bind(py).clone());
+        let read = |column: Bound<'py, PyAny>| {
+            let cells = column.try_iter()?;
+            let find = |cell: PyResult<_>| symbols.find(&cell?, "the window's symbol");
+            cells.map(find).collect()
+        };
+        let columns = strips(window, "window", "the window's reel")?;
+        let columns: Vec<Vec<_>> = columns.iter().map(read).collect::<PyResult<_>>()?;
+        let (reels, rows) = (design.reels.len(), design.rows);
+        if columns.len() != reels || columns.iter().any(|column| column.len() != rows) {
+            return Err(PyValueError::new_err(format!(
+                "a window is {reels} reels of {rows} symbols each, from the top row down, not {}",
+                shown(window)
+            )));
+        }
+        design.check_first_reel(&columns[0], "reel")?;
+        let columns: Vec<_> = columns.iter().map(Vec::as_slice).collect();
+        self.show_prizes(py, self.game.paid.spin.prizes(&columns))
+    }
+
+    /// Play a `Round`: a paid spin, and all the free spins that come of it.
+    ///
+    /// `stops` fixes where the paid spin's reels stop; free spins are drawn all the same. A round
+    /// of more than 1,000,000 free spins raises `OverflowError`.
+    #[pyo3(signature = (stops = None))]
+    fn play<'py>(
+        slf: &Bound<'py, Self>,
+        stops: Option<&Bound<'py, PyAny>>,
+    ) -> PyResult<Bound<'py, Round>> {
+        let (py, this) = (slf.py(), slf.get());
+        let (paid, free) = (&this.game.paid.spin, &this.game.after_award().spin);
+        let first = match stops {
+            Some(stops) => this.read_stops(stops)?,
+            None => streams::draw(this.stream.as_ref(), |stream| paid.draw(stream))?,
+        };
+        let mut spins = vec![first];
+        let mut breather = None;
+        let payout = Game::finish_round(paid.score(&first), || {
+            if spins.len() > MAX_FREE_SPINS {
+                return Err(PyOverflowError::new_err(format!(
+                    "a round of {} went past {} free spins; simulate() has no such limit",
+                    shown(&PyString::new(py, &this.name)),
+                    grouped(MAX_FREE_SPINS)
+                )));
+            }
+            breather.get_or_insert_with(Breather::new).breathe(py)?;
+            let stops = streams::draw(this.stream.as_ref(), |stream| free.draw(stream))?;
+            spins.push(stops);
+            Ok(free.score(&stops))
+        })?;
+        Bound::new(py, record(Round::played(slf, spins, payout)))
+    }
+
+    /// A new game with some arguments changed, such as `game.replace(cost=25)`.
+    ///
+    /// If it has a seed, its plays start afresh.
+    #[pyo3(signature = (**changes))]
+    fn replace<'py>(
+        slf: &Bound<'py, Self>,
+        changes: Option<&Bound<'py, PyDict>>,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        pickling::replace(slf, ARGUMENTS, changes)
+    }
+
+    fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
+        let (rebuild, recipe) = pickling::reduce(slf, ARGUMENTS)?;
+        let position = slf.get().stream.as_ref().map(SharedStream::position);
+        (rebuild, recipe, position).into_pyobject(slf.py())
+    }
+
+    fn __setstate__(&self, position: u128) {
+        self.stream.iter().for_each(|stream| stream.seek(position));
+    }
+
+    fn __repr__(&self, py: Python<'_>) -> String {
+        let design = &self.game.design;
+        let (reels, rows) = (design.reels.len(), design.rows);
+        let (count, unit) = match &design.scoring {
+            Scoring::Lines(lines) => (lines.paylines.len(), "line"),
+            Scoring::Ways => (rows.pow(reels as u32), "way"),
+        };
+        format!(
+            "<VideoSlot {}: {reels}x{rows}, {} {unit}{}, {}cost {}>",
+            shown(&PyString::new(py, &self.name)),
+            grouped(count),
+            if count == 1 { "" } else { "s" },
+            self.free_spins.as_ref().map_or("", |_| "free spins, "),
+            grouped(design.cost)
+        )
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.symbols)?;
+        visit.call(&self.numbers)?;
+        visit.call(&self.reels)?;
+        visit.call(&self.wild)?;
+        visit.call(&self.scatter)?;
+        visit.call(&self.free_spins)
+    }
+}
+
+impl VideoSlot {
+    fn read_stops(&self, value: &Bound<'_, PyAny>) -> PyResult<Stops> {
+        let reels = &self.game.design.reels;
+        let given = items(value, "stops", "a list with a stop for each reel")?;
+        if given.len() != reels.len() {
+            return Err(PyValueError::new_err(format!(
+                "stops must have one stop for each of the {} reels, not {}",
+                reels.len(),
+                shown(value)
+            )));
+        }
+        let mut stops = Stops::default();
+        for (index, (stop, strip)) in given.iter().zip(reels).enumerate() {
+            let number = index + 1;
+            let stop = small(stop, format_args!("the stop of reel {number}"), 0)?;
+            if stop >= strip.len() {
+                return Err(PyValueError::new_err(format!(
+                    "the stop of reel {number} must be 0 to {}, not {stop}",
+                    strip.len() - 1
+                )));
+            }
+            stops[index] = stop as u32;
+        }
+        Ok(stops)
+    }
+}
