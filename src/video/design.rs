@@ -7,7 +7,7 @@ use crate::text::grouped;
 pub const MIN_REELS: usize = 3;
 pub const MAX_REELS: usize = 7;
 pub const MAX_ROWS: usize = 6;
-pub const MAX_SYMBOLS: usize = 100;
+pub const MAX_SYMBOLS: usize = 64;
 /// With this many stops on every reel, the cycle still fits 128 bits.
 const MAX_STOPS: usize = 100_000;
 /// The most free spins that one spin awards.

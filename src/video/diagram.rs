@@ -1,7 +1,8 @@
 //! Runs many tracks together, reel by reel: a decision diagram.
 //!
 //! A state is the state of every track that can still pay. Most tracks die early, so millions of
-//! ways to stop the reels merge into few states. Only one reel's states are held at a time.
+//! ways to stop the reels merge into few states. Only one reel's states are held at a time, and
+//! after every reel state 0 is the one in which all tracks are dead.
 
 use rustc_hash::FxHashMap;
 
@@ -95,6 +96,7 @@ impl<'a> Diagram<'a> {
         watch.afford(steps.sum::<u64>() as f64)?;
 
         let mut reached = Numbering::<Box<[u32]>>::new();
+        reached.number(Box::default());
         let (mut bytes, mut steps_ahead) = (0, 0);
         let (mut living, mut edges) = (Vec::new(), Vec::new());
         let mut next = vec![0; self.tracks.len()];
@@ -116,7 +118,7 @@ impl<'a> Diagram<'a> {
                     length += usize::from(edge.next != DEAD);
                 }
                 let next = match following {
-                    Some(following) if !(self.stop_at_wins && pay > 0) => {
+                    Some(following) if length > 0 && !(self.stop_at_wins && pay > 0) => {
                         reached.find(&next[..length]).unwrap_or_else(|| {
                             bytes += 4 * length + 100;
                             steps_ahead += following.steps(length);
@@ -148,10 +150,11 @@ pub fn misses(spin: &Spin, tracks: &[Track], watch: &Watch) -> Result<u128> {
     for _ in &spin.reels {
         let mut after = Vec::new();
         diagram.advance(usize::MAX, watch, |state, edges, classes| {
+            let before = ways.get(state).copied().unwrap_or(0);
             for (edge, &size) in edges.iter().zip(&classes.sizes) {
                 if edge.pay == 0 {
                     after.resize(after.len().max(edge.next as usize + 1), 0);
-                    after[edge.next as usize] += ways[state] * u128::from(size);
+                    after[edge.next as usize] += before * u128::from(size);
                 }
             }
             Ok(())
@@ -169,13 +172,14 @@ pub fn totals(spin: &Spin, tracks: &[Track], watch: &Watch) -> Result<Vec<(Total
     let mut merged = Vec::new();
     for _ in &spin.reels {
         let mut after = FxHashMap::<(u32, u64), u128>::default();
-        let mut by_state = sums.chunk_by(|one, other| one.0.0 == other.0.0);
-        diagram.advance(MAX_SUMS, watch, |_, edges, classes| {
+        let mut by_state = sums.chunk_by(|one, other| one.0.0 == other.0.0).peekable();
+        diagram.advance(MAX_SUMS, watch, |state, edges, classes| {
             merged.clear();
             merged.extend(edges.iter().copied().zip(classes.sizes.iter().copied()));
             merged.sort_unstable_by_key(|&(edge, _)| edge);
             watch.spend(10 * merged.len() as u64)?;
-            let before = by_state.next().unwrap_or_default();
+            let before = by_state.next_if(|sums| sums[0].0.0 as usize == state);
+            let before = before.unwrap_or_default();
             for alike in merged.chunk_by(|one, other| one.0 == other.0) {
                 let edge = alike[0].0;
                 let stops = u128::from(alike.iter().map(|&(_, size)| size).sum::<u64>());

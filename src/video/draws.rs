@@ -1,4 +1,4 @@
-//! Draws the stops of a whole batch of spins from few random words.
+//! Draws the stops of many spins from few random words.
 //!
 //! The high half of `word * bound` is a draw, and the low half serves as the word for the next.
 //! Those draws are the digits of one draw below the product of the bounds, so Lemire's test on that
@@ -7,45 +7,70 @@
 use crate::random::Stream;
 
 /// Spins in a batch.
-pub const BATCH: usize = 1024;
-/// The largest product of bounds that one word serves. At most one word in 16 is then refused.
-const MAX_PRODUCT: u64 = 1 << 60;
+pub const BATCH: usize = 2048;
+
+/// A product of bounds, if one word can serve it. At most one word in 16 is then refused.
+pub fn product(bounds: &[u64]) -> Option<u64> {
+    let times = |product: u64, &bound| product.checked_mul(bound).filter(|&it| it <= 1 << 60);
+    bounds.iter().try_fold(1, times)
+}
+
+/// Takes a draw below `bound` from `word`.
+#[inline]
+pub fn digit(word: &mut u64, bound: u64) -> usize {
+    let wide = u128::from(*word) * u128::from(bound);
+    *word = wide as u64;
+    (wide >> 64) as usize
+}
+
+/// What must be left of a word, after draws with this `product` of bounds, for them to be fair.
+pub fn least_rest(product: u64) -> u64 {
+    product.wrapping_neg() % product
+}
+
+/// `word` if it leaves the `least` rest, or else the next one of `stream` that does.
+#[inline]
+pub fn fair(mut word: u64, product: u64, least: u64, stream: &mut Stream) -> u64 {
+    #[cold]
+    #[inline(never)]
+    fn another(stream: &mut Stream) -> u64 {
+        stream.word()
+    }
+    while word.wrapping_mul(product) < least {
+        word = another(stream);
+    }
+    word
+}
 
 /// For each of the `bounds`, fills a row of `draws` with numbers below it.
 pub fn fill(stream: &mut Stream, mut bounds: &[u64], mut draws: &mut [[u32; BATCH]]) {
-    let times = |product: u64, bound| product.checked_mul(bound).filter(|&it| it <= MAX_PRODUCT);
+    let fills = [
+        fill_rows::<1>,
+        fill_rows::<2>,
+        fill_rows::<3>,
+        fill_rows::<4>,
+        fill_rows::<5>,
+        fill_rows::<6>,
+    ];
     while !bounds.is_empty() {
-        let (mut product, mut shared) = (1, 0);
-        while let Some(more) = bounds.get(shared).and_then(|&bound| times(product, bound)) {
-            (product, shared) = (more, shared + 1);
-        }
-        // A word that is wide enough serves two spins, or four.
-        let mut count = BATCH;
-        while let Some(square) = times(product, product).filter(|_| count > BATCH / 4) {
-            (product, count) = (square, count / 2);
-        }
-        let mut bytes = [[0; 8]; BATCH];
-        let words = &mut bytes[..count];
-        fair_words(stream, product, words);
-        for start in (0..BATCH).step_by(count) {
-            for (&bound, row) in bounds[..shared].iter().zip(draws.iter_mut()) {
-                for (word, draw) in words.iter_mut().zip(&mut row[start..]) {
-                    let wide = u128::from(u64::from_le_bytes(*word)) * u128::from(bound);
-                    (*word, *draw) = ((wide as u64).to_le_bytes(), (wide >> 64) as u32);
-                }
-            }
-        }
-        (bounds, draws) = (&bounds[shared..], &mut draws[shared..]);
+        let fits = |&rows: &usize| bounds.get(..rows).and_then(product).is_some();
+        let rows = (2..=fills.len()).rfind(fits).unwrap_or(1);
+        fills[rows - 1](stream, bounds, draws);
+        (bounds, draws) = (&bounds[rows..], &mut draws[rows..]);
     }
 }
 
-/// Fills `words` with ones that pass Lemire's test for `product`.
-fn fair_words(stream: &mut Stream, product: u64, words: &mut [[u8; 8]]) {
-    let least = product.wrapping_neg() % product;
+/// Fills the first `ROWS` rows, with one word for each spin.
+fn fill_rows<const ROWS: usize>(stream: &mut Stream, bounds: &[u64], draws: &mut [[u32; BATCH]]) {
+    let bounds: [u64; ROWS] = std::array::from_fn(|row| bounds[row]);
+    let (product, draws) = (bounds.iter().product(), &mut draws[..ROWS]);
+    let least = least_rest(product);
+    let mut words = [[0; 8]; BATCH];
     stream.fill(words.as_flattened_mut());
-    for word in words {
-        while u64::from_le_bytes(*word).wrapping_mul(product) < least {
-            *word = stream.word().to_le_bytes();
+    for (spin, word) in words.iter().enumerate() {
+        let mut word = fair(u64::from_le_bytes(*word), product, least, stream);
+        for (row, bound) in draws.iter_mut().zip(bounds) {
+            row[spin] = digit(&mut word, bound) as u32;
         }
     }
 }
@@ -53,18 +78,25 @@ fn fair_words(stream: &mut Stream, product: u64, words: &mut [[u8; 8]]) {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::Seed;
+    use crate::random::{Seed, scale};
 
     #[test]
-    fn draws_are_the_digits_of_one_plain_draw() {
-        let mut draws = [[0; BATCH]; 3];
-        fill(&mut Seed::from(1).play(), &[7, 90_001, 5003], &mut draws);
-        let mut plain = Seed::from(1).play();
-        for spin in 0..BATCH {
-            let [a, b, c] = draws.map(|row| u64::from(row[spin]));
-            let number = (a * 90_001 + b) * 5003 + c;
-            assert_eq!(number, plain.below(7 * 90_001 * 5003));
+    fn digits_and_their_test_are_one_plain_draw() {
+        let bounds = [1_000_003, 999_983, 1_100_009];
+        let product = product(&bounds).unwrap();
+        let mut stream = Seed::from(1).play();
+        let mut refused = 0;
+        for _ in 0..1000 {
+            let drawn = stream.word();
+            let plain = scale(drawn, product);
+            let mut word = fair(drawn, product, least_rest(product), &mut stream);
+            let kept = word == drawn;
+            let append = |number, &bound| number * bound + digit(&mut word, bound) as u64;
+            let number = bounds.iter().fold(0, append);
+            assert_eq!(plain, kept.then_some(number));
+            refused += usize::from(plain.is_none());
         }
+        assert!(refused > 0);
     }
 
     #[test]
@@ -72,7 +104,7 @@ mod tests {
         let mut stream = Seed::from(2).play();
         let mut draws = [[0; BATCH]; 7];
         let mut halves = [0i32; 128];
-        for _ in 0..250 {
+        for _ in 0..256_000 / BATCH {
             fill(&mut stream, &[100_000; 7], &mut draws);
             for spin in 0..BATCH {
                 let bits = draws.iter().map(|row| row[spin] as usize / 50_000);

@@ -50,7 +50,7 @@ impl Stage {
     fn draw(&self, stream: &mut Stream, watch: &Watch) -> Result<Score> {
         let tables = self.tables(watch)?;
         watch.spend(tables.steps())?;
-        Ok(self.spin.table.score(tables.draw(&self.spin, stream)))
+        Ok(tables.draw(&self.spin, stream))
     }
 }
 

@@ -34,6 +34,20 @@ struct Run {
     has_wild: bool,
 }
 
+impl Runs {
+    /// Forgets an open run that cannot come to match `best` in the reels that are `left`.
+    /// That changes no win, and far fewer states then differ.
+    pub fn forget_hopeless(&mut self, table: &Paytable, best: Option<Win>, left: usize) {
+        self.natural = self.natural.filter(|run| {
+            let lengths = 1..=usize::from(run.length) + left;
+            let most = lengths
+                .filter_map(|length| table.run(run.symbol, length))
+                .max();
+            most.is_some_and(|most| Some(most.times(table.wild_multiplier)) >= best)
+        });
+    }
+}
+
 impl Lines {
     pub fn new(paylines: Vec<Vec<usize>>, anywhere: bool) -> Result<Self> {
         require!(

@@ -3,14 +3,17 @@
 //! The rules are in [`design`], [`paytable`], [`lines`], [`ways`], [`spin`] and [`game`]. The rest
 //! is derived from them. [`tracks`] turns each line into an [`automaton`] that reads the reels from
 //! left to right, and [`diagram`] runs many of those together. On that stand the exact figures
-//! ([`odds`], [`pairs`], [`feature`]) and the simulation ([`tables`], [`simulation`]).
+//! ([`odds`], [`pairs`], [`feature`]) and the simulation ([`groups`], [`chain`], [`tables`],
+//! [`simulation`]).
 
 mod automaton;
+mod chain;
 mod design;
 mod diagram;
 mod draws;
 mod feature;
 mod game;
+mod groups;
 mod lines;
 mod odds;
 mod pairs;

@@ -1,10 +1,14 @@
 //! Plays rounds by the million. Every spin is drawn, free ones too, a batch at a time.
+//!
+//! Spins are independent, so their order does not matter: paid spins are counted first, and then
+//! each one that awarded free spins takes its own from a supply of them.
 
 use std::sync::Arc;
 
-use super::draws::{self, BATCH};
+use super::chain::Chain;
+use super::draws::BATCH;
 use super::game::{Game, Stage};
-use super::paytable::{Score, Total};
+use super::paytable::Score;
 use super::spin::Spin;
 use super::tables::Tables;
 use crate::error::Result;
@@ -12,6 +16,10 @@ use crate::parallel::{Block, Simulation};
 use crate::random::Stream;
 use crate::tally::Tally;
 use crate::watch::Watch;
+
+/// Spins take turns among this many counters for each outcome. Most spins come out alike, and with
+/// one counter each would wait for the last.
+const LANES: usize = 4;
 
 /// A game with its tables built. It counts rounds by payout, then hits that paid nothing in the end.
 pub struct Rounds(Arc<Game>);
@@ -26,68 +34,118 @@ impl Rounds {
 
 impl Simulation for Rounds {
     fn block_size(&self) -> u64 {
-        1 << 18
+        1 << 20
     }
 
     fn play(&self, block: Block, tally: &mut Tally, watch: &Watch) -> Result<()> {
         let [payouts, empty_hits, _] = tally;
-        let mut stream = block.stream();
-        let mut paid = Batch::new(&self.0.paid, watch)?;
-        let mut free = Batch::new(self.0.after_award(), watch)?;
-        for done in (0..block.plays()).step_by(BATCH) {
-            paid.refill(&mut stream, watch)?;
-            let rounds = (block.plays() - done).min(BATCH as u64) as usize;
-            for &total in &paid.totals[..rounds] {
-                let score = paid.spin.table.score(Total(total));
-                if score.awards == 0 {
-                    payouts.add(score.payout, 1);
-                    continue;
-                }
-                let payout = Game::finish_round(score, || free.next(&mut stream, watch))?;
-                payouts.add(payout, 1);
-                empty_hits.add(0, (payout == 0).into());
+        let stream = &mut block.stream();
+        let mut paid = Supply::new(&self.0.paid, watch)?;
+        let mut free = Supply::new(self.0.after_award(), watch)?;
+        let mut finish = |score: Score, rounds: u64, stream: &mut Stream| -> Result<()> {
+            if score.awards == 0 {
+                payouts.add(score.payout, rounds);
+                return Ok(());
             }
+            for _ in 0..rounds {
+                let payout = Game::finish_round(score, || free.next(stream, watch))?;
+                payouts.add(payout, 1);
+                if payout == 0 {
+                    empty_hits.add(0, 1);
+                }
+            }
+            Ok(())
+        };
+
+        let plays = block.plays() as usize;
+        let batches = (0..plays)
+            .step_by(BATCH)
+            .map(|done| BATCH.min(plays - done));
+        if let Tables::Chain(chain) = paid.tables {
+            let counts = count_outcomes(chain, batches, stream);
+            let mut outcomes = chain
+                .scores
+                .iter()
+                .zip(counts)
+                .filter(|(_, count)| *count > 0);
+            return outcomes.try_for_each(|(&score, count)| finish(score, count, stream));
+        }
+        for spins in batches {
+            paid.refill(stream, watch)?;
+            let hits = gather_hits(&mut paid.scores[..spins]);
+            finish(Score::default(), (spins - hits.len()) as u64, stream)?;
+            hits.iter().try_for_each(|&hit| finish(hit, 1, stream))?;
         }
         Ok(())
     }
 }
 
+/// How often each of the chain's outcomes comes, in batches of these sizes.
+fn count_outcomes(
+    chain: &Chain,
+    batches: impl Iterator<Item = usize>,
+    stream: &mut Stream,
+) -> Vec<u64> {
+    let mut counts = vec![[0u32; LANES]; chain.scores.len()];
+    let mut outcomes = [0; BATCH];
+    for spins in batches {
+        chain.fill(stream, &mut outcomes);
+        let (turns, rest) = outcomes[..spins].as_chunks::<LANES>();
+        let mut count = |(lane, &outcome): (usize, &u16)| counts[usize::from(outcome)][lane] += 1;
+        for turn in turns {
+            turn.iter().enumerate().for_each(&mut count);
+        }
+        rest.iter().enumerate().for_each(count);
+    }
+    let sum = |lanes: [u32; LANES]| lanes.iter().sum::<u32>().into();
+    counts.into_iter().map(sum).collect()
+}
+
+/// Moves the spins that gave anything to the front, without a branch to guess wrong.
+fn gather_hits(scores: &mut [Score]) -> &[Score] {
+    let mut hits = 0;
+    for index in 0..scores.len() {
+        let score = scores[index];
+        scores[hits] = score;
+        hits += usize::from(score.payout | score.awards != 0);
+    }
+    &scores[..hits]
+}
+
 /// Spins of one kind, drawn ahead.
-struct Batch<'a> {
+struct Supply<'a> {
     spin: &'a Spin,
     tables: &'a Tables,
     draws: Vec<[u32; BATCH]>,
-    totals: [u64; BATCH],
-    used: usize,
+    scores: Vec<Score>,
+    /// How many of the scores are still to be used.
+    left: usize,
 }
 
-impl<'a> Batch<'a> {
+impl<'a> Supply<'a> {
     fn new(stage: &'a Stage, watch: &Watch) -> Result<Self> {
-        let tables = stage.tables(watch)?;
         Ok(Self {
             spin: &stage.spin,
-            tables,
-            draws: vec![[0; BATCH]; tables.bounds.len()],
-            totals: [0; BATCH],
-            used: BATCH,
+            tables: stage.tables(watch)?,
+            draws: vec![[0; BATCH]; stage.spin.reels.len()],
+            scores: vec![Score::default(); BATCH],
+            left: 0,
         })
     }
 
     #[inline(never)]
     fn refill(&mut self, stream: &mut Stream, watch: &Watch) -> Result<()> {
-        draws::fill(stream, &self.tables.bounds, &mut self.draws);
-        self.tables
-            .look_up(self.spin, &self.draws, &mut self.totals);
-        self.used = 0;
+        (self.tables).fill(self.spin, stream, &mut self.draws, &mut self.scores);
+        self.left = BATCH;
         watch.spend(BATCH as u64 * self.tables.steps())
     }
 
     #[inline]
     fn next(&mut self, stream: &mut Stream, watch: &Watch) -> Result<Score> {
-        if self.used == BATCH {
+        if self.left == 0 {
             self.refill(stream, watch)?;
         }
-        self.used += 1;
-        Ok(self.spin.table.score(Total(self.totals[self.used - 1])))
+        self.left -= 1;
+        Ok(self.scores[self.left])
     }
 }

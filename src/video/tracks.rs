@@ -132,7 +132,7 @@ impl Spin {
 
     /// A strip passes every row alike, so one tree serves all the lines.
     fn line_reader(&self, lines: &Lines, watch: &Watch) -> Result<Reader> {
-        let read = |(mut runs, mut best): (Runs, Option<Win>), cell| {
+        let read = |mut runs: Runs, mut best: Option<Win>, cell| {
             lines.read(&self.table, &mut runs, cell, |win, _| {
                 best = best.max(Some(win));
             });
@@ -142,9 +142,13 @@ impl Spin {
         Ok(Reader {
             tree: Tree::unfold(
                 self.weights(View::Row(0)),
-                (Runs::default(), None),
-                |state, symbol| read(state, Some(symbol as Symbol)),
-                |state| Outcome::of_run(read(state, None).1),
+                (Runs::default(), None, self.reels.len() as u8),
+                |(runs, best, left), symbol| {
+                    let (mut runs, best) = read(runs, best, Some(symbol as Symbol));
+                    runs.forget_hopeless(&self.table, best, usize::from(left - 1));
+                    (runs, best, left - 1)
+                },
+                |(runs, best, _)| Outcome::of_run(read(runs, best, None).1),
                 watch,
             )?,
             tracks: lines.paylines.iter().map(views).collect(),

@@ -1,0 +1,128 @@
+//! The quickest tables, for a game of common size: one diagram whose states also hold the total
+//! so far. A spin is then two to four lookups, each of which gives the row for the next, and the
+//! last gives the spin's outcome.
+
+use super::automaton::Numbering;
+use super::draws::{self, BATCH, digit};
+use super::groups::Groups;
+use super::paytable::{Paytable, Score};
+use crate::error::Result;
+use crate::random::Stream;
+use crate::watch::Watch;
+
+/// The most cells in the table of one reel.
+const MAX_REEL_CELLS: usize = 1 << 22;
+/// Neighbouring reels are read as one while their table stays this small. The first table is read
+/// evenly all over, and the later ones mostly in a few rows, so those may be larger.
+const MAX_FUSED_CELLS: [usize; 2] = [1 << 17, 1 << 20];
+
+/// Fills a batch with outcomes.
+type Fill = fn(&[Link], &mut Stream, &mut [u16; BATCH]);
+
+/// A draw below `bound`, and for each state a row with the next state for each value of it.
+struct Link {
+    bound: u64,
+    next: Vec<u16>,
+}
+
+pub struct Chain {
+    links: Vec<Link>,
+    fill: Fill,
+    /// What each outcome gives.
+    pub scores: Vec<Score>,
+}
+
+impl Chain {
+    /// None if the game is too large for it.
+    pub fn new(groups: &Groups, table: &Paytable, watch: &Watch) -> Result<Option<Self>> {
+        let (1, Some(cycle)) = (groups.len(), draws::product(&groups.bounds)) else {
+            return Ok(None);
+        };
+        let mut links = Vec::new();
+        let mut paths = vec![0];
+        for (index, &bound) in groups.bounds.iter().enumerate() {
+            let cells = paths.len() * bound as usize;
+            if cells > MAX_REEL_CELLS {
+                return Ok(None);
+            }
+            watch.spend(5 * cells as u64)?;
+            let mut reached = Numbering::new();
+            let row = |&path: &u64| {
+                (0..bound as usize).map(move |draw| groups.follow_first(path, index, draw))
+            };
+            let next = paths.iter().flat_map(row).map(|path| reached.number(path));
+            let Some(next) = next.map(|state| state.try_into().ok()).collect() else {
+                return Ok(None);
+            };
+            paths = reached.into_values();
+            append(&mut links, Link { bound, next });
+        }
+        let fill = match (links.len(), draws::product(&[cycle; 2]).is_some()) {
+            (1, true) => fill::<1, 2>,
+            (2, true) => fill::<2, 2>,
+            (3, true) => fill::<3, 2>,
+            (4, true) => fill::<4, 2>,
+            (2, false) => fill::<2, 1>,
+            (3, false) => fill::<3, 1>,
+            (4, false) => fill::<4, 1>,
+            (5, false) => fill::<5, 1>,
+            _ => return Ok(None),
+        };
+        let scores = paths.into_iter().map(|path| table.score(Groups::end(path)));
+        Ok(Some(Self {
+            links,
+            fill,
+            scores: scores.collect(),
+        }))
+    }
+
+    /// Draws one spin.
+    pub fn draw(&self, stream: &mut Stream) -> Score {
+        let follow = |state, link: &Link| {
+            let cell = state * link.bound + stream.below(link.bound);
+            link.next[cell as usize].into()
+        };
+        self.scores[self.links.iter().fold(0, follow) as usize]
+    }
+
+    /// Draws a batch of spins, each as its place in `scores`.
+    pub fn fill(&self, stream: &mut Stream, outcomes: &mut [u16; BATCH]) {
+        (self.fill)(&self.links, stream, outcomes);
+    }
+}
+
+/// Adds a link, or joins it to the last one if the result is small.
+fn append(links: &mut Vec<Link>, link: Link) {
+    let most = MAX_FUSED_CELLS[usize::from(links.len() > 1)];
+    let width = link.bound as usize;
+    match links.last_mut() {
+        Some(last) if last.next.len() <= most / width => {
+            let row = |&state: &u16| &link.next[usize::from(state) * width..][..width];
+            last.next = last.next.iter().flat_map(row).copied().collect();
+            last.bound *= link.bound;
+        }
+        _ => links.push(link),
+    }
+}
+
+/// For a chain of `LINKS`, where a word serves this many `SPINS`.
+fn fill<const LINKS: usize, const SPINS: usize>(
+    links: &[Link],
+    stream: &mut Stream,
+    outcomes: &mut [u16; BATCH],
+) {
+    let links: [_; LINKS] = std::array::from_fn(|index| (links[index].bound, &*links[index].next));
+    let cycle: u64 = links.iter().map(|&(bound, _)| bound).product();
+    let product = cycle.pow(SPINS as u32);
+    let least = draws::least_rest(product);
+    let words = &mut [[0; 8]; BATCH][..BATCH / SPINS];
+    stream.fill(words.as_flattened_mut());
+    for (word, outcomes) in words.iter().zip(outcomes.as_chunks_mut::<SPINS>().0) {
+        let mut word = draws::fair(u64::from_le_bytes(*word), product, least, stream);
+        *outcomes = std::array::from_fn(|_| {
+            links.iter().fold(0, |state: u16, &(bound, next)| {
+                next[usize::from(state) * bound as usize + digit(&mut word, bound)]
+            })
+        });
+    }
+}

@@ -1,0 +1,259 @@
+//! A spin as lookup tables: decision diagrams with their edges stored, by state and stop.
+//!
+//! One diagram serves a common game. Where that would be too large, the tracks are split into
+//! groups, each with a diagram of its own, and the groups' pays add up.
+
+use super::automaton::{Edge, Numbering};
+use super::diagram::Diagram;
+use super::draws::BATCH;
+use super::paytable::{SCATTER_BITS, Total};
+use super::spin::{Reel, Spin};
+use super::tracks::{Outcome, Readers, Track};
+use super::ways::matches;
+use crate::error::{Error, Result};
+use crate::watch::Watch;
+
+/// A path is the total so far, above this many bits that say where its state's row begins. They
+/// are 0 for the state in which every track is dead. An edge is stored in the same way.
+const STATE_BITS: u32 = 24;
+const STATE: u64 = (1 << STATE_BITS) - 1;
+/// The most cells in a group's table for one reel.
+const MAX_REEL_CELLS: usize = 1 << 21;
+/// The most cells in all.
+const MAX_CELLS: usize = 1 << 25;
+/// The first reels are read as one while their tables, in all groups, stay this small.
+const MAX_FUSED_CELLS: usize = 1 << 19;
+
+/// The edges of one diagram for one draw. Few of them differ, so each is stored once and the cells
+/// are small, which keeps the tables in the cache.
+struct Table {
+    /// A row for each state, with a place in `edges` for each value of the draw.
+    cells: Vec<u16>,
+    /// The first pays nothing and leads to the dead state.
+    edges: Vec<u64>,
+}
+
+impl Table {
+    /// Takes one edge.
+    #[inline]
+    fn follow(&self, path: u64, draw: usize) -> u64 {
+        (path & !STATE) + self.edges[usize::from(self.cells[(path & STATE) as usize + draw])]
+    }
+}
+
+/// One diagram: a table for each draw.
+type Group = Vec<Table>;
+
+pub struct Groups {
+    /// A spin is one draw below each of these: a reel's stop, or the stops of the first few.
+    pub bounds: Vec<u64>,
+    /// For each draw, how many scatters each of its values shows.
+    scatters: Vec<Vec<u8>>,
+    groups: Vec<Group>,
+}
+
+impl Groups {
+    /// With a draw for each reel. None if the game is too large, or pays too much, for tables.
+    pub fn new(spin: &Spin, readers: &Readers, watch: &Watch) -> Result<Option<Self>> {
+        if spin.win_bound >= 1 << (u64::BITS - STATE_BITS - SCATTER_BITS) {
+            return Ok(None);
+        }
+        let tokens = |outcome: Outcome| outcome.win.map_or(0, |win| win.amount);
+        let mut tracks = readers.tracks(|outcome| Total::new(tokens(outcome), 0).0, watch)?;
+        tracks.sort_by(|one, other| one.views.cmp(&other.views));
+
+        let (mut groups, mut cells) = (Vec::new(), 0);
+        let mut waiting = vec![&tracks[..]];
+        while let Some(tracks) = waiting.pop() {
+            if let Some(group) = store(spin, tracks, watch)? {
+                cells += group.iter().map(|table| table.cells.len()).sum::<usize>();
+                groups.push(group);
+            } else if let Some(halves) = halves(tracks) {
+                waiting.extend(halves);
+            } else {
+                return Ok(None);
+            }
+            if cells > MAX_CELLS {
+                return Ok(None);
+            }
+        }
+        let count = |column| {
+            spin.table
+                .scatter
+                .map_or(0, |it| matches(column, it, None) as u8)
+        };
+        let scatters = spin.reels.iter().map(Reel::columns);
+        Ok(Some(Self {
+            bounds: spin.reels.iter().map(|reel| reel.stops() as u64).collect(),
+            scatters: scatters
+                .map(|columns| columns.map(count).collect())
+                .collect(),
+            groups,
+        }))
+    }
+
+    pub fn len(&self) -> usize {
+        self.groups.len()
+    }
+
+    /// Takes a path of the first group, which starts at 0, through the draw of this `index`.
+    pub fn follow_first(&self, path: u64, index: usize, draw: usize) -> u64 {
+        let scatters = u64::from(self.scatters[index][draw]) << STATE_BITS;
+        self.groups[0][index].follow(path, draw) + scatters
+    }
+
+    /// The total at the end of a path.
+    pub fn end(path: u64) -> Total {
+        Total(path >> STATE_BITS)
+    }
+
+    /// Joins the first two draws, so that one lookup does for two. None if that would be too large.
+    pub fn fuse(&mut self) -> Option<()> {
+        let &[height, width, _, ..] = &self.bounds[..] else {
+            return None;
+        };
+        if height * width > (MAX_FUSED_CELLS / self.groups.len()) as u64 {
+            return None;
+        }
+        let pairs = || (0..height as usize).flat_map(|a| (0..width as usize).map(move |b| (a, b)));
+        let fuse = |group: &Group| {
+            let mut edges = Numbering::new();
+            edges.number(0);
+            let cell = |(a, b)| edges.number(group[1].follow(group[0].follow(0, a), b));
+            let cells = pairs().map(cell).map(|cell| cell.try_into().ok());
+            Some(Table {
+                cells: cells.collect::<Option<_>>()?,
+                edges: edges.into_values(),
+            })
+        };
+        let fused: Vec<_> = self.groups.iter().map(fuse).collect::<Option<_>>()?;
+        for (group, table) in self.groups.iter_mut().zip(fused) {
+            group.splice(..2, [table]);
+        }
+        let scatters = pairs().map(|(a, b)| self.scatters[0][a] + self.scatters[1][b]);
+        self.scatters.splice(..2, [scatters.collect()]);
+        self.bounds.splice(..2, [height * width]);
+        Some(())
+    }
+
+    /// The total of one spin.
+    pub fn total(&self, draws: &[u32]) -> Total {
+        let steps = self.groups.iter().flat_map(|group| group.iter().zip(draws));
+        let path = steps.fold(0, |path, (table, &draw)| table.follow(path, draw as usize));
+        let scatters = self.scatters.iter().zip(draws);
+        let scatters: u8 = scatters.map(|(shown, &draw)| shown[draw as usize]).sum();
+        Total(Self::end(path).0 + u64::from(scatters))
+    }
+
+    /// The totals of a batch of spins, from a row of `draws` for each bound.
+    pub fn totals(&self, draws: &[[u32; BATCH]], totals: &mut [u64; BATCH]) {
+        totals.fill(0);
+        for (shown, draws) in self.scatters.iter().zip(draws) {
+            for (total, &draw) in totals.iter_mut().zip(draws) {
+                *total += u64::from(shown[draw as usize]);
+            }
+        }
+        let mut living = [0; BATCH];
+        for group in &self.groups {
+            add_group(group, draws, &mut living, totals);
+        }
+    }
+}
+
+/// Adds a group's pay to the totals, a table at a time so that no lookup waits for another.
+///
+/// In most spins its tracks soon die, so a table is read only for the spins still `living`, each
+/// kept as its number above its state. Every spin is written to that list, and stays only if the
+/// list's end moves on: there is no branch to guess wrong.
+#[inline(never)]
+fn add_group(
+    group: &Group,
+    draws: &[[u32; BATCH]],
+    living: &mut [u64; BATCH],
+    totals: &mut [u64; BATCH],
+) {
+    let mut count = 0;
+    for (spin, &draw) in draws[0].iter().enumerate() {
+        let cell = group[0].cells[draw as usize];
+        living[count % BATCH] = (spin as u64) << STATE_BITS | u64::from(cell);
+        count += usize::from(cell != 0);
+    }
+    let starts = &group[0].edges;
+    let second = |cell, spin| group[1].follow(starts[cell as usize], draws[1][spin] as usize);
+    count = thin(living, count, totals, second);
+    for (table, draws) in group.iter().zip(draws).skip(2) {
+        let follow = |state, spin| table.follow(state, draws[spin] as usize);
+        count = thin(living, count, totals, follow);
+    }
+}
+
+/// Takes an `edge` for each of the first `count` living spins, and gives how many live on.
+#[inline]
+fn thin(
+    living: &mut [u64; BATCH],
+    count: usize,
+    totals: &mut [u64; BATCH],
+    edge: impl Fn(u64, usize) -> u64,
+) -> usize {
+    // The lookups have a loop of their own, where those that miss the cache can overlap.
+    let spin = |entry: u64| (entry >> STATE_BITS) as usize % BATCH;
+    for entry in &mut living[..count] {
+        let edge = edge(*entry & STATE, spin(*entry));
+        totals[spin(*entry)] += edge >> STATE_BITS;
+        *entry = *entry & !STATE | edge & STATE;
+    }
+    let mut kept = 0;
+    for place in 0..count.min(BATCH) {
+        let entry = living[place];
+        living[kept % BATCH] = entry;
+        kept += usize::from(entry & STATE != 0);
+    }
+    kept
+}
+
+/// Cuts sorted tracks in two. Lines that start alike live and die together, so they stay together.
+fn halves(tracks: &[Track]) -> Option<[&[Track]; 2]> {
+    let rank = |&cut: &usize| {
+        let views = tracks[cut - 1].views.iter().zip(&tracks[cut].views);
+        let shared = views.take_while(|(one, other)| one == other).count();
+        (shared, cut.abs_diff(tracks.len() / 2))
+    };
+    let cut = (1..tracks.len()).min_by_key(rank)?;
+    Some(tracks.split_at(cut).into())
+}
+
+/// The diagram of these tracks, with a table for each reel, unless it is too large.
+fn store(spin: &Spin, tracks: &[Track], watch: &Watch) -> Result<Option<Group>> {
+    let mut diagram = Diagram::new(spin, tracks, watch)?;
+    let mut group = Group::new();
+    for reel in 0..spin.reels.len() {
+        let width = spin.reels.get(reel + 1).map_or(1, Reel::stops);
+        let packed = |edge: &Edge| edge.pay << STATE_BITS | (u64::from(edge.next) * width as u64);
+        let mut distinct = Numbering::new();
+        distinct.number(0);
+        let (mut cells, mut by_class) = (Vec::new(), Vec::new());
+        let stored = diagram.advance(MAX_REEL_CELLS / width, watch, |_, edges, classes| {
+            by_class.clear();
+            by_class.extend(
+                edges
+                    .iter()
+                    .map(|edge| distinct.number(packed(edge)) as u16),
+            );
+            cells.extend(
+                classes
+                    .of_stop
+                    .iter()
+                    .map(|&class| by_class[class as usize]),
+            );
+            Ok(())
+        });
+        match stored {
+            Ok(()) if distinct.len() <= 1 << u16::BITS => {}
+            Ok(()) | Err(Error::TooCostly(_)) => return watch.afford(0.0).map(|()| None),
+            Err(error) => return Err(error),
+        }
+        let edges = distinct.into_values();
+        group.push(Table { cells, edges });
+    }
+    Ok(Some(group))
+}
