@@ -257,3 +257,58 @@ fn store(spin: &Spin, tracks: &[Track], watch: &Watch) -> Result<Option<Group>> 
     }
     Ok(Some(group))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::random::Seed;
+    use crate::video::{Design, Entry, Lines, Scatter, Scoring, Wild, draws};
+
+    #[test]
+    fn split_and_fused_tables_give_each_spin_the_total_that_the_rules_do() {
+        let mut stream = Seed::from(1).play();
+        let mut pick = |bound| stream.below(bound);
+        let strip = |stops| (0..stops).map(|_| pick(12) as u8).collect();
+        let reels = [90, 100, 110, 120, 130].map(strip).into();
+        let payline = |_| (0..5).map(|_| pick(4) as usize).collect();
+        let lines = Lines::new((0..30).map(payline).collect(), false).unwrap();
+        let entry = |number: u8| Entry {
+            symbol: number / 4,
+            count: usize::from(number % 4) + 2,
+            amount: u64::from(number) + 1,
+        };
+        let design = Design {
+            names: vec![String::new(); 12],
+            reels,
+            rows: 4,
+            cost: 1,
+            scoring: Scoring::Lines(lines),
+            pays: (0..44).map(entry).collect(),
+            wild: Some(Wild {
+                symbol: 10,
+                multiplier: 2,
+            }),
+            scatter: Some(Scatter {
+                symbol: 11,
+                times_cost: Vec::new(),
+                awards: Vec::new(),
+            }),
+            free_spins: None,
+        };
+        let (spin, watch) = (Spin::new(&design, None), &Watch::idle());
+        let readers = Readers::new(&spin, watch).unwrap();
+        let mut groups = Groups::new(&spin, &readers, watch).unwrap().unwrap();
+        assert!(groups.len() > 1 && groups.fuse().is_some());
+
+        let (mut rows, mut totals) = ([[0; BATCH]; 4], [0; BATCH]);
+        for _ in 0..20 {
+            draws::fill(&mut stream, &groups.bounds, &mut rows);
+            groups.totals(&rows, &mut totals);
+            for (index, &total) in totals.iter().enumerate() {
+                let draws @ [pair, c, d, e] = rows.map(|row| row[index]);
+                let plain = spin.total(&[pair / 100, pair % 100, c, d, e, 0, 0]);
+                assert_eq!((Total(total), groups.total(&draws)), (plain, plain));
+            }
+        }
+    }
+}

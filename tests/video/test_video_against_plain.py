@@ -64,7 +64,7 @@ def test_payouts_agree_with_following_every_round(seed):
         assert payouts == {payout: chance for (payout, _), chance in plain.paid.items()}
         return
     assert min(payouts.values()) > 0
-    assert 0 - 1e-12 < 1 - math.fsum(payouts.values()) < 1e-9
+    assert -1e-12 < 1 - math.fsum(payouts.values()) < 1e-9
     most = min(40, max(payouts))
     small = plain.payouts_up_to(most)
     assert {amount for amount in payouts if amount <= most} <= set(small)

@@ -29,26 +29,17 @@ fn with_names<T>(
     call(&names.iter().map(String::as_str).collect::<Vec<_>>())
 }
 
-fn values<'py>(object: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    with_names(object, |names| {
-        names.iter().map(|name| object.getattr(name)).collect()
-    })
-}
-
 #[pymethods]
 impl VideoRecord {
     fn __eq__(slf: &Bound<'_, Self>, other: &Bound<'_, Self>) -> PyResult<bool> {
-        let fields = |object: &Bound<'_, Self>| {
-            PyTuple::new(object.py(), values(object)?).map(Bound::unbind)
-        };
-        Ok(
-            slf.get_type().is(other.get_type())
-                && fields(slf)?.bind(slf.py()).eq(fields(other)?)?,
-        )
+        let is_alike = slf.get_type().is(other.get_type());
+        Ok(is_alike && with_names(slf, |names| pickling::equal(slf, other, names))?)
     }
 
     fn __hash__(slf: &Bound<'_, Self>) -> PyResult<isize> {
-        let mut values = values(slf)?;
+        let mut values: Vec<_> = with_names(slf, |names| {
+            names.iter().map(|name| slf.getattr(name)).collect()
+        })?;
         values.retain(|value| !value.is_instance_of::<PyDict>());
         PyTuple::new(slf.py(), values)?.hash()
     }
