@@ -51,17 +51,17 @@ class VideoOdds(MachineOdds):
         return VideoSlot(**self._rules)
 
     @costly
-    def hit_rate(self, budget: int) -> Fraction:  # type: ignore[override]
+    def hit_rate(self, budget: int) -> Fraction:
         """The chance that the paid spin wins or starts free spins."""
         return _core.video_hit_rate(self._game, budget)
 
     @costly
-    def variance(self, budget: int) -> Fraction:  # type: ignore[override]
+    def variance(self, budget: int) -> Fraction:
         """The variance of a round's payout over the cost."""
         return _core.video_variance(self._game, budget)
 
     @costly
-    def std(self, budget: int) -> float:  # type: ignore[override]
+    def std(self, budget: int) -> float:
         """The standard deviation of a round's payout over the cost."""
         return math.sqrt(self._figure("variance", budget))
 

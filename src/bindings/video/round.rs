@@ -56,7 +56,7 @@ impl Prize {
     }
 }
 
-/// One spin of a `Round`.
+/// One spin of a `Round`, paid or free: where the reels stopped, what showed and what it won.
 #[pyclass(extends = VideoRecord, frozen, get_all, module = "oddsmith")]
 pub struct Step {
     /// "paid" or "free". Later releases may add other kinds.
