@@ -117,12 +117,20 @@ fn fill<const LINKS: usize, const SPINS: usize>(
     let least = draws::least_rest(product);
     let words = &mut [[0; 8]; BATCH][..BATCH / SPINS];
     stream.fill(words.as_flattened_mut());
-    for (word, outcomes) in words.iter().zip(outcomes.as_chunks_mut::<SPINS>().0) {
+    let mut cells = [0; BATCH];
+    let (earlier, (last_bound, last)) = (&links[..LINKS - 1], links[LINKS - 1]);
+    for (word, cells) in words.iter().zip(cells.as_chunks_mut::<SPINS>().0) {
         let mut word = draws::fair(u64::from_le_bytes(*word), product, least, stream);
-        *outcomes = std::array::from_fn(|_| {
-            links.iter().fold(0, |state: u16, &(bound, next)| {
-                next[usize::from(state) * bound as usize + digit(&mut word, bound)]
-            })
+        let mut cell =
+            |state: u16, bound| usize::from(state) * bound as usize + digit(&mut word, bound);
+        *cells = std::array::from_fn(|_| {
+            let follow = |state, &(bound, next): &(u64, &[u16])| next[cell(state, bound)];
+            let state = earlier.iter().fold(0, follow);
+            cell(state, last_bound) as u32
         });
+    }
+    // The last table is the largest. In a loop of their own, its misses of the cache overlap.
+    for (outcome, &cell) in outcomes.iter_mut().zip(&cells) {
+        *outcome = last[cell as usize];
     }
 }

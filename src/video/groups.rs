@@ -153,62 +153,66 @@ impl Groups {
                 *total += u64::from(shown[draw as usize]);
             }
         }
-        let mut living = [0; BATCH];
+        let mut living = Living {
+            spins: [0; BATCH],
+            states: [0; BATCH],
+            cells: [0; BATCH],
+        };
         for group in &self.groups {
-            add_group(group, draws, &mut living, totals);
+            living.add(group, draws, totals);
         }
     }
 }
 
-/// Adds a group's pay to the totals, a table at a time so that no lookup waits for another.
+/// The spins of a batch in which a group can still pay. In most its tracks soon die.
 ///
-/// In most spins its tracks soon die, so a table is read only for the spins still `living`, each
-/// kept as its number above its state. Every spin is written to that list, and stays only if the
-/// list's end moves on: there is no branch to guess wrong.
-#[inline(never)]
-fn add_group(
-    group: &Group,
-    draws: &[[u32; BATCH]],
-    living: &mut [u64; BATCH],
-    totals: &mut [u64; BATCH],
-) {
-    let mut count = 0;
-    for (spin, &draw) in draws[0].iter().enumerate() {
-        let cell = group[0].cells[draw as usize];
-        living[count % BATCH] = (spin as u64) << STATE_BITS | u64::from(cell);
-        count += usize::from(cell != 0);
-    }
-    let starts = &group[0].edges;
-    let second = |cell, spin| group[1].follow(starts[cell as usize], draws[1][spin] as usize);
-    count = thin(living, count, totals, second);
-    for (table, draws) in group.iter().zip(draws).skip(2) {
-        let follow = |state, spin| table.follow(state, draws[spin] as usize);
-        count = thin(living, count, totals, follow);
-    }
+/// Every spin is written to the lists, and stays only if their end moves on, so there is no branch
+/// to guess wrong. Lookups have loops of their own, in which misses of the cache overlap.
+struct Living {
+    spins: [u16; BATCH],
+    states: [u32; BATCH],
+    /// What the last lookup found.
+    cells: [u16; BATCH],
 }
 
-/// Takes an `edge` for each of the first `count` living spins, and gives how many live on.
-#[inline]
-fn thin(
-    living: &mut [u64; BATCH],
-    count: usize,
-    totals: &mut [u64; BATCH],
-    edge: impl Fn(u64, usize) -> u64,
-) -> usize {
-    // The lookups have a loop of their own, where those that miss the cache can overlap.
-    let spin = |entry: u64| (entry >> STATE_BITS) as usize % BATCH;
-    for entry in &mut living[..count] {
-        let edge = edge(*entry & STATE, spin(*entry));
-        totals[spin(*entry)] += edge >> STATE_BITS;
-        *entry = *entry & !STATE | edge & STATE;
+impl Living {
+    /// Adds a group's pay to the totals, a table at a time.
+    #[inline(never)]
+    fn add(&mut self, group: &Group, draws: &[[u32; BATCH]], totals: &mut [u64; BATCH]) {
+        let Self {
+            spins,
+            states,
+            cells,
+        } = self;
+        let place = |spin: u16| usize::from(spin) % BATCH;
+        let (first, first_edges) = (&*group[0].cells, &*group[0].edges);
+        for (cell, &draw) in cells.iter_mut().zip(&draws[0]) {
+            *cell = first[draw as usize];
+        }
+        let mut count = 0;
+        for (spin, &cell) in cells.iter().enumerate() {
+            spins[count % BATCH] = spin as u16;
+            count += usize::from(cell != 0);
+        }
+        for (state, &spin) in states.iter_mut().zip(&spins[..count]) {
+            let edge = first_edges[usize::from(cells[place(spin)])];
+            totals[place(spin)] += edge >> STATE_BITS;
+            *state = (edge & STATE) as u32;
+        }
+
+        for (table, draws) in group.iter().zip(draws).skip(1) {
+            let (rows, edges) = (&*table.cells, &*table.edges);
+            for ((cell, &spin), &state) in cells.iter_mut().zip(&spins[..count]).zip(&*states) {
+                *cell = rows[(state + draws[place(spin)]) as usize];
+            }
+            for index in 0..std::mem::take(&mut count).min(BATCH) {
+                let (spin, edge) = (spins[index], edges[usize::from(cells[index])]);
+                totals[place(spin)] += edge >> STATE_BITS;
+                (spins[count % BATCH], states[count % BATCH]) = (spin, (edge & STATE) as u32);
+                count += usize::from(edge & STATE != 0);
+            }
+        }
     }
-    let mut kept = 0;
-    for place in 0..count.min(BATCH) {
-        let entry = living[place];
-        living[kept % BATCH] = entry;
-        kept += usize::from(entry & STATE != 0);
-    }
-    kept
 }
 
 /// Cuts sorted tracks in two. Lines that start alike live and die together, so they stay together.
