@@ -56,7 +56,7 @@ def made_up(rows: int, lines: int | None, stops: int, longest_stack: int = 1) ->
 
 def large_games() -> dict[str, VideoSlot]:
     games = {"5x4, 50 lines, 150 stops": made_up(4, 50, 150, longest_stack=4)}
-    if LARGE.exists() and hasattr(oddsmith, "load"):
+    if LARGE.exists():
         games[LARGE.name] = oddsmith.load(LARGE)
     return games
 
@@ -74,11 +74,11 @@ def rounds_a_second(game: VideoSlot, n: int) -> float:
 def peak_memory(name: str) -> Row:
     """Of a new process that works out a large game's figures."""
     program = (
-        "import resource, sys; from benchmarks.video import figures, large_games;"
-        "figures(large_games()[sys.argv[1]]); print(resource.getrusage(0).ru_maxrss)"
+        "import sys; from benchmarks.video import figures, large_games;"
+        "figures(large_games()[sys.argv[1]]); print(open('/proc/self/status').read())"
     )
-    peak = int(subprocess.check_output([sys.executable, "-c", program, name]))
-    megabytes = peak / (1e6 if sys.platform == "darwin" else 1e3)
+    status = subprocess.check_output([sys.executable, "-c", program, name], text=True)
+    megabytes = int(status.split("VmHWM:")[1].split()[0]) / 1e3
     work = f"{name}: peak memory for those figures"
     return Row(work, f"{megabytes:.0f} MB", target="within 1 GB", met=megabytes < 1000)
 
@@ -106,5 +106,5 @@ def run() -> Iterator[Row]:
         yield Row(f"{name}: tables for the first simulate", duration(building))
         taken = seconds(lambda game=game: figures(game))
         yield Row(f"{name}: rtp, hit_rate and std", duration(taken), "", "", "seconds", taken < 10)
-        if sys.platform != "win32":
+        if sys.platform == "linux":
             yield peak_memory(name)

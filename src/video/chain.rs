@@ -3,7 +3,7 @@
 //! last gives the spin's outcome.
 
 use super::automaton::Numbering;
-use super::draws::{self, BATCH, digit};
+use super::draws::{self, BATCH, batches, digit};
 use super::groups::Groups;
 use super::paytable::{Paytable, Score};
 use crate::error::Result;
@@ -15,6 +15,13 @@ const MAX_REEL_CELLS: usize = 1 << 22;
 /// Neighbouring reels are read as one while their table stays this small. The first table is read
 /// evenly all over, and the later ones mostly in a few rows, so those may be larger.
 const MAX_FUSED_CELLS: [usize; 2] = [1 << 17, 1 << 20];
+
+/// Spins take turns among this many counters for each outcome. Most spins come out alike, and with
+/// one counter each would wait for the last. One word serves this many draws of any link.
+const LANES: usize = 3;
+const _: () = assert!((MAX_FUSED_CELLS[1] as u64).pow(LANES as u32) <= 1 << 60);
+
+type Counters = [u32; LANES];
 
 /// Fills a batch with outcomes.
 type Fill = fn(&[Link], &mut Stream, &mut [u16; BATCH]);
@@ -88,6 +95,59 @@ impl Chain {
     /// Draws a batch of spins, each as its place in `scores`.
     pub fn fill(&self, stream: &mut Stream, outcomes: &mut [u16; BATCH]) {
         (self.fill)(&self.links, stream, outcomes);
+    }
+
+    /// Draws so many `spins`, and counts them by their place in `scores`.
+    pub fn count(&self, spins: usize, stream: &mut Stream) -> Vec<u64> {
+        let mut counts = vec![[0; LANES]; self.scores.len()];
+        if let [first, last] = &self.links[..] {
+            // The last table has few, long rows. The spins that need one row use it together, so it
+            // stays in the cache; and where it gives one score all along, the spin is settled.
+            let rows = last.next.chunks(last.bound as usize);
+            let mut states = vec![[0; LANES]; rows.len()];
+            count_row(&first.next, spins, stream, &mut states);
+            for (row, lanes) in rows.zip(states) {
+                let spins: u32 = lanes.iter().sum();
+                let score = |outcome: &u16| self.scores[usize::from(*outcome)];
+                if row.iter().all(|outcome| score(outcome) == score(&row[0])) {
+                    counts[usize::from(row[0])][0] += spins;
+                } else {
+                    count_row(row, spins as usize, stream, &mut counts);
+                }
+            }
+        } else {
+            let mut outcomes = [0; BATCH];
+            for spins in batches(spins) {
+                self.fill(stream, &mut outcomes);
+                let (turns, rest) = outcomes[..spins].as_chunks::<LANES>();
+                let mut count = |(lane, &it): (usize, &u16)| counts[usize::from(it)][lane] += 1;
+                for turn in turns {
+                    turn.iter().enumerate().for_each(&mut count);
+                }
+                rest.iter().enumerate().for_each(count);
+            }
+        }
+        let sum = |lanes: Counters| lanes.iter().sum::<u32>().into();
+        counts.into_iter().map(sum).collect()
+    }
+}
+
+/// Draws a cell of `row` for each of so many `spins`, and counts what those cells hold.
+fn count_row(row: &[u16], spins: usize, stream: &mut Stream, counts: &mut [Counters]) {
+    let bound = row.len() as u64;
+    let product = bound.pow(LANES as u32);
+    let least = draws::least_rest(product);
+    let mut words = [[0; 8]; BATCH];
+    for turns in batches(spins / LANES) {
+        stream.fill(words[..turns].as_flattened_mut());
+        for word in &words[..turns] {
+            let mut word = draws::fair(u64::from_le_bytes(*word), product, least, stream);
+            (0..LANES)
+                .for_each(|lane| counts[usize::from(row[digit(&mut word, bound)])][lane] += 1);
+        }
+    }
+    for _ in 0..spins % LANES {
+        counts[usize::from(row[stream.below(bound) as usize])][0] += 1;
     }
 }
 

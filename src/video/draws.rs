@@ -9,6 +9,13 @@ use crate::random::Stream;
 /// Spins in a batch.
 pub const BATCH: usize = 2048;
 
+/// The sizes of the batches that make up so many `spins`.
+pub fn batches(spins: usize) -> impl Iterator<Item = usize> {
+    (0..spins)
+        .step_by(BATCH)
+        .map(move |done| BATCH.min(spins - done))
+}
+
 /// A product of bounds, if one word can serve it. At most one word in 16 is then refused.
 pub fn product(bounds: &[u64]) -> Option<u64> {
     let times = |product: u64, &bound| product.checked_mul(bound).filter(|&it| it <= 1 << 60);

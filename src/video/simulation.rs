@@ -5,8 +5,7 @@
 
 use std::sync::Arc;
 
-use super::chain::Chain;
-use super::draws::BATCH;
+use super::draws::{BATCH, batches};
 use super::game::{Game, Stage};
 use super::paytable::Score;
 use super::spin::Spin;
@@ -16,10 +15,6 @@ use crate::parallel::{Block, Simulation};
 use crate::random::Stream;
 use crate::tally::Tally;
 use crate::watch::Watch;
-
-/// Spins take turns among this many counters for each outcome. Most spins come out alike, and with
-/// one counter each would wait for the last.
-const LANES: usize = 4;
 
 /// A game with its tables built. It counts rounds by payout, then hits that paid nothing in the end.
 pub struct Rounds(Arc<Game>);
@@ -58,11 +53,8 @@ impl Simulation for Rounds {
         };
 
         let plays = block.plays() as usize;
-        let batches = (0..plays)
-            .step_by(BATCH)
-            .map(|done| BATCH.min(plays - done));
         if let Tables::Chain(chain) = paid.tables {
-            let counts = count_outcomes(chain, batches, stream);
+            let counts = chain.count(plays, stream);
             let mut outcomes = chain
                 .scores
                 .iter()
@@ -70,7 +62,7 @@ impl Simulation for Rounds {
                 .filter(|(_, count)| *count > 0);
             return outcomes.try_for_each(|(&score, count)| finish(score, count, stream));
         }
-        for spins in batches {
+        for spins in batches(plays) {
             paid.refill(stream, watch)?;
             let hits = gather_hits(&mut paid.scores[..spins]);
             finish(Score::default(), (spins - hits.len()) as u64, stream)?;
@@ -78,27 +70,6 @@ impl Simulation for Rounds {
         }
         Ok(())
     }
-}
-
-/// How often each of the chain's outcomes comes, in batches of these sizes.
-fn count_outcomes(
-    chain: &Chain,
-    batches: impl Iterator<Item = usize>,
-    stream: &mut Stream,
-) -> Vec<u64> {
-    let mut counts = vec![[0u32; LANES]; chain.scores.len()];
-    let mut outcomes = [0; BATCH];
-    for spins in batches {
-        chain.fill(stream, &mut outcomes);
-        let (turns, rest) = outcomes[..spins].as_chunks::<LANES>();
-        let mut count = |(lane, &outcome): (usize, &u16)| counts[usize::from(outcome)][lane] += 1;
-        for turn in turns {
-            turn.iter().enumerate().for_each(&mut count);
-        }
-        rest.iter().enumerate().for_each(count);
-    }
-    let sum = |lanes: [u32; LANES]| lanes.iter().sum::<u32>().into();
-    counts.into_iter().map(sum).collect()
 }
 
 /// Moves the spins that gave anything to the front, without a branch to guess wrong.

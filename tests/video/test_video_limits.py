@@ -130,10 +130,16 @@ def test_the_largest_game_gives_its_return_and_refuses_the_rest_one_by_one():
 
 @pytest.mark.parametrize(
     ("size", "n"),
-    [((5, 4, 40, 120), 10**6), ((7, 6, None, 500), 10**6), ((7, 6, 30, 50), 200_000)],
-    ids=["split lines", "several words a spin", "seven reels"],
+    [
+        ((5, 3, None, 40), 10**7),
+        ((5, 3, 10, 40), 10**7),
+        ((5, 4, 40, 120), 10**6),
+        ((7, 6, None, 500), 10**6),
+        ((7, 6, 30, 50), 200_000),
+    ],
+    ids=["two lookups", "three lookups", "split lines", "several words a spin", "seven reels"],
 )
-def test_large_games_simulate_as_they_solve(size, n):
+def test_games_of_every_size_simulate_as_they_solve(size, n):
     game = long_game(*size)
     odds, sample = solve(game), simulate(game, n, seed=1)
     assert sample.rtp == pytest.approx(odds.rtp, abs=4 * odds.std / n**0.5)
