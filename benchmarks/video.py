@@ -1,6 +1,7 @@
 """Video slots: `simulate` and `solve` beside numba, and on a large game."""
 
 import math
+import pickle
 import random
 import subprocess
 import sys
@@ -54,13 +55,6 @@ def made_up(rows: int, lines: int | None, stops: int, longest_stack: int = 1) ->
     )
 
 
-def large_games() -> dict[str, VideoSlot]:
-    games = {"5x4, 50 lines, 150 stops": made_up(4, 50, 150, longest_stack=4)}
-    if LARGE.exists():
-        games[LARGE.name] = oddsmith.load(LARGE)
-    return games
-
-
 def figures(game: VideoSlot) -> tuple[float, float, float]:
     odds = solve(game.replace())  # A new game has nothing worked out yet.
     return float(odds.rtp), float(odds.hit_rate), odds.std
@@ -71,13 +65,15 @@ def rounds_a_second(game: VideoSlot, n: int) -> float:
     return rate(lambda n: simulate(game, n, threads=1, progress=False), n, repeats=5)
 
 
-def peak_memory(name: str) -> Row:
-    """Of a new process that works out a large game's figures."""
+def peak_memory(name: str, game: VideoSlot) -> Row:
+    """Of a new process that works out the game's figures."""
     program = (
-        "import sys; from benchmarks.video import figures, large_games;"
-        "figures(large_games()[sys.argv[1]]); print(open('/proc/self/status').read())"
+        "import pickle, sys; from benchmarks.video import figures;"
+        "figures(pickle.load(sys.stdin.buffer)); print(open('/proc/self/status').read())"
     )
-    status = subprocess.check_output([sys.executable, "-c", program, name], text=True)
+    status = subprocess.check_output(
+        [sys.executable, "-c", program], input=pickle.dumps(game)
+    ).decode()
     megabytes = int(status.split("VmHWM:")[1].split()[0]) / 1e3
     work = f"{name}: peak memory for those figures"
     return Row(work, f"{megabytes:.0f} MB", target="within 1 GB", met=megabytes < 1000)
@@ -100,11 +96,16 @@ def run() -> Iterator[Row]:
     usual = rounds_a_second(lines, 10**8)
     yield from beside_numba("5x3, 20 lines, free spins", lines, usual, 6)
     yield from beside_numba("243 ways, free spins", ways, rounds_a_second(ways, 10**8), 8)
-    for name, game in large_games().items():
+    large = {"5x4, 50 lines, 150 stops": made_up(4, 50, 150, longest_stack=4)}
+    try:
+        large[LARGE.name] = oddsmith.load(LARGE)
+    except (OSError, ValueError):
+        yield Row(LARGE.name, "not measured: it could not be loaded")
+    for name, game in large.items():
         yield rates(f"{name}: simulate", rounds_a_second(game, 2 * 10**7), "20 lines", usual, 0.25)
         building = seconds(lambda game=game: simulate(game.replace(), 1))
         yield Row(f"{name}: tables for the first simulate", duration(building))
         taken = seconds(lambda game=game: figures(game))
         yield Row(f"{name}: rtp, hit_rate and std", duration(taken), "", "", "seconds", taken < 10)
         if sys.platform == "linux":
-            yield peak_memory(name)
+            yield peak_memory(name, game)
