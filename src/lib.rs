@@ -13,4 +13,5 @@ mod slots;
 mod spinner;
 mod tally;
 mod text;
+mod video;
 mod watch;

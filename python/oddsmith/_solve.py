@@ -11,6 +11,7 @@ from ._core import (
     Machine,
     SlotMachine,
     TooCostlyError,
+    VideoSlot,
     World,
     choose_seed,
     whole,
@@ -20,6 +21,7 @@ from ._maze import MazeOdds, MazeSample, simulate_world, solve_world
 from ._results import Result, not_a_game
 from ._runs import Run
 from ._spinner import SpinnerOdds, SpinnerSample, simulate_spinner, solve_spinner
+from ._video import VideoOdds, simulate_video, solve_video
 from ._visits import VisitOdds, VisitSample, simulate_casino, solve_casino
 
 if TYPE_CHECKING:
@@ -42,6 +44,8 @@ MAX_THREADS = 1024
 _GAMES = "a machine, a Casino, a GameSpinner or a World"
 
 
+@overload
+def solve(game: VideoSlot) -> VideoOdds: ...
 @overload
 def solve(game: Machine) -> MachineOdds: ...
 @overload
@@ -73,6 +77,8 @@ def solve(game: object, *, spins: int | None = None) -> Result:
     try:
         if isinstance(game, SlotMachine):
             return solve_slots(game)
+        if isinstance(game, VideoSlot):
+            return solve_video(game)
         if isinstance(game, Casino):
             return solve_casino(game)
     except (ImpureError, TooCostlyError) as error:
@@ -129,6 +135,8 @@ def simulate(
     run = Run(whole(n, "n", 1), choose_seed(seed), threads, executor, progress)
     if isinstance(game, SlotMachine):
         return simulate_slots(game, run)
+    if isinstance(game, VideoSlot):
+        return simulate_video(game, run)
     if isinstance(game, Casino):
         return simulate_casino(game, run)
     if isinstance(game, GameSpinner):

@@ -12,6 +12,7 @@ mod purity;
 mod slots;
 mod spinner;
 mod streams;
+mod video;
 
 use pyo3::prelude::*;
 
@@ -29,6 +30,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     slots::register(module)?;
     spinner::register(module)?;
     streams::register(module)?;
+    video::register(module)?;
     // The public names are listed in the package, not here.
     module.delattr("__all__")
 }
