@@ -1,0 +1,26 @@
+"""Grade students' Python or Java with pytest, fairly, even where it is random.
+
+A rubric is a pytest file whose tests carry `@pytest.mark.points(n)` and use the `submission`
+fixture. The student's code runs in a child process; the tests judge what it is seen to do.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ._distribution import assert_distribution
+from ._errors import SubmissionError
+
+if TYPE_CHECKING:
+    from ._submission import Submission
+
+__all__ = ["Submission", "SubmissionError", "assert_distribution"]
+
+
+def __getattr__(name: str) -> object:
+    # Every pytest run on the machine imports this package, and few of them grade anything.
+    if name == "Submission":
+        from ._submission import Submission
+
+        return Submission
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

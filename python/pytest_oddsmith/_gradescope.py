@@ -1,0 +1,63 @@
+"""Making a Gradescope autograder, and, run as a module, being one."""
+
+from __future__ import annotations
+
+import io
+import json
+import re
+import stat
+import sys
+import zipfile
+from pathlib import Path
+
+from ._errors import SetupError
+from ._runner import blank_report, grade
+
+MOST_SECONDS = 540  # Gradescope allows ten minutes, and then keeps no results
+_PACKAGE = Path(__file__).parent
+
+
+def write_autograder(rubric: Path, out: Path, wheel: Path | None = None) -> None:
+    """A zip of the two scripts, this package, the rubric and the wheel."""
+    if out.suffix.lower() != ".zip":
+        raise SetupError(f"the autograder is a zip, so its name must end in .zip, unlike {out}")
+    files = {path.name: path for path in (_PACKAGE / "autograder").iterdir()}
+    files[f"rubric/{rubric.name}"] = rubric
+    for path in sorted(_PACKAGE.rglob("*")):
+        if path.is_file() and "__pycache__" not in path.parts:
+            files[path.relative_to(_PACKAGE.parent).as_posix()] = path
+    if wheel is not None:
+        if not re.fullmatch(r"oddsmith-.*-(many)?linux[\w.]*_x86_64\.whl", wheel.name):
+            raise SetupError(
+                f"{wheel.name} will not run on Gradescope: give a wheel of oddsmith for Linux, "
+                "named like oddsmith-*-manylinux*_x86_64.whl"
+            )
+        files[wheel.name] = wheel
+    blank_report(rubric)
+
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, path in files.items():
+            member, data = zipfile.ZipInfo(name), path.read_bytes()
+            is_script = name in ("setup.sh", "run_autograder")
+            member.create_system = 3  # Unix, or the mode below means nothing
+            member.external_attr = (stat.S_IFREG | (0o755 if is_script else 0o644)) << 16
+            data = data.replace(b"\r\n", b"\n") if is_script else data
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    out.write_bytes(buffer.getvalue())
+
+
+def main(root: Path, user: str) -> None:
+    [rubric] = (root / "source" / "rubric").glob("*.py")
+    try:
+        report = grade(rubric, root / "submission", user=user, seconds=MOST_SECONDS)
+        results = report.for_gradescope()
+    except SetupError as error:
+        # The cause may quote the rubric, so it goes to the output that only teachers see.
+        sys.exit(f"oddsmith: {error}")
+    (root / "results" / "results.json").write_text(json.dumps(results, indent=2))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]).resolve(), sys.argv[2])

@@ -1,0 +1,59 @@
+"""The pytest plugin. It does nothing until a collected test uses its `submission` fixture."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pytest
+
+if TYPE_CHECKING:
+    from ._scoring import Scoring
+    from ._submission import Submission
+
+SCORING: pytest.StashKey[Scoring] = pytest.StashKey()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("oddsmith", "grading with oddsmith")
+    group.addoption(
+        "--oddsmith-submission",
+        metavar="PATH",
+        help="the file, folder or zip to grade; write it with '=' (default: the starter file)",
+    )
+    group.addoption("--oddsmith-seed", metavar="N", type=int, help="replay a grading")
+    group.addoption("--oddsmith-user", metavar="NAME", help="run the student's code as this user")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "points(n): what this line of a rubric is worth")
+    config.addinivalue_line(
+        "markers",
+        "oddsmith(allow=(), seconds=5, megabytes=512): the names that a student may import from "
+        "oddsmith, or 'all', and the limits on their code",
+    )
+
+
+@pytest.fixture
+def _oddsmith_submission(request: pytest.FixtureRequest) -> Submission:
+    return request.config.stash[SCORING].begin_test(request.node)
+
+
+@pytest.fixture
+def submission(_oddsmith_submission: Submission) -> Submission:
+    """The student's code, in a child process: see `help(pytest_oddsmith.Submission)`."""
+    return _oddsmith_submission
+
+
+def pytest_collection_finish(session: pytest.Session) -> None:
+    # Another project may have its own `submission` and `points`, but not the private fixture.
+    rubrics = {
+        item.path
+        for item in session.items
+        if "_oddsmith_submission" in getattr(item, "fixturenames", ())
+    }
+    if rubrics:
+        from ._scoring import Scoring
+
+        scoring = Scoring(session.config, [item for item in session.items if item.path in rubrics])
+        session.config.stash[SCORING] = scoring
+        session.config.pluginmanager.register(scoring)

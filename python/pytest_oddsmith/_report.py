@@ -1,0 +1,100 @@
+"""A student's marks, as a table and as Gradescope's JSON."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Any
+
+LONGEST_FEEDBACK = 1500
+
+
+@dataclass(frozen=True)
+class Line:
+    """One test of the rubric. It earns all of its points or none."""
+
+    name: str
+    points: float
+    passed: bool
+    feedback: str = ""
+
+    @property
+    def score(self) -> float:
+        return self.points if self.passed else 0
+
+
+@dataclass(frozen=True)
+class Report:
+    lines: list[Line]
+    remarks: list[str] = field(default_factory=list)
+    graded: str = ""
+    seed: int | None = None
+    seconds: float = 0
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> Report:
+        """The reverse of `dataclasses.asdict`."""
+        fields = {**fields, "lines": [Line(**line) for line in fields["lines"]]}
+        return cls(**fields)
+
+    @property
+    def score(self) -> float:
+        return _total([line.score for line in self.lines])
+
+    @property
+    def max_score(self) -> float:
+        return _total([line.points for line in self.lines])
+
+    def notes(self) -> list[str]:
+        notes = [f"Remark: {remark}" for remark in self.remarks]
+        return [*notes, f"Graded {self.graded} with seed {self.seed}."] if self.graded else notes
+
+    def table(self) -> str:
+        rows = []
+        marks = [f"{line.score:g}/{line.points:g}" for line in self.lines]
+        width = max(map(len, marks), default=0)
+        previous = ""
+        for line, mark in zip(self.lines, marks, strict=True):
+            rows.append(f"{'pass' if line.passed else 'FAIL'}  {mark:>{width}}  {line.name}")
+            if line.feedback:
+                feedback = "The same." if line.feedback == previous else line.feedback
+                rows.append(textwrap.indent(feedback, " " * (width + 10)))
+            previous = line.feedback
+        return "\n".join([*rows, "", *self.notes(), f"Score: {self.score:g}/{self.max_score:g}"])
+
+    def for_gradescope(self) -> dict[str, Any]:
+        return {
+            "score": self.score,
+            "output": "\n".join(self.notes()),
+            "execution_time": math.ceil(self.seconds),
+            "tests": [
+                {
+                    "name": line.name,
+                    "score": line.score,
+                    "max_score": line.points,
+                    "status": "passed" if line.passed else "failed",
+                    "output": line.feedback,
+                    "visibility": "visible",
+                }
+                for line in self.lines
+            ],
+        }
+
+
+def _total(points: list[float]) -> float:
+    return round(sum(points), 9)
+
+
+def plain(text: str, *, one_line: bool = False) -> str:
+    """Text from a student, cut short, with nothing in it that a terminal would obey."""
+    if len(text) > LONGEST_FEEDBACK:
+        text = text[:LONGEST_FEEDBACK] + "..."
+    text = text.replace("\t", " ").replace("\n", " " if one_line else "\n")
+    return "".join(
+        ascii(character)[1:-1]
+        if character != "\n" and unicodedata.category(character) in ("Cc", "Cf", "Cs", "Zl", "Zp")
+        else character
+        for character in text
+    )

@@ -1,0 +1,158 @@
+"""Finding the code among a student's files, however it was named and saved."""
+
+from __future__ import annotations
+
+import ast
+import codecs
+import contextlib
+import json
+import re
+import warnings
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from ._assignments import starter_texts
+from ._errors import SubmissionError
+
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_SUFFIXES = {".py": "python", ".pyw": "python", ".ipynb": "notebook", ".java": "java"}
+_LOOKS_LIKE = {
+    "notebook": re.compile(r'\A\s*\{.*"cell_type"', re.DOTALL),
+    "java": re.compile(r"^[ \t\w]*\bclass \w+[\w\s,<>]*\{", re.MULTILINE),
+    "python": re.compile(r"^(class|def) \w+.*:", re.MULTILINE),
+}
+_MAGIC_LINE = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*$|(?:pip|conda|cd|ls)\b)")
+_MAGICS_THAT_RUN_PYTHON = {"time", "timeit", "capture", "prun"}
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file of code. `cells` maps a label for messages to text; only a notebook has several."""
+
+    path: str
+    language: str
+    cells: dict[str, str]
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.cells.values())
+
+    @property
+    def stem(self) -> str:
+        return PurePosixPath(self.path).stem
+
+
+def decode(data: bytes) -> str:
+    """Text from any of the encodings and line ends that editors save."""
+    encodings = [name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)]
+    if data[:200].count(0) > len(data[:200]) // 3:
+        encodings.append("utf-16-be" if data[0] == 0 else "utf-16-le")
+    encodings.append("utf-8")
+    if declared := re.match(rb"(?:.*\n)?[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", data):
+        encodings.append(declared[1].decode())
+    for encoding in [*encodings, "cp1252", "latin-1"]:
+        with contextlib.suppress(UnicodeError, LookupError):
+            text = data.decode(encoding)
+            break
+    return re.sub(r"\r*\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a\0")
+
+
+def find_sources(
+    files: dict[str, bytes], assignment: str, remarks: list[str], *, handout: bool = False
+) -> list[Source]:
+    """The student's code, all in one language, the likeliest file first.
+
+    Starter files that were never changed give way to anything else, except that in the `handout`
+    folder, where other Python may lie about, they give way only to Java or a notebook.
+    """
+    kinds = {path: _SUFFIXES.get(PurePosixPath(path).suffix.lower()) for path in files}
+    if not any(kinds.values()):
+        kinds = {path: _guess_kind(decode(data)) for path, data in files.items()}
+    sources: list[Source] = []
+    problems = []
+    for path, kind in kinds.items():
+        if kind == "notebook":
+            try:
+                sources += _read_notebook(path, decode(files[path]))
+            except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                problems.append(f"{path} is not a notebook that can be read ({error}).")
+        elif kind and not _is_for_pytest(path, text := decode(files[path])):
+            sources.append(Source(path, kind, {path: text}))
+    if not sources:
+        found = f" Found only: {', '.join(list(files)[:5])}." if files else ""
+        raise SubmissionError(
+            " ".join(problems) or f"No Python file, notebook or Java file was handed in.{found}"
+        )
+    remarks += problems
+
+    starters = starter_texts()
+    changed = [source for source in sources if source.text.strip() not in starters]
+    if any(not (handout and source.path.endswith(".py")) for source in changed):
+        sources = changed
+    java = [source for source in sources if source.language == "java"]
+    python = [source for source in sources if source.language == "python"]
+    sources = max(python, java, key=lambda some: sum(len(s.text) + 1 for s in some if s in changed))
+    if java and python and sources[0] in changed:
+        remarks.append(f"Of your Python and Java, the {sources[0].language.title()} was graded.")
+    return sorted(
+        sources,
+        key=lambda s: (s.stem.lower() != assignment, s.path.count("/"), len(s.path), s.path),
+    )
+
+
+def _guess_kind(text: str) -> str | None:
+    return next((kind for kind, sign in _LOOKS_LIKE.items() if sign.search(text)), None)
+
+
+def _is_for_pytest(path: str, text: str) -> bool:
+    """Students often hand the rubric back with their work."""
+    name = PurePosixPath(path).name
+    return name.startswith("test_") and bool(re.search(r"pytest_oddsmith|mark\.points", text))
+
+
+def _read_notebook(path: str, text: str) -> list[Source]:
+    """The notebook's code cells, and any Python files that it writes with `%%writefile`."""
+    cells = {}
+    written = {}
+    code_cells = [cell for cell in json.loads(text, strict=False)["cells"] if _is_code(cell)]
+    for number, cell in enumerate(code_cells, 1):
+        label = f"{path}, code cell {number}"
+        code = decode("".join(cell["source"]).encode(errors="replace"))
+        if magic := re.match(r"\s*%%(\w+)(.*)", code):
+            code = "\n" * magic[0].count("\n") + code[magic.end() :]
+            if magic[1] in ("writefile", "file") and (name := re.search(r"\w+\.py", magic[2])):
+                written[name[0]] = Source(name[0], "python", {label: code})
+            if magic[1] not in _MAGICS_THAT_RUN_PYTHON:
+                continue
+        cells[label] = _without_magic_lines(code)
+    return [Source(path, "python", cells), *written.values()]
+
+
+def _is_code(cell: dict[str, object]) -> bool:
+    return cell["cell_type"] == "code"
+
+
+def _without_magic_lines(code: str) -> str:
+    """Blank only the lines that Python rejects: `% n` may well continue an expression."""
+    lines = code.split("\n")
+    for _ in range(200):
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                ast.parse("\n".join(lines))
+        except SyntaxError as error:
+            index = min(error.lineno or 1, len(lines)) - 1
+            if magic := _MAGIC_LINE.match(lines[index]):
+                while lines[index].endswith("\\") and index + 1 < len(lines):
+                    lines[index], index = "", index + 1
+                lines[index] = magic[1] + "pass"
+                continue
+        except (ValueError, RecursionError, MemoryError):
+            pass  # the student's process meets the same error, and reports it
+        break
+    return "\n".join(lines)

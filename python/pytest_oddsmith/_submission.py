@@ -1,0 +1,229 @@
+"""What a rubric sees of a student's code."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ._errors import MissingAttributeError, SubmissionError
+from ._workspace import Workspace
+
+CALLS_A_TRIP = 1000
+_Call = tuple["Proxy | None", str, Sequence[Any], dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Run:
+    """What the student's program printed, and the status that it ended with."""
+
+    stdout: str
+    exit_code: int
+
+
+@dataclass(frozen=True)
+class Outline:
+    """What a class itself declares, constructors aside.
+
+    `ancestors` are the classes above it, nearest first. A `borrowed` class is one of oddsmith's.
+    """
+
+    name: str
+    methods: frozenset[str]
+    variables: frozenset[str]
+    borrowed: bool
+    ancestors: tuple[Outline, ...] = ()
+
+
+class Array(list[Any]):
+    """A list that is a numpy array in the student's process."""
+
+
+_CONTAINERS: dict[str, Any] = {"array": Array, "tuple": tuple, "set": set}
+
+
+class Submission:
+    """The `submission` fixture: a student's Python or Java, loaded afresh for each test.
+
+    The code runs in a child process. Numbers, text, lists, tuples, sets and dicts cross as values,
+    and anything else as a proxy. A method or function is found under its snake_case or its
+    camelCase name. A crash or a passed limit raises `SubmissionError`.
+    """
+
+    def __init__(self, workspace: Workspace) -> None:
+        self._workspace = workspace
+        self._proxies: dict[tuple[int, int], Proxy] = {}
+
+    def new(self, class_name: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Make an object of the student's class, and return its proxy."""
+        return self.call(class_name, *args, **kwargs)
+
+    def call(self, function: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Call a top-level function, or in Java a static method, and return its result."""
+        self._workspace.load(function)
+        return self._call_all([(None, function, args, kwargs)])[0]
+
+    def run(self, *args: object) -> Run:
+        """Run the program from its start with these arguments; gives `stdout` and `exit_code`.
+
+        Whenever the program asks for input, Enter is pressed.
+        """
+        request = {"do": "run", "arguments": [str(arg) for arg in args]}
+        reply, printed = self._workspace.ask(request, "The program")
+        if not isinstance(status := reply.get("value"), int):
+            raise SubmissionError(f"The program {reply.get('error')}", printed)
+        return Run(printed, status)
+
+    def outline(self, class_name: str) -> Outline:
+        """The `name`, `methods`, `variables` and `ancestors` of a class, and if it is `borrowed`.
+
+        Nothing is made, so the class may be abstract.
+        """
+        self._workspace.load(class_name)
+        lineage = self._ask({"do": "outline", "name": class_name}, class_name)
+        outlines: tuple[Outline, ...] = ()
+        for name, methods, variables, borrowed in reversed(lineage):
+            outline = Outline(name, frozenset(methods), frozenset(variables), borrowed, outlines)
+            outlines = (outline, *outlines)
+        return outlines[0]
+
+    def restart(self) -> None:
+        """Load the code afresh, as between tests: globals start over, and proxies stop working."""
+        self._workspace.forget()
+
+    def _ask(self, request: dict[str, Any], subject: str) -> Any:
+        reply, _ = self._workspace.ask(request, subject)
+        if "error" in reply:
+            kind = MissingAttributeError if reply.get("missing") else SubmissionError
+            raise kind(f"{subject} {reply['error']}")
+        return self._decode(reply.get("value"))
+
+    def _call_all(self, calls: Sequence[_Call]) -> list[Any]:
+        results = []
+        for start in range(0, len(calls), CALLS_A_TRIP):
+            trip = calls[start : start + CALLS_A_TRIP]
+            encoded = [
+                [self._encode(target), name, self._encode(list(args)), self._encode(kwargs or None)]
+                for target, name, args, kwargs in trip
+            ]
+            subject = _spell(trip[0])
+            if len(trip) > 1:
+                subject = " or ".join(dict.fromkeys(_name(call) for call in trip))
+            reply, printed = self._workspace.ask({"do": "calls", "calls": encoded}, subject)
+            if printed.strip():
+                self._workspace.remark(
+                    "Your methods print as they work. That costs nothing, but printing is better "
+                    "left to the caller."
+                )
+            values = self._decode(reply.get("value"))
+            if not isinstance(values, list) or (len(values) < len(trip)) != ("error" in reply):
+                raise SubmissionError(f"{subject} sent the grader something that it cannot read")
+            if "error" in reply:
+                raise SubmissionError(f"{_spell(trip[len(values)])} {reply['error']}", printed)
+            results += values[: len(trip)]
+        return results
+
+    def _encode(self, value: Any) -> Any:
+        if value is None or isinstance(value, int | float | str):
+            return value
+        if isinstance(value, Proxy):
+            if value._generation != self._workspace.generation:
+                raise SubmissionError(f"{value!r} is gone: the code has been loaded again since")
+            return {"object": value._number}
+        if isinstance(value, dict):
+            return {"dict": [[self._encode(key), self._encode(value[key])] for key in value]}
+        for tag, kind in _CONTAINERS.items():
+            if isinstance(value, kind):
+                return {tag: [self._encode(item) for item in value]}
+        if isinstance(value, list):
+            return [self._encode(item) for item in value]
+        raise TypeError(f"{reprlib.repr(value)} cannot be sent to the student's process")
+
+    def _decode(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self._decode(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        if "object" in value:
+            key = (self._workspace.generation, value["object"])
+            if key not in self._proxies:
+                self._proxies[key] = Proxy(self, *key, value["class"], value["text"])
+            return self._proxies[key]
+        [(tag, items)] = value.items()
+        return {"dict": dict, "method": _Method, **_CONTAINERS}[tag](self._decode(items))
+
+
+class _Method(str):
+    """The host's answer when the attribute asked for is a method."""
+
+
+class Proxy:
+    """An object in the student's process. Call its methods and read its attributes as usual.
+
+    `==` asks the student's `__eq__` or `equals`; `is` says whether it is the very same object.
+    """
+
+    def __init__(
+        self, submission: Submission, generation: int, number: int, class_name: str, text: str
+    ) -> None:
+        self._submission = submission
+        self._generation = generation
+        self._number = number
+        self._class_name = class_name
+        self._text = text
+
+    def repeat(self, method: str | Sequence[str], n: int) -> list[Any]:
+        """Call a method `n` times, in few trips, and list the results.
+
+        Given several methods, call them in turn `n` times over, and list a tuple for each round.
+        """
+        names = [method] if isinstance(method, str) else list(method)
+        one_round: list[_Call] = [(self, name, (), {}) for name in names]
+        results = self._submission._call_all(one_round * n)
+        if isinstance(method, str):
+            return results
+        return [tuple(results[i : i + len(names)]) for i in range(0, len(results), len(names))]
+
+    def each(self, method: str, arguments: Iterable[Any]) -> list[Any]:
+        """Call a method of one argument on each of `arguments`, in few trips."""
+        return self._submission._call_all([(self, method, [one], {}) for one in arguments])
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        submission = self._submission
+        request = {"do": "get", "target": submission._encode(self), "name": name}
+        value = submission._ask(request, f"{self._class_name}.{name}")
+        if not isinstance(value, _Method):
+            return value
+
+        def method(*args: Any, **kwargs: Any) -> Any:
+            return submission._call_all([(self, name, args, kwargs)])[0]
+
+        setattr(self, name, method)  # saves a trip next time
+        return method
+
+    def __eq__(self, other: object) -> bool:
+        request = {"do": "equal", "values": self._submission._encode([self, other])}
+        return bool(self._submission._ask(request, f"== on {self._class_name}"))
+
+    def __hash__(self) -> int:
+        return id(self)
+
+    def __str__(self) -> str:
+        return self._text or repr(self)
+
+    def __repr__(self) -> str:
+        return f"<{self._class_name} {self._text}>" if self._text else f"<{self._class_name}>"
+
+
+def _name(call: _Call) -> str:
+    target, name, _, _ = call
+    return name if target is None else f"{target._class_name}.{name}"
+
+
+def _spell(call: _Call) -> str:
+    _, _, args, kwargs = call
+    arguments = [*map(reprlib.repr, args), *(f"{k}={reprlib.repr(v)}" for k, v in kwargs.items())]
+    return f"{_name(call)}({', '.join(arguments)})"

@@ -1,0 +1,222 @@
+"""The student's process, for Python: answers the grader's requests, and judges nothing.
+
+This folder is copied into the scratch folder, where this file runs as a script on the standard
+library alone. Requests are JSON lines on standard input. Each reply is a mark and a JSON line on
+standard output, after whatever the student printed. `Host.java` speaks the same protocol.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import dis
+import enum
+import json
+import numbers
+import os
+import queue
+import re
+import sys
+import threading
+import types
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from . import python_modules, python_surroundings
+else:
+    import python_modules
+    import python_surroundings
+
+MARK = b"\x00\x1ereply"
+CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set}
+Reply = dict[str, Any]
+
+
+class Host:
+    """A method for each kind of request."""
+
+    def __init__(self) -> None:
+        self.replies = os.fdopen(os.dup(1), "wb")
+        self.surroundings = python_surroundings.Surroundings()
+        self.modules = python_modules.Modules(lambda step: self.send({"step": step}))
+        self.objects: dict[int, object] = {}
+
+    def send(self, reply: Reply) -> None:
+        self.surroundings.flush()
+        self.replies.write(MARK + json.dumps(reply).encode() + b"\n")
+        self.replies.flush()
+
+    def answer(self, request: dict[str, Any]) -> None:
+        self.surroundings.begin_request()
+        try:
+            reply = getattr(self, request.pop("do"))(**request)
+        except BaseException as error:
+            reply = {"error": self.modules.explain(error)}
+        self.send(reply | {"remarks": self.modules.take_remarks()})
+
+    def hello(self, allow: list[str] | str) -> Reply:
+        self.fence = python_surroundings.Fence(allow)
+        return {}
+
+    def reset(self, seed: int) -> Reply:
+        self.objects.clear()
+        self.modules.forget()
+        self.surroundings.seed(seed)
+        return {}
+
+    def load(self, name: str, skip: list[str]) -> Reply:
+        self.modules.skip = skip
+        try:
+            self.fence.check(self.modules.find(spellings(name)))
+        except python_surroundings.Refusal as refusal:
+            return {"error": str(refusal)}
+        return {}
+
+    def calls(self, calls: list[list[Any]]) -> Reply:
+        results = []
+        try:
+            for target, name, args, kwargs in calls:
+                if target is None:
+                    function = self.modules.find(spellings(name))
+                elif not callable(function := attribute(self.decode(target), name)):
+                    raise python_surroundings.Refusal(
+                        f"cannot be called: {name} is the value {function!r:.40}, not a method"
+                    )
+                result = function(*self.decode(args), **self.decode(kwargs) or {})
+                results.append(self.encode(result))
+        except BaseException as error:
+            return {"value": results, "error": self.modules.explain(error)}
+        return {"value": results}
+
+    def get(self, target: Any, name: str) -> Reply:
+        try:
+            value = attribute(self.decode(target), name)
+        except python_surroundings.Refusal as refusal:
+            return {"error": str(refusal), "missing": True}
+        return {"value": {"method": name} if is_method(value) else self.encode(value)}
+
+    def equal(self, values: list[Any]) -> Reply:
+        first, second = self.decode(values)
+        return {"value": bool(first == second)}
+
+    def outline(self, name: str) -> Reply:
+        lineage = [
+            [kind.__name__, *declarations(kind), python_surroundings.is_borrowed(kind)]
+            for kind in self.modules.find([name]).__mro__
+            if kind.__module__ not in ("builtins", "abc", "typing")
+        ]
+        return {"value": lineage}
+
+    def run(self, arguments: list[str]) -> Reply:
+        self.surroundings.begin_program()
+        try:
+            self.modules.run_program(arguments)
+        except SystemExit as stop:
+            return {"value": int(stop.code or 0) if isinstance(stop.code, int | None) else 1}
+        except BaseException as error:
+            return {"error": self.modules.explain(error) + self.surroundings.note_on_input()}
+        return {"value": 0}
+
+    def encode(self, value: Any) -> Any:
+        if value is None or type(value) in (int, str, float, bool):
+            return value
+        if not isinstance(value, enum.Enum):
+            if type(value).__module__ == "numpy" and hasattr(value, "tolist"):
+                items = self.encode(value.tolist())
+                return {"array": items} if isinstance(items, list) else items
+            if isinstance(value, list):
+                return [self.encode(item) for item in value]
+            if isinstance(value, tuple):
+                return {"tuple": [self.encode(item) for item in value]}
+            if isinstance(value, set | frozenset):
+                return {"set": [self.encode(item) for item in value]}
+            if isinstance(value, dict):
+                return {"dict": [[self.encode(key), self.encode(value[key])] for key in value]}
+            if isinstance(value, numbers.Integral):
+                return int(value)
+        text = ""
+        if id(value) not in self.objects:
+            self.objects[id(value)] = value
+            # Only `__str__` is asked: a generated `__repr__` may walk a huge structure.
+            with contextlib.suppress(Exception):
+                if isinstance(value, enum.Enum):
+                    text = str(value.name)
+                elif any("__str__" in vars(kind) for kind in type(value).__mro__[:-1]):
+                    text = str(value)[:100]
+        return {"object": id(value), "class": type(value).__name__, "text": text}
+
+    def decode(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return [self.decode(item) for item in value]
+        if not isinstance(value, dict):
+            return value
+        [(tag, content)] = value.items()
+        if tag == "object":
+            return self.objects[content]
+        kind = sys.modules["numpy"].array if tag == "array" else CONTAINERS.get(tag, dict)
+        return kind(self.decode(content))
+
+
+def spellings(name: str) -> list[str]:
+    if "_" in name:
+        return [name, re.sub(r"(?<=\w)_(\w)", lambda found: found[1].upper(), name)]
+    if name.islower() or name[0].isupper():
+        return [name]
+    return [name, re.sub("[A-Z]", lambda found: "_" + found[0].lower(), name)]
+
+
+def attribute(target: object, name: str) -> Any:
+    """A method wins over a variable, for `currentRun()` may return `self.current_run`."""
+    found = []
+    for spelling in spellings(name):
+        try:
+            found.append(getattr(target, spelling))
+        except AttributeError:
+            if isinstance(getattr(type(target), spelling, None), property):
+                raise
+        if found and callable(found[-1]):
+            return found[-1]
+    if not found:
+        raise python_surroundings.Refusal("is not defined")
+    return found[0]
+
+
+def is_method(value: object) -> bool:
+    kinds = (types.FunctionType, types.MethodType, types.BuiltinFunctionType)
+    return isinstance(value, kinds) or hasattr(value, "__wrapped__")
+
+
+def declarations(kind: type) -> tuple[list[str], list[str]]:
+    """The methods that the class declares, and the variables that it declares or they assign."""
+    methods: list[str] = []
+    variables = list(getattr(kind, "__annotations__", ()))
+    for name, value in vars(kind).items():
+        function = getattr(value, "__func__", value)
+        if isinstance(function, types.FunctionType):
+            steps = dis.get_instructions(function)
+            variables += [step.argval for step in steps if step.opname == "STORE_ATTR"]
+        if not name.startswith("_abc_") and not (name.startswith("__") and name.endswith("__")):
+            is_code = callable(function) and not isinstance(function, type)
+            (methods if is_code else variables).append(name)
+    return methods, variables
+
+
+def listen(descriptor: int, requests: queue.SimpleQueue[bytes]) -> None:
+    """Pass requests on, and when the grader is gone, go too, even from an endless loop."""
+    for line in os.fdopen(descriptor, "rb"):
+        requests.put(line)
+    if sys.platform != "win32":
+        os.killpg(0, 9)
+    os._exit(1)
+
+
+def main() -> None:
+    requests: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+    threading.Thread(target=listen, args=[os.dup(0), requests], daemon=True).start()
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    host = Host()
+    while True:
+        host.answer(json.loads(requests.get()))
+
+
+if __name__ == "__main__":
+    main()

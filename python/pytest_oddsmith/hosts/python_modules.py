@@ -1,0 +1,227 @@
+"""Loading the student's Python files, a statement at a time, and explaining what goes wrong."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import importlib
+import importlib.machinery
+import json
+import os
+import re
+import sys
+import types
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .python_surroundings import Refusal
+else:
+    from python_surroundings import Refusal
+
+DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom)
+# Where a statement stands, whether it is a definition, and its code or the reason it has none.
+Statement = tuple[str, bool, "types.CodeType | Exception"]
+
+
+class Modules:
+    """The import system's finder and loader for the student's files."""
+
+    def __init__(self, on_step: Callable[[str], None]) -> None:
+        with open("manifest.json", encoding="utf-8") as file:
+            manifest = json.load(file)
+        root = os.path.abspath("work")
+        self.files: dict[str, dict[str, str]] = {
+            os.path.normpath(os.path.join(root, path)): cells
+            for path, cells in manifest["modules"].items()
+        }
+        self.program = os.path.normpath(os.path.join(root, manifest["program"]))
+        self.texts = {label: text for cells in self.files.values() for label, text in cells.items()}
+        self.folders = list(dict.fromkeys(map(self.import_root, self.files)))
+        self.on_step = on_step
+        self.skip: list[str] = []
+        self.as_program = False
+        self.compiled: dict[str, list[Statement]] = {}
+        self.loaded: dict[str, types.ModuleType] = {}
+        self.failures: list[str] = []
+        self.remarks: list[str] = []
+        sys.path[:] = [*sys.path[1:], *self.folders, *map(os.path.dirname, self.folders), root]
+        sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), self)
+        sys.argv = [self.program]
+        os.chdir(os.path.dirname(self.program))
+
+    def import_root(self, path: str) -> str:
+        folder = os.path.dirname(path)
+        while os.path.join(folder, "__init__.py") in self.files:
+            folder = os.path.dirname(folder)
+        return folder
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> importlib.machinery.ModuleSpec | None:
+        if name in sys.stdlib_module_names:  # a student's `random.py` still needs the real one
+            return None
+        folders = path or [*self.folders, *map(os.path.dirname, self.files)]
+        spec = importlib.machinery.PathFinder.find_spec(name, folders)
+        if spec is None or spec.origin not in self.files:
+            return None
+        vars(spec)["loader"] = self
+        return spec
+
+    def create_module(self, spec: object) -> None:
+        return None
+
+    def exec_module(self, module: types.ModuleType) -> None:
+        """Run every statement. Outside a program, one that fails costs only itself."""
+        path = str(module.__file__)
+        self.loaded[path] = module
+        for place, is_definition, code in self.statements(path):
+            if self.as_program:
+                execute(code, module)
+            elif place not in self.skip and (
+                is_definition or "all but definitions" not in self.skip
+            ):
+                self.on_step(place)
+                try:
+                    execute(code, module)
+                except BaseException as error:
+                    failure = f"The top level {self.explain(error)}"
+                    if is_definition:
+                        self.failures.append(failure)
+                    self.remarks.append(failure)
+
+    def statements(self, path: str) -> list[Statement]:
+        if path not in self.compiled:
+            self.compiled[path] = [
+                statement for cell in self.files[path].items() for statement in compile_cell(*cell)
+            ]
+        return self.compiled[path]
+
+    def find(self, names: list[str]) -> Any:
+        """The class or function with one of these names, from the likeliest file that has it."""
+        either = "|".join(map(re.escape, names))
+        defining = self.files_with(rf"^\s*(class|def)\s+({either})\b")
+        for path in dict.fromkeys([*defining, *self.files_with(rf"\b({either})\b|import \*")]):
+            namespace = vars(self.loaded.get(path) or self.load(path))
+            for name in filter(namespace.__contains__, names):
+                if len(defining) > 1:
+                    label = next(iter(self.files[path])).partition(", code cell")[0]
+                    self.remarks.append(f"Several files define {name}; {label} was graded.")
+                return namespace[name]
+        near = re.search(
+            rf"^\s*(?:class|def)\s+({either.replace('_', '_?')})\b",
+            "\n".join(self.texts.values()),
+            re.MULTILINE | re.IGNORECASE,
+        )
+        hint = f"; you have {near[1]}" if near and near[1] not in names else ""
+        if near and not hint and not self.failures:
+            hint = " at the top level"
+        raise Refusal("\n".join([f"{names[0]} is not defined{hint}.", *self.failures[:2]]))
+
+    def files_with(self, pattern: str) -> list[str]:
+        search = re.compile(pattern, re.MULTILINE).search
+        return [path for path, cells in self.files.items() if any(map(search, cells.values()))]
+
+    def module_name(self, path: str) -> str:
+        name = os.path.relpath(path, self.import_root(path)).removesuffix(".py")
+        return name.replace(os.sep, ".").removesuffix(".__init__")
+
+    def load(self, path: str) -> types.ModuleType:
+        name = self.module_name(path)
+        if "." in name and self.import_root(path) != os.path.dirname(path):
+            importlib.import_module(name)
+        elif name in sys.modules or name in sys.stdlib_module_names or name == "numpy":
+            name = f"submission_{len(self.loaded)}"
+        if path not in self.loaded:
+            module = sys.modules[name] = types.ModuleType(name)
+            module.__file__ = path
+            if os.path.basename(path) == "__init__.py":
+                module.__path__ = [os.path.dirname(path)]
+            self.exec_module(module)
+        return self.loaded[path]
+
+    def forget(self) -> dict[str, types.ModuleType]:
+        """Take the student's modules out of `sys.modules`, and return them."""
+        modules = {module.__name__: module for module in self.loaded.values()}
+        for name in modules:
+            sys.modules.pop(name, None)
+        self.loaded, self.failures = {}, []
+        return modules
+
+    def run_program(self, arguments: list[str]) -> None:
+        """Run the main file in modules of its own. A notebook goes on after a cell that fails."""
+        loaded, failures = self.loaded, self.failures
+        outer = self.forget() | {"__main__": sys.modules["__main__"]}
+        main = sys.modules["__main__"] = types.ModuleType("__main__")
+        main.__file__ = self.program
+        if self.import_root(self.program) != os.path.dirname(self.program):
+            main.__package__ = self.module_name(self.program).rpartition(".")[0]
+        sys.argv, self.as_program = [self.program, *arguments], True
+        errors = []
+        try:
+            for _, _, code in self.statements(self.program):
+                try:
+                    execute(code, main)
+                except Exception as error:
+                    errors.append(error)
+                    if len(self.files[self.program]) == 1:
+                        break
+            if errors:
+                raise errors[0]
+        finally:
+            self.forget()
+            sys.modules.update(outer)
+            sys.argv, self.as_program = [self.program], False
+            self.loaded, self.failures = loaded, failures
+
+    def take_remarks(self) -> list[str]:
+        remarks, self.remarks = self.remarks[:3], []
+        return remarks
+
+    def explain(self, error: BaseException) -> str:
+        """The rest of a sentence whose subject is the student's code."""
+        place = None
+        trace = error.__traceback__
+        while trace:
+            if trace.tb_frame.f_code.co_filename in self.texts:
+                place = (trace.tb_frame.f_code.co_filename, trace.tb_lineno)
+            trace = trace.tb_next
+        if isinstance(error, SyntaxError) and error.filename in self.texts:
+            place = (str(error.filename), error.lineno or 1)
+            what = f"has a syntax error: {error.msg}"
+        elif isinstance(error, Refusal):
+            what = str(error)
+        elif isinstance(error, SystemExit):
+            what = "called sys.exit()"
+        elif isinstance(error, MemoryError):
+            what = "ran out of memory"
+        else:
+            what = f"raised {type(error).__name__}: {str(error)[:300]}".removesuffix(": ")
+        if place:
+            line = "".join(self.texts[place[0]].split("\n")[place[1] - 1 : place[1]]).strip()
+            what += f" ({place[0]}, line {place[1]}: {line[:100]})"
+        return what
+
+
+def execute(code: types.CodeType | Exception, module: types.ModuleType) -> None:
+    if isinstance(code, Exception):
+        raise code.with_traceback(None)
+    exec(code, vars(module))
+
+
+def compile_cell(label: str, text: str) -> list[Statement]:
+    try:
+        body = ast.parse(text, label).body
+    except Exception as error:
+        return [(label, True, error)]
+    flags = 0
+    statements: list[Statement] = []
+    for node in body:
+        code: types.CodeType | Exception
+        try:
+            code = compile(ast.Module([node], []), label, "exec", flags, dont_inherit=True)
+            flags |= code.co_flags & __future__.annotations.compiler_flag
+        except Exception as error:
+            code = error
+        statements.append((f"{label}, line {node.lineno}", isinstance(node, DEFINITIONS), code))
+    return statements

@@ -1,0 +1,138 @@
+"""What the student's Python finds around it: keyboard, clock, entropy, and a fence."""
+
+from __future__ import annotations
+
+import builtins
+import contextlib
+import importlib
+import io
+import os
+import random
+import sys
+import time
+import types
+from typing import Any
+
+MOST_ENTERS = 1000
+
+
+class Refusal(BaseException):
+    """Ends a request with this very message. `except Exception` does not swallow it."""
+
+
+class Keyboard(io.TextIOBase):
+    """Presses Enter for a program, up to a limit. A method or a top level gets no input."""
+
+    def __init__(self, enters: int) -> None:
+        self.enters = enters
+        self.pressed = 0
+
+    def readline(self, size: int | None = -1, /) -> str:  # type: ignore[override]
+        if self.pressed >= self.enters:
+            raise Refusal("waits for input(), but nobody is there to type")
+        self.pressed += 1
+        return "\n"
+
+    def read(self, size: int | None = -1, /) -> str:
+        return self.readline()
+
+
+class Surroundings:
+    def __init__(self) -> None:
+        self.entropy = random.Random()
+        self.keyboard = Keyboard(0)
+        self.stdout = sys.stdout
+        self.clock_ahead = 0.0
+        real_time, real_seed = time.time, random.Random.seed
+
+        def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
+            real_seed(generator, self.entropy.getrandbits(128) if a is None else a, version)
+
+        # Every unseeded generator starts from one of these, `secrets` and numpy's among them.
+        vars(os)["urandom"] = vars(random)["_urandom"] = self.entropy.randbytes
+        setattr(random.Random, "seed", seed)  # noqa: B010
+        vars(random)["seed"] = types.MethodType(seed, vars(random)["_inst"])
+        # A pause for suspense is no fault. Nor is seeding from the clock, which must then move on
+        # between one visit and the next as it would between real runs.
+        vars(time)["sleep"] = lambda seconds: None
+        vars(time)["time"] = lambda: real_time() + self.clock_ahead
+        vars(builtins)["input"] = lambda prompt="": self.keyboard.readline().rstrip("\n")
+
+    def seed(self, seed: int) -> None:
+        self.entropy.seed(seed)
+        random.seed()
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed(self.entropy.getrandbits(32))
+
+    def begin_request(self) -> None:
+        self.clock_ahead += 1 + 1000 * self.entropy.random()
+        vars(sys)["stdin"] = self.keyboard = Keyboard(0)
+        try:
+            self.stdout.flush()
+        except ValueError:  # the student has closed or detached it
+            self.stdout = open(1, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
+        sys.stdout = self.stdout
+
+    def begin_program(self) -> None:
+        self.seed(self.entropy.getrandbits(48))
+        self.keyboard.enters = MOST_ENTERS
+
+    def note_on_input(self) -> str:
+        asked = 0 < self.keyboard.pressed < MOST_ENTERS
+        return "\nIt asked for input(), and the grader only presses Enter." if asked else ""
+
+    def flush(self) -> None:
+        for stream in (self.stdout, sys.stdout):
+            with contextlib.suppress(Exception):
+                stream.flush()
+
+
+class Fence:
+    """Keeps the grader, and all of oddsmith but the names allowed, from being imported."""
+
+    def __init__(self, allow: list[str] | str) -> None:
+        self.allow = allow
+        self.closed = {"pytest_oddsmith"} if allow == "all" else {"pytest_oddsmith", "oddsmith"}
+        sys.meta_path.insert(0, self)
+        if allow != "all":
+            self.stand_in = sys.modules["oddsmith"] = types.ModuleType("oddsmith")
+            vars(self.stand_in).update(__all__=list(allow), __path__=[], __getattr__=self.fetch)
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name.partition(".")[0] in self.closed:
+            raise self.forbid(name)
+
+    def forbid(self, name: str) -> ImportError:
+        allowed = f"; of oddsmith you may use only {', '.join(self.allow)}"
+        hint = allowed if self.allow and self.allow != "all" else ""
+        return ImportError(f"{name} is not allowed in this assignment{hint}")
+
+    def fetch(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        if name not in self.allow:
+            raise self.forbid(f"oddsmith.{name}")
+        del sys.modules["oddsmith"]
+        self.closed.remove("oddsmith")
+        try:
+            real = importlib.import_module("oddsmith")
+            vars(self.stand_in).update({each: getattr(real, each) for each in self.allow})
+        finally:
+            self.closed.add("oddsmith")
+            for loaded in [each for each in sys.modules if each.startswith("oddsmith.")]:
+                del sys.modules[loaded]
+            sys.modules["oddsmith"] = self.stand_in
+        return vars(self.stand_in)[name]
+
+    def check(self, found: object) -> None:
+        """Refuse a class built on one of oddsmith's answers, however it was reached."""
+        if self.allow == "all" or not isinstance(found, type):
+            return
+        allowed = [vars(self.stand_in).get(name) for name in self.allow]
+        for kind in filter(is_borrowed, found.__mro__):
+            if not any(isinstance(each, type) and issubclass(each, kind) for each in allowed):
+                raise Refusal(str(self.forbid(f"oddsmith.{kind.__name__}")))
+
+
+def is_borrowed(kind: type) -> bool:
+    return kind.__module__.partition(".")[0] == "oddsmith"

@@ -1,0 +1,192 @@
+"""Correct casinos get full marks, and each fault loses just the lines that it breaks."""
+
+import pytest
+
+from grader.marking import assert_loses, grade, needs_java, notebook, solution
+
+SUPERCLASS = "SlotMachine is a superclass with variables and methods"
+INHERITS = "{}: Inherits and overrides".format
+REELS = "{}: Its reels are right and fair".format
+PAYOUTS = "{}: Every payout is right".format
+LOOP = "The loop stops at 0 and at 1000 or more, and not before"
+RANDOM = "The machine is picked at random each time"
+LINES = "The reserve is kept right, and wins alone are shown, in the right form"
+TOTAL = "The total of tokens used is shown"
+
+SPIN = "[random.choice(self.symbols) for _ in range(self.reels)]"
+PICK = "random.choice(machines)"
+WHILE = "0 < reserve < 1000"
+END = '    print(f"Total tokens used: {attempt}")'
+PYTHON_STYLES = {
+    "plain": {},
+    "numpy arrays": {
+        "import sys": "import sys, numpy\nrng = numpy.random.default_rng()",
+        SPIN: "numpy.array(self.symbols)[rng.integers(len(self.symbols), size=self.reels)]",
+        'list(symbols).count("Sun")': '(symbols == "Sun").sum()',
+    },
+    "enums, ? and digits as text": {
+        "import sys": "import sys, enum\nSky = enum.Enum('Sky', 'SUN MOON', type=str)\n"
+        "Sky.__str__ = lambda self: self.name",
+        '["Sun", "Moon"]': "list(Sky)",
+        'list(symbols).count("Sun")': "sum(symbol is Sky.SUN for symbol in symbols)",
+        '"Question Mark"': '"?"',
+        "range(10)": '"0123456789"',
+        SPIN: f"tuple({SPIN})",
+    },
+    "prompts, pauses, banners, the clock as a seed, and an exit": {
+        "import sys": "import sys, time\nrandom.seed(int(time.time()))",
+        "    attempt = 0": "    attempt = 0; print('Welcome,', input('Name? '))",
+        "        attempt += 1": "        attempt += 1; time.sleep(1); input('Press Enter to spin')",
+        "player's": "player\u2019s",
+        END: f"{END}; print('You leave with', reserve, 'in total'); sys.exit(0)",
+        'if __name__ == "__main__":': "if True:",
+    },
+}
+PYTHON_FAULTS = {
+    "no cost on a win": ({"amount - 1": "amount or -1"}, [LINES], "The reserve should be"),
+    "overlapping rules add up": (
+        {"[0, 0, 10, 100, 1000]": "[0, 0, 10, 110, 1110]"},
+        [PAYOUTS("SMC")],
+        "SMC paid 1110 for (0, 0, 0, 0); it should pay 1000 (370 of 10,000",
+    ),
+    "a general rule hides a specific one": (
+        {"100, 1000]": "100, 100]"},
+        [PAYOUTS("SMC")],
+        "SMC paid 100 for (0, 0, 0, 0); it should pay 1000",
+    ),
+    "a machine pays too often": (
+        {"{1: 2, 4: 100}": "{1: 2, 2: 2, 3: 2, 4: 100}"},
+        [PAYOUTS("SMA")],
+        "it should pay 0",
+    ),
+    "a reel lacks its last symbol": (
+        {'"Watermelon", "Question Mark"]': '"Watermelon"]', "range(10)": "range(9)"},
+        [REELS("SMB"), REELS("SMC")],
+        "SMC, reel 1: '9' came up 0 times in 6,000; it should be about 600",
+    ),
+    "only suns": ({'["Sun", "Moon"]': '["Sun"]'}, [REELS("SMA")], ""),
+    "reels never agree": (
+        {"range(10))": "range(10))\n        self.spin = lambda: random.sample(range(10), 4)"},
+        [REELS("SMC")],
+        "reels 1 and 2 together",
+    ),
+    "no inheritance": (
+        {
+            "SMA(SlotMachine):": "SMA:\n    spin = SlotMachine.spin",
+            'super().__init__(4, ["Sun"': 'SlotMachine.__init__(self, 4, ["Sun"',
+        },
+        [INHERITS("SMA")],
+        "SMA does not inherit from SlotMachine",
+    ),
+    "no variables": (
+        {
+            "self.reels = reels\n        self.symbols = symbols": "vars(self).update(locals())",
+        },
+        [SUPERCLASS],
+        "no variables",
+    ),
+    "plays on at 0": ({WHILE: "0 <= reserve < 1000"}, [LOOP], "with no token left"),
+    "stops at 1": ({WHILE: "1 < reserve < 1000"}, [LOOP], "From 1 token(s)"),
+    "plays on at 1000": ({WHILE: "0 < reserve <= 1000"}, [LOOP], "with a reserve of 1000"),
+    "stops at 999": ({WHILE: "0 < reserve < 999"}, [LOOP], "ended early"),
+    "stops after 100": ({WHILE: "reserve and attempt < 100"}, [LOOP], ""),
+    "never stops": ({WHILE: "reserve > 0 and attempt < 1e9"}, [LOOP, TOTAL], "endless loop"),
+    "ignores its argument": ({"len(sys.argv) > 1": "False"}, [LOOP], "starts from 50"),
+    "machines in turn": ({PICK: "machines[attempt % 3]"}, [RANDOM], "one after the other"),
+    "never machine C": ({PICK: "machines[random.randrange(2)]"}, [RANDOM], "'SMC' came up 0"),
+    "fixed seed": ({"import sys": "import sys; random.seed(7)"}, [RANDOM], "seed"),
+    "wrong symbols": ({"map(str, symbols)": "map(str, machine.spin())"}, [LINES], "do not pay"),
+    "shows losses": ({"if amount:": "if True:"}, [LINES], "A loss is shown"),
+    "shows losses in words": ({END: "        else: print('No luck')\n" + END}, [LINES], "No luck"),
+    "shows the old reserve": ({"{reserve}": "{reserve - amount}"}, [LINES], "should be"),
+    "counts from 0": ({"#{attempt}": "#{attempt - 1}"}, [LINES], ""),
+    "another form": ({"at #{attempt}": "Attempt {attempt}:"}, [LINES], "The form: at #17"),
+    "no total": ({END: ""}, [TOTAL], "Total tokens used: 58"),
+    "wrong total": ({"used: {attempt}": "used: {attempt + 1}"}, [TOTAL], "The total shown is"),
+    "crashes at the end": ({END: "    print(used)"}, [LOOP, TOTAL], "NameError"),
+}
+
+JAVA_STYLES = {
+    "plain": {},
+    "nested classes, prompts, pauses, the clock as a seed, and an exit": {
+        "} // Casino": "",
+        "abstract class": "static abstract class",
+        "class SM": "static class SM",
+        "}[alike];\n    }\n}": "}[alike];\n    }\n}}",
+        "new Random()": "new Random(System.currentTimeMillis())",
+        "attempt++;": "attempt++; Thread.sleep(500);",
+        "        while (": 'System.out.print("Name? "); new Scanner(System.in).nextLine(); while (',
+        '" + attempt);': '" + attempt); System.exit(0);',
+        "player's": "player\u2019s",
+    },
+}
+JAVA_FAULTS = {
+    # Faults of different lines do not disturb each other, and compiling takes a while.
+    "cost, payout, reel and loop": (
+        {
+            "amount - 1": "amount > 0 ? amount : -1",
+            "100, 1000}": "100, 100}",
+            ', "QUESTION_MARK");\n': ");\n",
+            "reserve > 0": "reserve >= 0",
+        },
+        [LINES, PAYOUTS("SMC"), REELS("SMB"), LOOP],
+        "SMC paid 100 for (0, 0, 0, 0); it should pay 1000",
+    ),
+    "rules add up, wrong symbols, machines in turn": (
+        {
+            "10, 100, 1000}": "10, 110, 1110}",
+            '", ", symbols': '", ", machine.spin()',
+            "SlotMachine.random(3)": "attempt % 3",
+        },
+        [PAYOUTS("SMC"), LINES, RANDOM],
+        "",
+    ),
+}
+
+
+@pytest.mark.parametrize("style", PYTHON_STYLES)
+def test_correct_python_gets_full_marks(tmp_path, style):
+    report = grade("casino", tmp_path, {"casino.py": solution("casino.py", PYTHON_STYLES[style])})
+    assert (report.score, report.max_score, len(report.lines)) == (20, 20, 14), report.table()
+
+
+@pytest.mark.parametrize("fault", PYTHON_FAULTS)
+def test_a_python_fault_loses_its_lines(tmp_path, fault):
+    changes, lines, feedback = PYTHON_FAULTS[fault]
+    report = grade("casino", tmp_path, {"casino.py": solution("casino.py", changes)})
+    assert_loses(report, lines, feedback)
+
+
+@needs_java
+@pytest.mark.parametrize("style", JAVA_STYLES)
+def test_correct_java_gets_full_marks(tmp_path, style):
+    report = grade("casino", tmp_path, {"Casino.java": solution("Casino.java", JAVA_STYLES[style])})
+    assert report.score == 20, report.table()
+
+
+@needs_java
+@pytest.mark.parametrize("fault", JAVA_FAULTS)
+def test_java_faults_lose_their_lines(tmp_path, fault):
+    changes, lines, feedback = JAVA_FAULTS[fault]
+    report = grade("casino", tmp_path, {"Casino.java": solution("Casino.java", changes)})
+    assert_loses(report, lines, feedback)
+
+
+def test_the_program_is_found_among_several_files(tmp_path):
+    machines, program = solution("casino.py").split("def visit")
+    files = {
+        "lab 3/slots/__init__.py": "",
+        "lab 3/slots/base.py": machines.partition("class SMA")[0],
+        "lab 3/slots/kinds.py": "from .base import *\nclass SMA" + machines.split("class SMA")[1],
+        "lab 3/play.py": "import random, sys\nfrom slots.kinds import *\ndef visit" + program,
+        "lab 3/a_try.py": "from slots.kinds import SMA\nprint(SMA().spin())",
+    }
+    report = grade("casino", tmp_path, files)
+    assert report.score == 20, report.table()
+
+
+def test_a_notebook_is_a_program_despite_a_demo_and_a_failing_cell(tmp_path):
+    classes, start = solution("casino.py").split("if __name__")
+    cells = notebook("%matplotlib inline", classes, "visit(50)", "oops", "if __name__" + start)
+    report = grade("casino", tmp_path, {"Untitled3.ipynb": cells})
+    assert report.score == 20, report.table()
