@@ -25,12 +25,13 @@ def assignment_of(rubric: Path) -> str:
     return rubric.stem.removeprefix("test_")
 
 
-def starter_texts() -> set[str]:
+def starter_lines() -> set[str]:
     return {
-        path.read_text("utf-8").strip()
+        line.strip()
         for name in NAMES
         for path in _handout_files(name)
         if path.suffix == ".java" or path.stem == name
+        for line in path.read_text("utf-8").splitlines()
     }
 
 

@@ -67,8 +67,15 @@ def zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
             with contextlib.suppress(UnicodeError):
                 name = name.encode("cp437").decode()
         name = _tidy(name)
-        opener = None if name.endswith("/") else functools.partial(archive.open, member)
+        opener = None if name.endswith("/") else functools.partial(_unzip, archive, member)
         yield Entry(name.rstrip("/"), opener)
+
+
+def _unzip(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    # zipfile unpacks any other method whole, however little is asked for.
+    if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise ValueError("its compression is unusual; zip it again with Deflate")
+    return archive.open(member)
 
 
 def _tidy(name: str) -> str:
@@ -77,9 +84,13 @@ def _tidy(name: str) -> str:
 
 
 def read_submission(path: Path, *, deep: bool = True) -> dict[str, bytes]:
-    """The files of a submission that is one file, a folder or a zip, by relative path."""
+    """The files of a submission that is one file, a folder or a zip, by relative path.
+
+    Unless `deep`, the folders and zips inside a folder are left alone.
+    """
     if path.is_dir():
-        return read_entries(folder_entries(path, deep=deep))
+        entries = folder_entries(path, deep=deep)
+        return read_entries(e for e in entries if deep or not e.path.lower().endswith(".zip"))
     return read_entries([Entry(_tidy(path.name).lstrip("."), _opener(path))])
 
 

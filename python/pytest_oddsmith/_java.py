@@ -14,6 +14,7 @@ from ._sources import Source
 
 COMPILE_SECONDS = 60
 _HOSTS = Path(__file__).with_name("hosts")
+_CLASSES = ".classes"  # no student's file has a hidden name, so none can clash with ours
 _JVM = [
     *("-Xshare:auto", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData"),
     *("-Xms16m", "-Duser.language=en", "-Duser.country=US", "-Dfile.encoding=UTF-8"),
@@ -29,7 +30,9 @@ _REDIRECTED = {
     r"Thread\s*\.\s*sleep": "oddsmith.Host.sleep",
 }
 _NEW_RANDOM = r"(\bnew\s+(?:java\.util\.)?Random\s*\()(?=\s*\))"
-_COMPLAINT = re.compile(r"^src[/\\](\d+)[/\\].*?\.java:(\d+): error: (.*)((?:\n(?!src).*)*)", re.M)
+_COMPLAINT = re.compile(
+    r"^\.src[/\\](\d+)[/\\].*?\.java:(\d+): error: (.*)((?:\n(?!\.src).*)*)", re.M
+)
 
 
 def prepare(
@@ -44,13 +47,13 @@ def prepare(
     own_random = any("Random" in _top_level_types(source) for source in sources)
     # Each file gets a folder, and the name that javac wants for it.
     paths = {
-        number: f"src/{number}/{next(iter(_top_level_types(source)), 'Main')}.java"
+        number: f".src/{number}/{next(iter(_top_level_types(source)), 'Main')}.java"
         for number, source in enumerate(sources)
     }
     code = {paths[n]: _redirect(sources[n].text, own_random).encode() for n in paths}
-    hosts = {f"host/{path.name}": path.read_bytes() for path in _HOSTS.glob("*.java")}
+    hosts = {f".host/{path.name}": path.read_bytes() for path in _HOSTS.glob("*.java")}
     write_files(files | code | hosts, scratch.folder)
-    (scratch.folder / "compiled").mkdir(exist_ok=True)
+    (scratch.folder / _CLASSES).mkdir()
     scratch.hand_over()
 
     # A tester that needs JUnit, or a second copy of a class, must not sink the files that compile.
@@ -68,7 +71,7 @@ def prepare(
 
     programs = [name for source in sorted(sources, key=rank) for name in _top_level_types(source)]
     options = ["--add-opens=java.base/java.lang=ALL-UNNAMED", "-Djava.awt.headless=true"]
-    return [java, *_JVM, *options, "-cp", "compiled", "oddsmith.Host", *programs], errors[:3]
+    return [java, *_JVM, *options, "-cp", _CLASSES, "oddsmith.Host", *programs], errors[:3]
 
 
 def _top_level_types(source: Source) -> list[str]:
@@ -96,7 +99,8 @@ def _redirect(text: str, own_random: bool) -> str:
 def _compile(javac: str, paths: list[str], scratch: Scratch) -> list[re.Match[str]]:
     """The compiler's complaints about the student's files."""
     command = [javac, *(f"-J{option}" for option in [*_JVM, "-Xmx256m"]), "-encoding", "UTF-8"]
-    command += ["-proc:none", "-nowarn", "-cp", "host", "-implicit:none", "-d", "compiled", *paths]
+    command += ["-proc:none", "-nowarn", "-cp", _CLASSES, "-d", _CLASSES]
+    command += ["-XDcompilePolicy=simple", *paths]  # write no class unless all of them compile
     with scratch.start(command, 1024) as process:
         try:
             output = b"".join(process.communicate(timeout=COMPILE_SECONDS)).decode(errors="replace")

@@ -184,12 +184,14 @@ class Child:
                     if "step" not in reply:
                         return reply, _as_text(printed)
                     on_step(reply["step"])
-                    deadline = time.monotonic() + seconds
+                    # A large library can take a while to import on a cold or busy machine.
+                    deadline = time.monotonic() + seconds * (3 if reply.get("imports") else 1)
                 room -= self._receive(deadline, seconds)
                 if room < 0:
                     raise SubmissionError(
                         f"printed or returned more than {MOST_OUTPUT_MEGABYTES} MB of output; "
-                        "is there an endless loop?"
+                        "is there an endless loop?",
+                        over_limit=True,
                     )
         except BaseException as error:
             self.stop()
@@ -221,7 +223,8 @@ class Child:
             is_stdout, chunk = self._chunks.get(timeout=left)
         except queue.Empty:
             raise SubmissionError(
-                f"did not finish within the time limit of {seconds:g} s; is there an endless loop?"
+                f"did not finish within the time limit of {seconds:g} s; is there an endless loop?",
+                over_limit=True,
             ) from None
         if not is_stdout:
             self._stderr = (self._stderr + chunk)[-300:]

@@ -61,7 +61,7 @@ def grade(
                 start_new_session=True,
             )
         _wait(process, seconds, cancelled or threading.Event())
-        if not (folder / "result.json").exists():
+        if process.returncode < 0 or not (folder / "result.json").exists():
             output = (folder / "log").read_text("utf-8", errors="replace").strip()
             raise SetupError(
                 plain(output[-1400:]) or f"grading was cut short (status {process.returncode})"

@@ -78,6 +78,10 @@ class Scoring:
             error = call.excinfo.value
             if isinstance(error, SetupError):
                 self._give_up(str(error))
+            if isinstance(error, pytest.FixtureLookupError):
+                self._give_up(f"{item.name}: fixture {error.argname!r} not found")
+            if type(error) is NameError:  # nothing that a student's code returns can cause one
+                self._give_up(f"the rubric has a mistake in {item.name}: {error}")
             feedback = plain(_feedback(error))
             self._lines[item] = dataclasses.replace(
                 self._lines[item], passed=False, feedback=feedback

@@ -11,7 +11,7 @@ import warnings
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from ._assignments import starter_texts
+from ._assignments import starter_lines
 from ._errors import SubmissionError
 
 _BYTE_ORDER_MARKS = {
@@ -81,7 +81,7 @@ def find_sources(
                 sources += _read_notebook(path, decode(files[path]))
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
                 problems.append(f"{path} is not a notebook that can be read ({error}).")
-        elif kind and not _is_for_pytest(path, text := decode(files[path])):
+        elif kind and not _is_for_a_tool(path, text := decode(files[path])):
             sources.append(Source(path, kind, {path: text}))
     if not sources:
         found = f" Found only: {', '.join(list(files)[:5])}." if files else ""
@@ -90,14 +90,14 @@ def find_sources(
         )
     remarks += problems
 
-    starters = starter_texts()
-    changed = [source for source in sources if source.text.strip() not in starters]
+    starter = starter_lines()
+    work = {source.path: _own_work(source, starter) for source in sources}
+    changed = [source for source in sources if work[source.path]]
     if any(not (handout and source.path.endswith(".py")) for source in changed):
         sources = changed
-    java = [source for source in sources if source.language == "java"]
-    python = [source for source in sources if source.language == "python"]
-    sources = max(python, java, key=lambda some: sum(len(s.text) + 1 for s in some if s in changed))
-    if java and python and sources[0] in changed:
+    by_language = [[s for s in sources if s.language == name] for name in ("python", "java")]
+    sources = max(filter(None, by_language), key=lambda some: sum(work[s.path] for s in some))
+    if len({source.language for source in changed}) > 1:
         remarks.append(f"Of your Python and Java, the {sources[0].language.title()} was graded.")
     return sorted(
         sources,
@@ -105,13 +105,22 @@ def find_sources(
     )
 
 
+def _own_work(source: Source, starter: set[str]) -> int:
+    """How many lines are neither a starter file's nor a comment, such as the student's name."""
+    lines = {line.strip() for line in source.text.split("\n")} - starter
+    is_package = source.stem == "__init__"  # which matters even when it is empty
+    return is_package + sum(not line.startswith(("#", "//", "/*", "*")) for line in lines)
+
+
 def _guess_kind(text: str) -> str | None:
     return next((kind for kind, sign in _LOOKS_LIKE.items() if sign.search(text)), None)
 
 
-def _is_for_pytest(path: str, text: str) -> bool:
-    """Students often hand the rubric back with their work."""
+def _is_for_a_tool(path: str, text: str) -> bool:
+    """Students hand the rubric back with their work, and Eclipse adds a file to every project."""
     name = PurePosixPath(path).name
+    if name in ("module-info.java", "package-info.java"):
+        return True
     return name.startswith("test_") and bool(re.search(r"pytest_oddsmith|mark\.points", text))
 
 

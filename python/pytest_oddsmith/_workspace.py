@@ -129,7 +129,8 @@ class Workspace:
         try:
             return self._exchange(request)
         except SubmissionError as error:
-            raise SubmissionError(self._sentence(subject, error), error.stdout) from None
+            error.args = (self._sentence(subject, error),)
+            raise
 
     def _sentence(self, subject: str, error: SubmissionError) -> str:
         return self._refusal or f"{subject} {error}"
@@ -164,7 +165,8 @@ class Workspace:
     def _check_clock(self) -> None:
         if time.monotonic() > self._deadline:
             limit = TRIPS_A_TEST * self._settings.seconds
-            raise SubmissionError(f"is too slow: this test passed its time limit of {limit:g} s")
+            message = f"is too slow: this test passed its time limit of {limit:g} s"
+            raise SubmissionError(message, over_limit=True)
 
     def _start(self) -> Child:
         began = time.monotonic()

@@ -35,10 +35,12 @@ PYTHON_STYLES = {
     },
     "prompts, pauses, banners, the clock as a seed, and an exit": {
         "import sys": "import sys, time\nrandom.seed(int(time.time()))",
-        "    attempt = 0": "    attempt = 0; print('Welcome,', input('Name? '))",
+        "    attempt = 0": "    attempt = 0; print('Welcome,', input('Name? '))\n"
+        "    print('SMA pays 2 for 1 sun, and 100 for 4')",
+        "import random": "import io, random, sys\nsys.stdout = io.TextIOWrapper(sys.stdout.buffer)",
         "        attempt += 1": "        attempt += 1; time.sleep(1); input('Press Enter to spin')",
         "player's": "player\u2019s",
-        END: f"{END}; print('You leave with', reserve, 'in total'); sys.exit(0)",
+        END: f"{END}; print('Total now:', reserve, 'Spent on drinks: 3'); sys.exit(0)",
         'if __name__ == "__main__":': "if True:",
     },
 }

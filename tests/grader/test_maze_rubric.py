@@ -35,9 +35,7 @@ FAULTS = {
     "collects twice": ({"self.game_over or": "self.fortune == 0 or"}, [MOVE], "fortune"),
     "keys do nothing": ({"return self.move(key)": "return self"}, [WORLD], "on_key_event('left')"),
     "the world changes": (
-        {
-            "return World(self.girl.next_move(door))": "self.girl = self.girl.next_move(door); return self"
-        },
+        {"return World(": "self.girl = (", "next_move(door))": "next_move(door)); return self"},
         [WORLD],
         "changed the old world",
     ),

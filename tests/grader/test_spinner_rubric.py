@@ -61,7 +61,8 @@ JAVA_STYLES = {
     "a new Random each time": {JAVA_DRAW: "new Random().nextInt(sectors) + 1"},
     "SecureRandom, in a package": {
         "import java.util.*;": "package edu.school.lab;",
-        "private int sectors;": "int sectors; java.util.Random r = new java.security.SecureRandom();",
+        "private int sectors;": "int sectors; java.util.Random r;",
+        "= sectors;": "= sectors; r = new java.security.SecureRandom();",
         JAVA_DRAW: "r.nextInt(sectors) + 1",
     },
     "ThreadLocalRandom, snake_case": {

@@ -101,7 +101,7 @@ public final class Host {
     }
 
     public static void main(String[] programs) throws Exception {
-        Classes.read(new File("compiled"), "");
+        Classes.read(new File(System.getProperty("java.class.path")), "");
         BlockingQueue<String> requests = new LinkedBlockingQueue<>();
         BufferedReader in = new BufferedReader(new InputStreamReader(System.in, "UTF-8"));
         new Thread(() -> {

@@ -37,7 +37,7 @@ class Host:
     def __init__(self) -> None:
         self.replies = os.fdopen(os.dup(1), "wb")
         self.surroundings = python_surroundings.Surroundings()
-        self.modules = python_modules.Modules(lambda step: self.send({"step": step}))
+        self.modules = python_modules.Modules(self.send)
         self.objects: dict[int, object] = {}
 
     def send(self, reply: Reply) -> None:

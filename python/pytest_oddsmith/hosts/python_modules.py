@@ -19,15 +19,16 @@ if TYPE_CHECKING:
 else:
     from python_surroundings import Refusal
 
-DEFINITIONS = (ast.ClassDef, ast.FunctionDef, ast.Import, ast.ImportFrom)
-# Where a statement stands, whether it is a definition, and its code or the reason it has none.
-Statement = tuple[str, bool, "types.CodeType | Exception"]
+IMPORTS = (ast.Import, ast.ImportFrom)
+DEFINITIONS = (ast.ClassDef, ast.FunctionDef, *IMPORTS)
+# Where a statement stands, its kind, and its code or the reason that it has none.
+Statement = tuple[str, type, "types.CodeType | Exception"]
 
 
 class Modules:
     """The import system's finder and loader for the student's files."""
 
-    def __init__(self, on_step: Callable[[str], None]) -> None:
+    def __init__(self, send: Callable[[dict[str, Any]], None]) -> None:
         with open("manifest.json", encoding="utf-8") as file:
             manifest = json.load(file)
         root = os.path.abspath("work")
@@ -38,7 +39,7 @@ class Modules:
         self.program = os.path.normpath(os.path.join(root, manifest["program"]))
         self.texts = {label: text for cells in self.files.values() for label, text in cells.items()}
         self.folders = list(dict.fromkeys(map(self.import_root, self.files)))
-        self.on_step = on_step
+        self.send = send
         self.skip: list[str] = []
         self.as_program = False
         self.compiled: dict[str, list[Statement]] = {}
@@ -75,20 +76,21 @@ class Modules:
         """Run every statement. Outside a program, one that fails costs only itself."""
         path = str(module.__file__)
         self.loaded[path] = module
-        for place, is_definition, code in self.statements(path):
+        for place, kind, code in self.statements(path):
+            is_definition = kind in DEFINITIONS
             if self.as_program:
                 execute(code, module)
             elif place not in self.skip and (
                 is_definition or "all but definitions" not in self.skip
             ):
-                self.on_step(place)
+                self.send({"step": place, "imports": kind in IMPORTS})
                 try:
                     execute(code, module)
                 except BaseException as error:
-                    failure = f"The top level {self.explain(error)}"
+                    subject = "Your code" if isinstance(error, SyntaxError) else "The top level"
+                    self.remarks.append(f"{subject} {self.explain(error)}")
                     if is_definition:
-                        self.failures.append(failure)
-                    self.remarks.append(failure)
+                        self.failures.append(self.remarks[-1])
 
     def statements(self, path: str) -> list[Statement]:
         if path not in self.compiled:
@@ -213,7 +215,7 @@ def compile_cell(label: str, text: str) -> list[Statement]:
     try:
         body = ast.parse(text, label).body
     except Exception as error:
-        return [(label, True, error)]
+        return [(label, ast.ClassDef, error)]  # any definition may be lost with it
     flags = 0
     statements: list[Statement] = []
     for node in body:
@@ -223,5 +225,5 @@ def compile_cell(label: str, text: str) -> list[Statement]:
             flags |= code.co_flags & __future__.annotations.compiler_flag
         except Exception as error:
             code = error
-        statements.append((f"{label}, line {node.lineno}", isinstance(node, DEFINITIONS), code))
+        statements.append((f"{label}, line {node.lineno}", type(node), code))
     return statements

@@ -42,6 +42,7 @@ class Surroundings:
         self.entropy = random.Random()
         self.keyboard = Keyboard(0)
         self.stdout = sys.stdout
+        self.pipe = os.dup(1)
         self.clock_ahead = 0.0
         real_time, real_seed = time.time, random.Random.seed
 
@@ -67,11 +68,13 @@ class Surroundings:
     def begin_request(self) -> None:
         self.clock_ahead += 1 + 1000 * self.entropy.random()
         vars(sys)["stdin"] = self.keyboard = Keyboard(0)
+        # Students rewrap standard output to mend its encoding, and dropping the wrapper closes it.
+        sys.stdout = self.stdout
+        os.dup2(self.pipe, 1)
         try:
             self.stdout.flush()
-        except ValueError:  # the student has closed or detached it
-            self.stdout = open(1, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
-        sys.stdout = self.stdout
+        except ValueError:
+            sys.stdout = self.stdout = open(1, "w", encoding="utf-8", closefd=False)  # noqa: SIM115
 
     def begin_program(self) -> None:
         self.seed(self.entropy.getrandbits(48))

@@ -5,7 +5,6 @@ Each test looks past the faults that another test charges for, so one fault cost
 
 import contextlib
 import re
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, product
@@ -172,8 +171,14 @@ def show(symbols: Sequence[str]) -> str:
 
 EXAMPLE = "at #17 SMB paid 500 - Output: (Cherry, Cherry, Cherry) - Current player's reserve: 541"
 RIGHT_FORM = re.compile(
-    r"at#\d+sm[abc]paid\d+-output:\([^()\[\]'\"]+\)-currentplayer['\u2019]sreserve:-?\d+\.?"
+    r"at#\d+sm[abc]paid\d+-output:\([\w?]+(,[\w?]+)+\)-currentplayer['\u2019]sreserve:-?\d+\.?"
 )
+TOTAL_FORMS = [
+    r"(?i)total tokens used\D*(\d+)",
+    r"(?i)(?:used|spent)\D*(\d+)",
+    r"(?i)(\d+) tokens used",
+    r"(?i)total\D*(\d+)",
+]
 
 
 @pytest.mark.points(1)
@@ -196,6 +201,12 @@ def test_loop(submission: Submission) -> None:
     as_due = [visit.wrong_ending(visit.reserves_due()) for visit in played]
     if any(as_shown) and any(as_due):
         raise AssertionError(next(filter(None, as_shown)))
+    # From 1 token, the first attempt wins or is the last.
+    firsts = [visit.wins[0] for visit in played if visit.start == 1 and visit.wins]
+    early, late = (pick(firsts, key=lambda win: win.attempt) for pick in (min, max))
+    assert late.attempt == early.attempt or late.before >= early.before, (
+        f"From 1 token(s), play went on with no token left: {late.line}"
+    )
 
 
 @pytest.mark.points(1)
@@ -213,6 +224,8 @@ def test_random_machine(submission: Submission) -> None:
     assert any(visit.wins != played[0].wins for visit in played[1:]) or len(played) == 1, (
         "Every visit is exactly the same. Is the seed fixed?"
     )
+    troubles = [visit.trouble for visit in played if visit.trouble]
+    assert len(winners) >= 3000 or not troubles, troubles[0]
     winners = winners[:3000]
 
     def check(hit_rates: dict[str, float]) -> None:
@@ -231,7 +244,6 @@ def test_random_machine(submission: Submission) -> None:
         try:
             check({machine: measured_hit_rate(submission, machine) for machine in REELS})
         except (AssertionError, SubmissionError, ZeroDivisionError, TypeError):
-            troubles = [visit.trouble for visit in played if visit.trouble]
             raise AssertionError("\n".join([str(failure), *troubles[:1]])) from None
 
 
@@ -316,43 +328,46 @@ class Win:
     losses_before: int
     lines_before: list[str]
 
+    @property
+    def before(self) -> int:
+        """The reserve once the token was in, going by this line."""
+        return self.reserve - self.amount
+
 
 class Visit:
     """What one run printed, read loosely, so that a line's form is charged only once."""
 
-    def __init__(self, start: int, output: str, trouble: str) -> None:
+    def __init__(self, start: int, output: str) -> None:
         self.start = start
+        self.trouble = ""
+        self.is_over = False
         self.wins: list[Win] = []
         self.losses: list[str] = []
         others: list[str] = []
         for line in output.splitlines()[:20_000]:
             line = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", line[:300]).strip()  # colours
+            ends = bool(re.search(TOTAL_FORMS[0], line))
+            won = self.wins and self.wins[-1].reserve >= GOAL
+            if self.is_over and won and (ends or self.read_win(line, others)):
+                self.wins, others = [], []  # a demo has played a visit before the real one
             win = self.read_win(line, others)
+            self.is_over = ends or (self.is_over and not win)
             if win is None:
                 others += [line] if line and not re.search("(?i)press|enter", line) else []
             elif win.amount == 0:
                 self.losses.append(line)
             else:
-                if win.losses_before < -1:  # a demo has played a visit before the real one
-                    self.wins.clear()
                 self.wins.append(win)
                 others = []
-        totals = [
-            re.search(pattern, line)
-            for pattern in (r"(?i)total\D*(\d+)", r"(?i)(?:used|spent)\D*(\d+)|(\d+) tokens used")
-            for line in others
-        ]
-        found = [int(total[total.lastindex or 0]) for total in totals if total]
-        self.total = found[-1] if found else None
-        # What happens once the total is out, such as a demo that fails, is no part of the visit.
-        is_over = bool(others) and bool(re.search(r"(?i)total tokens used\D*\d", "\n".join(others)))
-        self.trouble = "" if is_over and "endless" not in trouble else trouble
+        totals = (re.search(form, line) for form in TOTAL_FORMS for line in reversed(others))
+        self.total = next((int(total[1]) for total in totals if total), None)
 
     def read_win(self, line: str, lines_before: list[str]) -> Win | None:
         machine = re.search(r"(?i)\b(?:SM|machine:? ?)([ABC])\b", line)
         paid = re.search(r"(?i)\b(?:paid|pays|payout|won|wins?)(?: out| off)?\W{0,3}(\d+)", line)
         numbers = re.findall(r"-?\d+", line)
-        if not machine or not paid or len(numbers) < 3:
+        is_news = re.search(r"(?i)#|attempt|reserve|balance", line)  # and no banner of the rules
+        if not machine or not paid or not is_news or len(numbers) < 3:
             return None
         attempt = abs(int(numbers[0]))
         reserve = re.search(r"(?i)(?:reserve|balance)\D*?(-?\d+)", line)
@@ -381,7 +396,7 @@ class Visit:
         opening = f"From {self.start} token(s)"
         if self.wins and self.start != START:
             first = self.wins[0]
-            if abs(first.reserve - first.amount + first.attempt - START) <= 2:
+            if abs(first.before + first.attempt - START) <= 2:
                 return f"Given the argument {self.start}, the visit starts from 50: {first.line}"
         before, attempt = self.start, 0
         for win, reserve in zip(self.wins, reserves, strict=True):
@@ -397,16 +412,15 @@ class Visit:
 
 
 def visits(submission: Submission, start: int | None = None) -> Iterator[Visit]:
-    """Visits without end, unless those that crash or hang take up too much time."""
-    wasted = 0.0
-    while wasted < 4:
-        began = time.monotonic()
+    """One visit after another, until one passes a limit, as the next would likely do too."""
+    while True:
         try:
             run = submission.run() if start is None else submission.run(start)
-            yield Visit(start or START, run.stdout, "")
+            yield Visit(start or START, run.stdout)
         except SubmissionError as error:
-            wasted += time.monotonic() - began
-            visit = Visit(start or START, error.stdout, str(error))
+            visit = Visit(start or START, error.stdout)
+            # A crash once the total is out, as of a demo, is no part of the visit.
+            visit.trouble = str(error) if error.over_limit or not visit.is_over else ""
             yield visit
-            if visit.trouble and len(visit.wins) > 1000:
+            if error.over_limit:
                 return

@@ -17,9 +17,9 @@ pytestmark = pytest.mark.oddsmith(allow=["SlotMachine"])
 def test_spinners_keep_their_own_state(submission: Submission) -> None:
     """Spinners are made, and keep their own state."""
     small = submission.new("GameSpinner", 2)
-    highest = max(small.repeat("spin", 300))
+    highest = max(whole_spins(small, 300))
     submission.new("GameSpinner", 1000)
-    later = max(small.repeat("spin", 300))
+    later = max(whole_spins(small, 300))
     assert later <= 2 * highest + 10, (
         f"GameSpinner(2) spun {later} once a GameSpinner(1000) had been made; "
         "each spinner needs its own number of sectors"
@@ -45,9 +45,8 @@ def test_spinners_keep_their_own_state(submission: Submission) -> None:
 def test_range(submission: Submission) -> None:
     """Spins run from 1 to the number of sectors."""
     for sectors in (6, 2, 25, 10, 1):
-        spins = submission.new("GameSpinner", sectors).repeat("spin", 2000)
+        spins = whole_spins(submission.new("GameSpinner", sectors), 2000)
         for spin in spins:
-            assert is_whole(spin), f"spin() gave {spin!r}; it should return a whole number"
             assert 1 <= spin <= sectors, (
                 f"GameSpinner({sectors}) spun {spin}; it should spin from 1 to {sectors}"
             )
@@ -115,6 +114,13 @@ def is_whole(value: Any) -> bool:
     return type(value) in (int, float) and value % 1 == 0
 
 
+def whole_spins(spinner: Any, count: int) -> list[int]:
+    spins: list[int] = spinner.repeat("spin", count)
+    for spin in spins:
+        assert is_whole(spin), f"spin() gave {spin!r}; it should return a whole number"
+    return spins
+
+
 def evenly(outcomes: list[Any]) -> dict[Any, float]:
     return dict.fromkeys(outcomes, 1 / len(outcomes))
 
@@ -135,7 +141,7 @@ def wrong_run(spins: list[Any], answer: Any) -> str:
 
 def wrong_run_when_always_asked(spinner: Any) -> str:
     spins: list[Any] = []
-    wrong = wrong_run(spins, spinner.current_run())
+    wrong = wrong_run(spins, *spinner.repeat("current_run", 1))
     for spin, run in spinner.repeat(["spin", "current_run"], 1000):
         spins.append(spin)
         wrong = wrong or wrong_run(spins, run)

@@ -1,0 +1,67 @@
+import math
+import random
+from fractions import Fraction
+
+import pytest
+
+from pytest_oddsmith import assert_distribution
+
+COIN = {"heads": 0.5, "tails": 0.5}
+DIE = dict.fromkeys(range(1, 7), Fraction(1, 6))
+
+
+def rejects(observed, expected, **options):
+    try:
+        assert_distribution(observed, expected, **options)
+    except AssertionError:
+        return True
+    return False
+
+
+@pytest.mark.parametrize("n", [1, 30, 400])
+@pytest.mark.parametrize("chance", [0.5, 0.1, 0.001])
+@pytest.mark.parametrize("alpha", [0.05, 1e-8])
+def test_the_exact_chance_of_a_false_alarm_is_under_alpha(n, chance, alpha):
+    alarm = sum(
+        math.comb(n, k) * chance**k * (1 - chance) ** (n - k)
+        for k in range(n + 1)
+        if rejects({0: k, 1: n - k}, {0: chance, 1: 1 - chance}, alpha=alpha)
+    )
+    assert alarm < alpha
+
+
+def test_the_threshold_is_where_the_bound_puts_it():
+    # n heads in a row give n ln 2, against ln(2 * 2 / 1e-8) = 28.6 ln 2.
+    assert not rejects(["heads"] * 28, COIN)
+    assert rejects(["heads"] * 29, COIN)
+
+
+def test_a_fair_die_passes_and_a_rounded_one_names_the_worst_face():
+    dice = random.Random(1)
+    assert not rejects((dice.randint(1, 6) for _ in range(6000)), DIE)
+    counts = {1: 500, 2: 1200, 3: 1200, 4: 1200, 5: 1200, 6: 700}
+    with pytest.raises(AssertionError, match=r"^die: 1 came up 500 times in 6,000; .* 1,000"):
+        assert_distribution(counts, DIE, what="die")
+
+
+@pytest.mark.parametrize("outcome", [7, None, "3", [1]])
+def test_one_impossible_outcome_fails(outcome):
+    with pytest.raises(AssertionError, match="it never should"):
+        assert_distribution([1, outcome], DIE)
+
+
+def test_lists_count_as_tuples_and_a_sure_outcome_passes():
+    assert not rejects([[1, 2]] * 100, {(1, 2): 1, (2, 1): 0})
+
+
+def test_no_outcomes_is_no_pass():
+    assert rejects([], COIN)
+
+
+@pytest.mark.parametrize(
+    ("expected", "alpha", "message"),
+    [({1: 0.5}, 0.1, "add up to 0.5"), ({1: 2, 2: -1}, 0.1, "0 or more"), (DIE, 0, "alpha")],
+)
+def test_a_wrong_expectation_is_the_teachers_error(expected, alpha, message):
+    with pytest.raises(ValueError, match=message):
+        assert_distribution([1], expected, alpha=alpha)

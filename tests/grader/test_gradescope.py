@@ -1,0 +1,106 @@
+"""The autograder, unpacked and run under another root folder, as root with students as nobody."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from grader.marking import command, needs_java, needs_root, solution, write, write_zip
+
+WHEEL = "oddsmith-0.0.1-py3-none-linux_x86_64.whl"
+
+
+def test_the_zip_carries_scripts_grader_rubric_and_wheel(tmp_path):
+    write_zip(tmp_path / WHEEL, {})
+    result = command("gradescope", "casino", "--out", "a.zip", "--wheel", WHEEL, cwd=tmp_path)
+    assert result.returncode == 0, result.stderr
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        tops = {name.partition("/")[0] for name in archive.namelist()}
+        assert tops == {"setup.sh", "run_autograder", "pytest_oddsmith", "rubric", WHEEL}
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o777 == 0o755
+
+
+def run_script(root, script):
+    # pip finds pytest and numpy on this path, so it needs no network. apt-get is a stand-in.
+    environment = os.environ | {
+        "AUTOGRADER_ROOT": str(root),
+        "PIP_NO_INDEX": "1",
+        "PYTHONPATH": sysconfig.get_path("purelib"),
+        "PATH": f"{root / 'bin'}:{os.environ['PATH']}",
+    }
+    return subprocess.run([script], env=environment, cwd=root, capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def root():
+    if subprocess.run(["sh", "-c", "/usr/bin/python3 -c 'import ensurepip'"]).returncode:
+        pytest.skip("the system's Python cannot make a virtual environment")
+    with tempfile.TemporaryDirectory() as name:
+        root = write(Path(name), {"bin/apt-get": "#!/bin/sh\n"})
+        root.chmod(0o755)
+        (root / "bin/apt-get").chmod(0o755)
+        assert command("gradescope", "spinner", "--out", root / "a.zip").returncode == 0
+        shutil.unpack_archive(root / "a.zip", root / "source")
+        (root / "source/setup.sh").chmod(0o755)
+        shutil.copy(root / "source/run_autograder", root)
+        (root / "run_autograder").chmod(0o755)
+        setup = run_script(root, root / "source/setup.sh")
+        assert setup.returncode == 0, setup.stderr
+        yield root
+
+
+def submit(root, files):
+    shutil.rmtree(root / "submission", ignore_errors=True)
+    write(root / "submission", files)
+    run = run_script(root, root / "run_autograder")
+    return json.loads((root / "results/results.json").read_text()), run.stderr
+
+
+@needs_root
+def test_the_student_is_nobody_and_is_shut_out_of_source_and_results(root):
+    prying = f"""
+import os
+assert (os.getuid(), os.getgroups()) != (65534, []), "I am nobody"
+os.listdir("{root}/source")
+open("{root}/results/results.json", "w")
+"""
+    results, errors = submit(root, {"spinner.py": solution("spinner.py") + prying})
+    assert (results["score"], len(results["tests"])) == (10, 5), errors
+    assert "I am nobody" in results["output"]
+    assert results["output"].count("PermissionError") == 2
+
+
+@needs_root
+@needs_java
+def test_java_is_graded_as_nobody_too(root):
+    check = 'if (!System.getProperty("user.name").equals("nobody")) return 0; return result;'
+    java = solution("GameSpinner.java", {"return result;": check})
+    results, errors = submit(root, {"GameSpinner.java": java})
+    assert results["score"] == 10, errors
+
+
+@needs_root
+def test_results_are_written_even_if_the_grader_cannot_run(root):
+    results, errors = submit(root, {})
+    assert results["score"] == 0
+    assert "not your mark" in results["output"]
+    assert "no submission" in errors
+
+
+@needs_root
+def test_a_python_that_the_user_cannot_run_is_the_teachers_error(tmp_path):
+    write(tmp_path, {"closed/a.py": solution("spinner.py")})
+    (tmp_path / "closed").chmod(0o700)
+    (tmp_path / "closed/python").symlink_to(sys.executable)
+    code = f"import sys; sys.executable = '{tmp_path}/closed/python'; import pytest_oddsmith"
+    code += "._workspace as workspace; workspace.check_user('nobody')"
+    result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert "SetupError: the account 'nobody' cannot run" in result.stderr
+    assert (tmp_path / "closed").stat().st_mode & 0o777 == 0o700
