@@ -10,7 +10,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-
 from pytest_oddsmith import _runner
 from pytest_oddsmith._assignments import find_rubric
 

@@ -1,7 +1,6 @@
 """Correct casinos get full marks, and each fault loses just the lines that it breaks."""
 
 import pytest
-
 from grader.marking import assert_loses, grade, needs_java, notebook, solution
 
 SUPERCLASS = "SlotMachine is a superclass with variables and methods"

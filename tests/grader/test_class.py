@@ -9,7 +9,6 @@ import sys
 import time
 
 import pytest
-
 from grader.marking import command, needs_linux, solution, write, write_rubric, write_zip
 
 RIGHT = solution("spinner.py")

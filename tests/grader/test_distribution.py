@@ -3,7 +3,6 @@ import random
 from fractions import Fraction
 
 import pytest
-
 from pytest_oddsmith import assert_distribution
 
 COIN = {"heads": 0.5, "tails": 0.5}

@@ -1,7 +1,6 @@
 import io
 
 import pytest
-
 from pytest_oddsmith._downloads import find_students
 from pytest_oddsmith._files import Entry
 

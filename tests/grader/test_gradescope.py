@@ -11,7 +11,6 @@ import zipfile
 from pathlib import Path
 
 import pytest
-
 from grader.marking import command, needs_java, needs_root, solution, write, write_zip
 
 WHEEL = "oddsmith-0.0.1-py3-none-linux_x86_64.whl"

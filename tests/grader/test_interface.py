@@ -1,8 +1,9 @@
 """What a teacher's own rubric can do with `submission`. Here the rubrics are the tests."""
 
-import pytest
+from pathlib import Path
 
-from grader.marking import assert_loses, grade, needs_java, solution, write_rubric
+import pytest
+from grader.marking import assert_loses, grade, needs_java, solution, write, write_rubric
 
 PYTHON = """
 import sys
@@ -197,3 +198,18 @@ def test_nor_reached_through_the_class_that_is_allowed(tmp_path):
 def test_a_teachers_rubric_can_allow_all_of_oddsmith_but_never_the_grader(tmp_path):
     report = grade(write_rubric(tmp_path, IMPORTS, "allow='all'"), tmp_path, ATTEMPT)
     assert [line.passed for line in report.lines] == [True] * 5 + [False], report.table()
+
+
+def test_the_manuals_rubric_grades_a_die(tmp_path):
+    page = (Path(__file__).parents[2] / "docs/rubrics.md").read_text("utf-8")
+    write(tmp_path, {"test_dice.py": page.split("```python")[1].partition("```")[0]})
+    die = """
+import random
+class Die:
+    def __init__(self, faces): self.faces = faces
+    def roll(self): return random.randint(1, self.faces)
+    def last_roll(self): return 0
+"""
+    report = grade(tmp_path / "test_dice.py", tmp_path, {"dice.py": die})
+    assert (report.score, report.max_score) == (2, 3)
+    assert_loses(report, ["The die remembers its last roll"], "last_roll() gave 0")

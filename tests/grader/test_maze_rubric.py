@@ -1,7 +1,6 @@
 """Correct mazes get full marks, and each fault loses just the lines that it breaks."""
 
 import pytest
-
 from grader.marking import assert_loses, grade, solution
 from pytest_oddsmith.assignments.maze import test_maze as rubric
 

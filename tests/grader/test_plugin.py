@@ -6,7 +6,6 @@ import subprocess
 import sys
 
 import pytest
-
 from grader.marking import command, grade, run_pytest, solution, write, write_rubric
 from pytest_oddsmith._assignments import write_handout
 from pytest_oddsmith._errors import SetupError

@@ -5,7 +5,6 @@ import io
 import zipfile
 
 import pytest
-
 from grader.marking import (
     assert_loses,
     grade,

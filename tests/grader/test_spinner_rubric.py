@@ -1,7 +1,6 @@
 """Correct spinners get full marks, and each fault loses just the lines that it breaks."""
 
 import pytest
-
 from grader.marking import assert_loses, grade, needs_java, solution
 
 STATE = "Spinners are made, and keep their own state"

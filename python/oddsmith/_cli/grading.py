@@ -51,7 +51,7 @@ def grade(
 
     _warn_if_root(user)
     report = _runner.grade(path, submission, seed=seed, user=user)
-    _show(json.dumps(report.for_gradescope(), indent=2) if as_json else report.table())
+    print(json.dumps(report.for_gradescope(), indent=2) if as_json else report.table())
 
 
 def grade_class(
@@ -76,10 +76,9 @@ def grade_class(
     If it is interrupted, the same command goes on where it stopped.
     """
     path = _find_rubric(rubric)
-    from tqdm import tqdm
-
     from pytest_oddsmith import _classroom
     from pytest_oddsmith._report import plain
+    from tqdm import tqdm
 
     _warn_if_root(user)
     with tqdm(unit=" students", disable=None, leave=False) as bar:
@@ -97,7 +96,7 @@ def grade_class(
             print(f"Interrupted. {out} has what was finished; run again to go on.", file=sys.stderr)
             raise typer.Exit(130) from None
 
-    _show(book.summary())
+    print(book.summary())
     if book.problems:
         name, problem = min(book.problems.items())
         raise ValueError(
@@ -135,9 +134,3 @@ def _warn_if_root(user: str | None) -> None:
 
     if user is None and is_root():
         print(ROOT_WARNING.format(option="--user NAME"), file=sys.stderr)
-
-
-def _show(text: str) -> None:
-    """Print students' text even where the output's encoding lacks some of its letters."""
-    encoding = sys.stdout.encoding or "utf-8"
-    print(text.encode(encoding, errors="replace").decode(encoding))

@@ -11,7 +11,6 @@ from itertools import combinations, islice, product
 from typing import Any
 
 import pytest
-
 from pytest_oddsmith import Submission, SubmissionError, assert_distribution
 
 pytestmark = pytest.mark.oddsmith(allow=["SlotMachine"])

@@ -10,7 +10,6 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import pytest
-
 from pytest_oddsmith import Submission
 
 pytestmark = pytest.mark.oddsmith(allow=["SlotMachine"])

@@ -7,7 +7,6 @@ from itertools import product
 from typing import Any
 
 import pytest
-
 from pytest_oddsmith import Submission, SubmissionError, assert_distribution
 
 pytestmark = pytest.mark.oddsmith(allow=["SlotMachine"])

@@ -1,0 +1,54 @@
+"""How long the grading commands take, from start to exit, beside pytest doing nothing."""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from .timing import Row, duration, seconds
+
+SUBMISSIONS = Path(__file__).parent.parent / "tests/grader/submissions"
+CLASS_SIZE = 300
+
+
+def _time(folder: Path, *arguments: object, expect: str, repeats: int = 3) -> float:
+    def work() -> None:
+        command = [sys.executable, "-m", *map(str, arguments)]
+        output = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+        if expect not in output.stdout:
+            raise RuntimeError(f"expected {expect!r} in:\n{output.stdout}")
+
+    return seconds(work, repeats)
+
+
+def _row(work: str, ours: float, peer: str, theirs: float, target: float | None) -> Row:
+    cells = (work, duration(ours), f"{peer}: {duration(theirs)}", f"{ours / theirs:.2g}x as long")
+    return Row(*cells, f"about {target:g} s", ours <= target) if target else Row(*cells)
+
+
+def run() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "test_nothing.py").write_text("def test_nothing(): pass")
+        idle = _time(folder, "pytest", expect="1 passed")
+        cases = [("spinner", "spinner.py", 10, 1), ("casino", "casino.py", 20, 4)]
+        cases += [("maze", "maze.py", 20, 0)]
+        if shutil.which("javac"):
+            cases += [("spinner", "GameSpinner.java", 10, 0), ("casino", "Casino.java", 20, 4)]
+        for rubric, file, points, target in cases:
+            arguments = ("oddsmith", "grade", rubric, SUBMISSIONS / file)
+            taken = _time(folder, *arguments, expect=f"Score: {points}/{points}")
+            yield _row(f"grade `{file}`", taken, "one empty pytest run", idle, target)
+
+        # One student in five resets the run to 0, and so scores 7.
+        right = (SUBMISSIONS / "spinner.py").read_text()
+        (folder / "class").mkdir()
+        for number in range(CLASS_SIZE):
+            text = right if number % 5 else right.replace("self.run = 1", "self.run = 0")
+            (folder / f"class/student_{number}_{number}_spinner.py").write_text(text)
+        arguments = ("oddsmith", "grade-class", "spinner", "class", "--out=out", "--jobs=2")
+        taken = _time(folder, *arguments, expect="Mean score: 9.4/10", repeats=1)
+        work = f"grade a class of {CLASS_SIZE} spinners, two at a time"
+        yield _row(work, taken, "as many empty pytest runs", idle * CLASS_SIZE / 2, 180)
