@@ -24,8 +24,8 @@ PYTHON_STYLES = {
         'list(symbols).count("Sun")': '(symbols == "Sun").sum()',
     },
     "enums, ? and digits as text": {
-        "import sys": "import sys, enum\nSky = enum.Enum('Sky', 'SUN MOON', type=str)\n"
-        "Sky.__str__ = lambda self: self.name",
+        "import sys": "import sys, enum\nSky = enum.Enum('Sky', {'SUN': 1, 'M': 'Moon'})\n"
+        "Sky.__str__ = lambda self: 'Sun' if self is Sky.SUN else 'Moon'",
         '["Sun", "Moon"]': "list(Sky)",
         'list(symbols).count("Sun")': "sum(symbol is Sky.SUN for symbol in symbols)",
         '"Question Mark"': '"?"',
@@ -45,6 +45,7 @@ PYTHON_STYLES = {
 }
 PYTHON_FAULTS = {
     "no cost on a win": ({"amount - 1": "amount or -1"}, [LINES], "The reserve should be"),
+    "wins are not added": ({"+= amount - 1": "-= 1"}, [LINES], "The reserve should be"),
     "overlapping rules add up": (
         {"[0, 0, 10, 100, 1000]": "[0, 0, 10, 110, 1110]"},
         [PAYOUTS("SMC")],

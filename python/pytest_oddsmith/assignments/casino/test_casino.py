@@ -4,8 +4,9 @@ Each test looks past the faults that another test charges for, so one fault cost
 """
 
 import contextlib
+import functools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, product
 from typing import Any
@@ -145,21 +146,27 @@ class StudentMachine:
         return list(self.proxy.each("payout", [self.container(map(form, spin)) for spin in spins]))
 
 
+@functools.lru_cache
 def plain(text: str) -> str:
     return re.sub(r"[\s_]", "", text).lower()
 
 
 NAMES = {plain(symbol): symbol for symbols in SYMBOLS.values() for symbol in symbols}
 NAMES["?"] = "Question Mark"
-DIGITS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"]
-NAMES |= {word: str(digit) for digit, word in enumerate(DIGITS)}  # as members of an enum
 
 
 def names_of(spin: Any) -> tuple[str, ...]:
     """The symbols as the rules spell them."""
     is_sequence = isinstance(spin, list | tuple) or (isinstance(spin, str) and spin.isdigit())
+    is_sequence = is_sequence and all(isinstance(symbol, Hashable) for symbol in spin)
     assert is_sequence, f"spin() gave {spin!r}; it should return a symbol for each reel"
-    return tuple(NAMES.get(text) or NAMES.get(plain(text), text) for text in map(str, spin))
+    return tuple(NAMES.get(plain(str(symbol))) or name_by_value(symbol) for symbol in spin)
+
+
+@functools.lru_cache(typed=True)
+def name_by_value(symbol: Any) -> str:
+    """A member of an enum may be known by its value, as well as by its name."""
+    return NAMES.get(plain(str(getattr(symbol, "value", ""))), str(symbol))
 
 
 def show(symbols: Sequence[str]) -> str:
@@ -401,7 +408,7 @@ class Visit:
         for win, reserve in zip(self.wins, reserves, strict=True):
             if before >= GOAL:
                 return f"{opening}, play went on with a reserve of {before}: {win.line}"
-            if reserve < win.amount:
+            if reserve < win.amount and win.attempt - attempt > before:
                 return f"{opening}, play went on with no token left: {win.line}"
             before, attempt = reserve, win.attempt
         # With right machines, losing 50 tokens without one win has a chance of 5e-14.
