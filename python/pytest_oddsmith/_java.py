@@ -110,7 +110,7 @@ def _compile(javac: str, paths: list[str], scratch: Scratch) -> list[re.Match[st
             scratch.stop(process)
     complaints = list(_COMPLAINT.finditer(output.replace("\r\n", "\n")))
     if process.returncode and not complaints:
-        raise scratch.cannot_run(javac, output.strip()[:300])
+        raise scratch.cannot_run(f"{javac} (JDK 11 or later is needed)", output.strip()[:300])
     return complaints
 
 

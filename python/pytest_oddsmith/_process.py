@@ -32,7 +32,8 @@ _TAG = "ODDSMITH_SCRATCH"
 # A shell sets the limits because `preexec_fn` is unsafe beside threads. The limits on file size
 # and processor time are backstops. macOS accepts the one on memory, but does not enforce it.
 _WITH_LIMITS = (
-    '{ ulimit -c 0; ulimit -f 131072; ulimit -t 1200; ulimit -d "$0"; } 2>/dev/null; exec "$@"'
+    '{ ulimit -c 0; ulimit -f 131072; ulimit -t 1200; ulimit -d "$1"; } 2>/dev/null; '
+    'shift; exec "$@"'
 )
 
 
@@ -63,7 +64,7 @@ class Scratch:
         if site.ENABLE_USER_SITE:
             environment["PYTHONUSERBASE"] = site.getuserbase()
         if sys.platform != "win32":
-            command = ["/bin/sh", "-c", _WITH_LIMITS, str(megabytes * 1024), *command]
+            command = ["/bin/sh", "-c", _WITH_LIMITS, "sh", str(megabytes * 1024), *command]
         try:
             return subprocess.Popen(
                 command,

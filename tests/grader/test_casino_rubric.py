@@ -1,5 +1,7 @@
 """Correct casinos get full marks, and each fault loses just the lines that it breaks."""
 
+import re
+
 import pytest
 from grader.marking import assert_loses, grade, needs_java, notebook, solution
 
@@ -109,7 +111,6 @@ PYTHON_FAULTS = {
 }
 
 JAVA_STYLES = {
-    "plain": {},
     "nested classes, prompts, pauses, the clock as a seed, and an exit": {
         "} // Casino": "",
         "abstract class": "static abstract class",
@@ -185,6 +186,17 @@ def test_the_program_is_found_among_several_files(tmp_path):
     }
     report = grade("casino", tmp_path, files)
     assert report.score == 20, report.table()
+
+
+@needs_java
+def test_the_program_is_found_among_several_java_files(tmp_path):
+    program, *classes = re.split(r"\n(?=abstract class|class )", solution("Casino.java"))
+    header = "package lab.slots;\nimport java.util.*;\n"
+    files = {f"src/{n}.java": f"{header}public {text}" for n, text in enumerate(classes)}
+    files["src/Play.java"] = header + program.replace("class Casino", "class Play")
+    files["src/Demo.java"] = header + "class Demo { public static void main(String[] a) {} }"
+    report = grade("casino", tmp_path, files)
+    assert (report.score, report.remarks) == (20, []), report.table()
 
 
 def test_a_notebook_is_a_program_despite_a_demo_and_a_failing_cell(tmp_path):

@@ -72,9 +72,30 @@ JAVA_STYLES = {
 JAVA_ANSWER = "return currentRun;"
 JAVA_FAULTS = {
     "resets to 0": ({"currentRun = 1": "currentRun = 0"}, [RUN], "gave 0; it should be 1"),
-    "forgets the last spin": ({"last = result;": ""}, [RUN], "it should be 2"),
-    "changes when asked": ({JAVA_ANSWER: "return currentRun++;"}, [ASKING], "no spin between"),
-    "0 to n-1": ({") + 1": ")"}, [RANGE], "spun 0"),
+    # Faults of different lines do not disturb each other, and compiling takes a while.
+    "never resets, and ten sectors": (
+        {"else currentRun = 1;": "else if (last < 0) currentRun = 1;", "* sectors": "* 10"},
+        [RUN, RANGE],
+        "it should spin from 1 to 6",
+    ),
+    "opens one short, and never above 9": (
+        {"currentRun = 1": "currentRun = last < 0 ? 0 : 1", "* sectors": "* Math.min(9, sectors)"},
+        [RUN, RANGE],
+        "never spun 10",
+    ),
+    "forgets the last spin, and 0 to n-1": (
+        {"last = result;": "", ") + 1": ")"},
+        [RUN, RANGE],
+        "spun 0",
+    ),
+    "spins when asked, 1 to n-1, and prints": (
+        {
+            JAVA_ANSWER: "int run = currentRun; spin(); System.out.println(run); return run;",
+            "* sectors": "* (sectors - 1)",
+        },
+        [ASKING, RANGE],
+        "no spin between",
+    ),
     "always 1": ({"(Math.random() * sectors)": "Math.random() * sectors"}, [RANGE, FAIR], ""),
     "static state": ({"private int": "private static int"}, [STATE], ""),
     "does not compile": ({JAVA_ANSWER: "return run;"}, EVERYTHING, "line 21: return run;"),

@@ -60,7 +60,8 @@ def grade_class(
         Path,
         typer.Argument(
             metavar="DOWNLOAD",
-            help="A zip or folder from Canvas, Moodle or Blackboard, or with an entry a student.",
+            help="A zip or folder from Canvas, Moodle or Blackboard, or with a file, folder or "
+            "zip for each student.",
         ),
     ],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Where to write grades and feedback.")],
@@ -68,7 +69,7 @@ def grade_class(
     user: User = None,
     jobs: Annotated[
         int | None,
-        typer.Option(metavar="N", help="Students to grade at once; by default one a core."),
+        typer.Option(metavar="N", help="Students to grade at once; by default, one for each core."),
     ] = None,
 ) -> None:
     """Grade a whole class: grades.csv, a feedback file each, and the commonest faults.
