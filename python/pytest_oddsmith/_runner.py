@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pytest
 
 MOST_SECONDS = 1800
+_UNUSED_PLUGINS = ("cacheprovider", "doctest", "junitxml", "pastebin", "unraisableexception")
 # The path of this very copy of the grader goes last, so that it hides nothing else.
 _START = (
     "import sys; sys.path.append(sys.argv.pop(1)); from pytest_oddsmith._runner import main; main()"
@@ -120,5 +121,5 @@ def main() -> None:
     Path("pytest.ini").write_text("[pytest]\n")
     options = ["-c", "pytest.ini", "--rootdir=.", "--noconftest", "--import-mode=importlib"]
     options += [f"--confcutdir={Path(sys.argv[1]).parent}", "--strict-markers"]
-    options += ["-q", "--tb=short", "-p", "no:cacheprovider"]
+    options += ["-q", "--tb=short", *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS)]
     sys.exit(pytest.main([*options, *sys.argv[1:]], plugins=[_plugin, _Results()]))

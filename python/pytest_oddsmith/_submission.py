@@ -103,13 +103,15 @@ class Submission:
         results = []
         for start in range(0, len(calls), CALLS_A_TRIP):
             trip = calls[start : start + CALLS_A_TRIP]
-            encoded = [
-                [self._encode(target), name, self._encode(list(args)), self._encode(kwargs or None)]
-                for target, name, args, kwargs in trip
-            ]
+            distinct = {id(call): call for call in trip}  # `repeat` lists one call many times
+            encodings = {
+                key: self._encode([target, name, list(args), kwargs or None])
+                for key, (target, name, args, kwargs) in distinct.items()
+            }
+            encoded = [encodings[id(call)] for call in trip]
             subject = _spell(trip[0])
             if len(trip) > 1:
-                subject = " or ".join(dict.fromkeys(_name(call) for call in trip))
+                subject = " or ".join(dict.fromkeys(map(_name, distinct.values())))
             reply, printed = self._workspace.ask({"do": "calls", "calls": encoded}, subject)
             if printed.strip():
                 self._workspace.remark(
