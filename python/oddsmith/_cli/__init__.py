@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from .._core import __version__, printable
-from . import casino, maze, odds, spinner
+from . import casino, grading, maze, odds, spinner
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -20,7 +20,17 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (casino.casino, spinner.spinner, maze.maze, odds.solve, odds.simulate):
+for command in (
+    casino.casino,
+    spinner.spinner,
+    maze.maze,
+    odds.solve,
+    odds.simulate,
+    grading.handout,
+    grading.grade,
+    grading.grade_class,
+    grading.gradescope,
+):
     app.command()(command)
 
 
