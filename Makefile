@@ -5,7 +5,7 @@ SOURCE := $(RUST) pyproject.toml $(shell find python -type f ! -name '*.pyc' ! -
 DEV := $(CURDIR)/.venv/dev
 IN_DEV := VIRTUAL_ENV="$(DEV)" PATH="$(DEV)/bin:$$PATH" PYO3_PYTHON="$(DEV)/bin/python"
 
-.PHONY: demo develop lint test bench clean
+.PHONY: demo develop lint test browser bench clean
 
 demo: .venv/user/installed
 	.venv/user/bin/oddsmith casino --odds
@@ -23,6 +23,11 @@ lint: develop
 test: lint
 	$(IN_DEV) cargo test --locked
 	$(IN_DEV) pytest
+
+# Plays the widgets in JupyterLab. It needs Chromium or Chrome on the PATH, or its path in $CHROMIUM.
+browser: develop
+	$(DEV)/bin/python -m pip install -q --group browser
+	$(IN_DEV) pytest tests/browser
 
 # `make bench ONLY="spins visits"` runs some of the files in benchmarks/.
 bench: .venv/user/installed

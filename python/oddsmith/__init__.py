@@ -6,6 +6,7 @@
 >>> simulate(Casino(), 10**6)  # a million visits
 """
 
+from . import plot
 from ._core import (
     SMA,
     SMB,
@@ -46,6 +47,7 @@ from ._spinner import SpinnerOdds, SpinnerSample
 from ._strategy import best_strategy
 from ._video import VideoOdds
 from ._visits import VisitOdds, VisitSample
+from ._widgets import widget
 
 __all__ = [
     "SMA",
@@ -88,9 +90,11 @@ __all__ = [
     "World",
     "best_strategy",
     "load",
+    "plot",
     "probability",
     "random_maze",
     "save",
     "simulate",
     "solve",
+    "widget",
 ]

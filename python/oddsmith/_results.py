@@ -146,6 +146,11 @@ class Result:
     def __repr__(self) -> str:
         return str(self._sheet())
 
+    def _repr_html_(self) -> str:
+        from ._display import html
+
+        return html(self)
+
     def __eq__(self, other: object) -> bool:
         return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
 

@@ -131,13 +131,13 @@ def _settings(casino: Casino) -> _core._Settings:
     return casino.tokens, casino.goal, casino.max_attempts
 
 
-def solve_casino(casino: Casino) -> VisitOdds:
+def solve_casino(casino: Casino, budget: int = LIMIT) -> VisitOdds:
     if casino.goal is None and casino.strategy is not None:
         raise ValueError("solve() cannot follow a strategy without a goal; set one, or simulate()")
     compiled, plan = casino._compile()
     try:
-        machines = [_core.machine_odds(machine, LIMIT) for machine in compiled]
-        ends = _core.Chain(machines, _settings(casino), plan).ends(LIMIT)
+        machines = [_core.machine_odds(machine, budget) for machine in compiled]
+        ends = _core.Chain(machines, _settings(casino), plan).ends(budget)
     except TooCostlyError as error:
         raise TooCostlyError(f"this casino is too costly to solve: {error}") from None
     names = ("ruin", "success", "stopped", "mean_attempts", "mean_reserve")

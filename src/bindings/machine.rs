@@ -28,6 +28,10 @@ impl Machine {
         ))
     }
 
+    fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
+        super::display::html(slf)
+    }
+
     /// There is nothing to visit, but this must not be empty. pyo3 tells a class from its base by
     /// the address of this function, and the optimiser gives equal functions one address: with
     /// `SMA`'s merged into this one, the garbage collector would go round in a circle.

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod casino;
+mod display;
 mod errors;
 mod interrupt;
 mod job;

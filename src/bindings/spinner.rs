@@ -108,6 +108,10 @@ impl GameSpinner {
         Ok(results.into_pyarray(py))
     }
 
+    fn _repr_html_(this: &Bound<'_, Self>) -> PyResult<String> {
+        super::display::html(this)
+    }
+
     fn __repr__(&self) -> String {
         let seed = self.seed.as_ref().map(|seed| format!(", seed={seed}"));
         format!(

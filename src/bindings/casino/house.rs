@@ -214,6 +214,10 @@ impl Casino {
         })
     }
 
+    fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
+        crate::bindings::display::html(slf)
+    }
+
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
         let machines: Vec<_> = self
             .machines

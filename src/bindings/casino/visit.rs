@@ -227,6 +227,10 @@ impl Visit {
         Ok(format!("{story}Total tokens used: {}", self.tokens_used))
     }
 
+    fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
+        crate::bindings::display::html(slf)
+    }
+
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {
         pickling::repr(
             slf,

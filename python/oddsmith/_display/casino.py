@@ -1,0 +1,117 @@
+"""The displays of a casino and of a visit."""
+
+from __future__ import annotations
+
+import time
+from typing import TYPE_CHECKING, Any
+
+from .._core import Casino, Visit
+from .._sheet import percent
+from .glance import SECONDS, faces, glance
+from .markup import Markup, ends, facts, frame, joined, muted, some, svg, table, tag, tile, tiles
+from .words import counted, shortened
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+def _symbols(machine: Any) -> Markup:
+    try:
+        symbols = list({symbol: None for reel in machine.reels for symbol in faces(reel)})
+    except (TypeError, AttributeError):  # It has no reels yet, or spins without them.
+        return Markup()
+    shown, more = some(symbols, 10)
+    return joined([*map(tile, shown), more])
+
+
+def casino_card(casino: Casino) -> Markup:
+    figures = [
+        ("tokens", f"{casino.tokens:,}"),
+        ("goal", "none" if casino.goal is None else f"{casino.goal:,}"),
+    ]
+    if casino.max_attempts is not None:
+        figures.append(("most attempts", f"{casino.max_attempts:,}"))
+    strategy = casino.strategy or "any affordable machine, at random"
+    figures.append(("strategy", shortened(getattr(strategy, "__name__", strategy), 80)))
+
+    machines, left_out = ends(casino.machines)
+    deadline, rows = time.monotonic() + 2 * SECONDS, []
+    for machine in machines:
+        odds = glance(machine, min(deadline, time.monotonic() + SECONDS)).odds
+        rtp = percent(odds.rtp) if odds else muted("\N{EN DASH}")
+        rows.append([shortened(machine.name, 40), _symbols(machine), machine.cost, rtp])
+    listed = table(["machine", "symbols", "cost", "return"], rows, "llrr", left_out)
+    return frame(f"Casino with {counted(len(casino.machines), 'machine')}", facts(figures), listed)
+
+
+def outline(reserves: NDArray[np.int64], stretches: int) -> tuple[NDArray[Any], NDArray[np.int64]]:
+    """The attempts and reserves that give a path its look: its ends, and each stretch's extremes."""
+    import numpy as np
+
+    size = -(-len(reserves) // stretches)
+    blocks = np.pad(reserves, (0, -len(reserves) % size), mode="edge").reshape(-1, size)
+    starts = np.arange(0, len(reserves), size)
+    extremes = starts + blocks.argmin(axis=1), starts + blocks.argmax(axis=1)
+    attempts = np.unique(np.concatenate([[0, len(reserves) - 1], *extremes]))
+    return attempts, reserves[attempts]
+
+
+def _path(visit: Visit) -> Markup:
+    """A small chart of the reserve."""
+    width, height = 420, 56
+    attempts, tokens = outline(visit.reserves, 140)
+    top = max(1, int(tokens.max()))
+    steps = "".join(
+        f"H{1 + attempt / visit.attempts * (width - 2):.1f}V{2 + (1 - reserve / top) * (height - 3):.1f}"
+        for attempt, reserve in zip(attempts, tokens, strict=True)
+    )
+    colour = "#e0701a" if visit.ending == "ruin" else "#2b8fd0"
+    line = "M1 " + steps.split("V", 1)[1]
+    chart = svg(
+        width,
+        height,
+        f"The reserve after each attempt, which was at most {top:,}",
+        tag("path", d=f"{line}V{height}H1z", fill=colour, opacity=0.18),
+        tag("path", d=line, fill="none", stroke=colour, stroke_width=1.5),
+    )
+    return tag("div", chart, style="margin-top:10px")
+
+
+def _output(symbols: tuple[Any, ...]) -> Markup:
+    """What the reels showed: a row of symbols, or a video slot's window."""
+    heights = {len(reel) if isinstance(reel, tuple) else 0 for reel in symbols}
+    if len(heights) != 1 or not 0 < heights.pop() <= 6 or len(symbols) > 7:
+        return tiles(symbols)
+    style = "display:inline-block;text-align:center;font-size:0.8em;line-height:1.25"
+    reels = ((tag("div", tile(symbol)) for symbol in reel) for reel in symbols)
+    return joined(tag("div", *reel, style=style) for reel in reels)
+
+
+def visit_card(visit: Visit) -> Markup:
+    figures = [
+        ("tokens at the start", f"{visit.reserves[0]:,}"),
+        ("at the end", f"{visit.reserve:,}"),
+        ("tokens used", f"{visit.tokens_used:,}"),
+        ("wins", f"{len(visit.wins):,}"),
+        ("seed", shortened(visit.seed, 40) if visit.seed < 10**1000 else "over 1,000 digits"),
+    ]
+    wins, left_out = ends(visit.wins)
+    rows = [
+        [
+            f"#{win.attempt:,}",
+            shortened(win.machine, 40),
+            _output(win.symbols),
+            f"{win.amount:,}",
+            f"{win.reserve:,}",
+        ]
+        for win in wins
+    ]
+    headings = ["attempt", "machine", "output", "paid", "reserve"]
+    ending = {"goal": "Reached the goal", "ruin": "Ruined", "stopped": "Stopped"}[visit.ending]
+    return frame(
+        f"{ending} after {counted(visit.attempts, 'attempt')}",
+        facts(figures),
+        _path(visit) if visit.attempts else "",
+        table(headings, rows, "lllrr", left_out) if rows else "",
+    )

@@ -1,0 +1,83 @@
+"""A machine's odds, if they can be had at a glance. Showing a machine must never keep one waiting."""
+
+from __future__ import annotations
+
+import contextlib
+import copy
+import io
+import math
+import time
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from .._core import ImpureError, Machine, SlotMachine, TooCostlyError
+from .._machines import MachineOdds, solve_slots
+from .._solve import solve
+
+SECONDS = 1
+#: Combinations times rules that the core gets through in about that time.
+MAX_CHECKS = 5_000_000
+
+Symbols = tuple[Any, ...]
+
+
+@dataclass
+class Glance:
+    odds: MachineOdds | None = None
+    #: Why there are no odds.
+    reason: str = ""
+    #: For a machine with its own `payout`, the combinations that pay each amount.
+    winners: dict[Hashable, dict[Symbols, None]] = field(default_factory=dict)
+
+
+def faces(reel: Any) -> dict[Any, Any]:
+    """Each symbol of a reel, with its weight."""
+    if isinstance(reel, Mapping):
+        return {symbol: weight for symbol, weight in reel.items() if weight}
+    counts: dict[Any, Any] = {}
+    for symbol in reel:
+        counts[symbol] = counts.get(symbol, 0) + 1
+    return counts
+
+
+def glance(machine: Machine, deadline: float | None = None) -> Glance:
+    seen = Glance()
+    asking: list[Symbols] = []
+    deadline = deadline or time.monotonic() + SECONDS
+
+    def watched(payout: Callable[[Symbols], Any], symbols: Symbols) -> Any:
+        if time.monotonic() > deadline:
+            raise TooCostlyError
+        asking.append(symbols)
+        amount = payout(symbols)
+        asking.pop()
+        # A payout may call itself, on symbols that the reels do not show.
+        if not asking and isinstance(amount, Hashable):
+            seen.winners.setdefault(amount, {})[symbols] = None
+        return amount
+
+    try:
+        if time.monotonic() > deadline:
+            raise TooCostlyError
+        if not isinstance(machine, SlotMachine):
+            seen.odds = solve(machine)
+            return seen
+        own = copy.deepcopy(machine)
+        if "payout" in machine._overridden():
+            # Through `partial`, a copy of the machine calls its own method, and not this one's.
+            own.payout = partial(watched, own.payout)  # type: ignore[method-assign]
+        elif machine.reels is not None:
+            combinations = math.prod(len(faces(reel)) for reel in machine.reels)
+            if combinations * len(machine.rules) > MAX_CHECKS:
+                raise TooCostlyError
+        with contextlib.redirect_stdout(io.StringIO()):  # A `print` in payout would flood the cell.
+            seen.odds = solve_slots(own)
+    except ImpureError as error:
+        seen.reason = f"{error}. simulate() can estimate its odds."
+    except TooCostlyError:
+        seen.reason = "Its odds take longer than a glance; ask solve() or simulate()."
+    except Exception as error:  # An unfinished machine still has reels to show.
+        seen.reason = f"{type(error).__name__}: {error}"
+    return seen

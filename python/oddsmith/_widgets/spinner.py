@@ -1,0 +1,78 @@
+"""The spinner's widget."""
+
+from __future__ import annotations
+
+import copy
+from collections import deque
+
+from .._core import GameSpinner
+from .._display.markup import PALE, Markup, fitted, svg, tag, text
+from .._display.wheel import fill, wheel
+from .cabinet import DARK, FAINT, GOLD
+from .playable import Control, Frame, Playable
+
+_PER_ROW, _ROWS = 6, 3
+
+
+class SpinnerWidget(Playable):
+    """A wheel to spin, with its current run and its latest results."""
+
+    _hint = "Space spins the wheel."
+    _game: GameSpinner
+
+    def __init__(self, spinner: GameSpinner) -> None:
+        super().__init__(copy.deepcopy(spinner))
+        self._latest: deque[int] = deque(maxlen=_PER_ROW * _ROWS)
+        self._longest = spinner.current_run()
+        self._show(self._picture(spinner.last_spin, self._board()))
+
+    @property
+    def game(self) -> GameSpinner:
+        """The widget's own copy of the spinner, after the spins made so far."""
+        return self._game
+
+    def _controls(self) -> list[Control]:
+        return [Control("spin", "Spin", [" ", "Enter"])]
+
+    def _act(self, action: str) -> None:
+        before, board = self._game.last_spin, self._board()
+        self._latest.append(self._game.spin())
+        self._longest = max(self._longest, self._game.current_run())
+        self._show(self._picture(before, board), moving=True)
+
+    def _board(self) -> Markup:
+        """The runs, and the latest results with the current run ringed."""
+        run, parts = self._game.current_run(), []
+        for x, name, count, colour in (
+            (385, "CURRENT RUN", run, GOLD),
+            (499, "LONGEST RUN", self._longest, PALE),
+        ):
+            parts.append(text(x, 56, 11, name, FAINT))
+            parts.append(text(x, 96, fitted(f"{count:,}", 100, 52), f"{count:,}", colour))
+        parts.append(text(442, 158, 11, "LATEST SPINS", FAINT))
+        for place in range(_PER_ROW * _ROWS):
+            x, y = 352 + 36 * (place % _PER_ROW), 192 + 36 * (place // _PER_ROW)
+            if place >= len(self._latest):
+                parts.append(tag("circle", cx=x, cy=y, r=14, fill="#fff", opacity=0.07))
+                continue
+            sector = self._latest[place]
+            ring = {"stroke": GOLD, "stroke_width": 3} if len(self._latest) - place <= run else {}
+            colour = fill(sector, self._game.sectors)
+            parts.append(tag("circle", cx=x, cy=y, r=14, fill=colour, **ring))
+            number = str(sector) if sector < 10_000 else f"…{sector % 1000:03}"
+            parts.append(text(x, y, fitted(number, 25, 15), number, "#fff"))
+        return tag("g", *parts)
+
+    def _picture(self, before: int | None, board: Markup) -> Frame:
+        last, run = self._game.last_spin, self._game.current_run()
+        status = "Spin the wheel." if last is None else f"It shows {last:,}. Current run: {run:,}."
+        picture = svg(
+            580,
+            320,
+            status,
+            tag("rect", width=580, height=320, rx=18, fill=DARK),
+            tag("g", wheel(self._game, before), transform="translate(166 163)", data_action="spin"),
+            tag("g", board, class_="before", visibility="hidden"),
+            tag("g", self._board(), class_="after"),
+        )
+        return Frame(picture, status)

@@ -1,0 +1,27 @@
+"""Plots of the odds, with the exact answer drawn over the simulated one.
+
+Each function draws on `ax`, or on a new figure, and returns the matplotlib `Axes`. None changes
+the game. Where a game has no exact odds, or they would take long, it draws a simulation instead.
+
+>>> plot.ruin(Casino()).get_yscale()
+'log'
+"""
+
+# `import oddsmith` runs these modules, so they import matplotlib and numpy inside functions.
+from ._casino import lengths, reserves, ruin
+from ._machines import convergence, payouts
+from ._maze import fortunes, maze
+from ._spinner import longest_runs, runs, sectors
+
+__all__ = [
+    "convergence",
+    "fortunes",
+    "lengths",
+    "longest_runs",
+    "maze",
+    "payouts",
+    "reserves",
+    "ruin",
+    "runs",
+    "sectors",
+]

@@ -1,0 +1,169 @@
+"""The axes that a plot draws on: its colours, titles and scales, in the user's style."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from .._results import not_a_game
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+
+#: Okabe and Ito's colours, which people with any common colour blindness can tell apart.
+_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00")
+
+#: For a new figure. Each holds only where the user's style has matplotlib's default.
+_LOOK: dict[Any, Any] = {
+    "figure.figsize": [8, 4.5],
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.axisbelow": True,
+    "axes.grid": True,
+    "axes.grid.axis": "y",
+    "grid.alpha": 0.3,
+}
+
+#: Keeps a name such as "$5 or $10" from being read as a formula.
+PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
+
+
+class Canvas:
+    """The user's axes, or those of a new figure."""
+
+    def __init__(self, ax: Axes | None) -> None:
+        import matplotlib as mpl
+        from matplotlib.axes import Axes
+        from matplotlib.colors import to_rgba
+
+        style, default = mpl.rcParams, mpl.rcParamsDefault
+        if ax is None:
+            from matplotlib import pyplot
+
+            look = {key: value for key, value in _LOOK.items() if style[key] == default[key]}
+            if style["axes.grid"]:
+                look.pop("axes.grid.axis", None)
+            with mpl.rc_context(look):
+                ax = pyplot.figure(layout="constrained").add_subplot()
+            if "axes.grid" in look:
+                ax.grid(axis="y", alpha=look.get("grid.alpha", style["grid.alpha"]))
+        elif not isinstance(ax, Axes):
+            raise not_a_game("ax must be one matplotlib Axes", ax)
+        self.ax = ax
+
+        cycle = style["axes.prop_cycle"]
+        theirs = [] if cycle == default["axes.prop_cycle"] else cycle.by_key().get("color", [])
+        colours = [*theirs, *_COLOURS[len(theirs) :]]
+        self.main, self.bad, self.good, self.gold = colours[:4]
+        self.ink = style["text.color"]
+        self.paper = to_rgba(ax.get_facecolor(), 1)
+        self.font_size: float = style["font.size"]
+        #: The size of the axes, in points.
+        self.width, self.height = (side * 72 / ax.figure.dpi for side in ax.bbox.size)
+
+    def letters(self, scale: float = 1) -> float:
+        """About how many letters, of this size against the usual, fit across the axes."""
+        return float(self.width / (0.56 * self.font_size * scale))
+
+    def label(self, text: str, xy: Any, offset: tuple[float, float] = (0, 0), **look: Any) -> None:
+        """Writes plain text, `offset` points away from a place."""
+        look = {"ha": "center", "va": "center", "fontsize": "small"} | PLAIN | look
+        self.ax.annotate(text, xy, xytext=offset, textcoords="offset points", **look)
+
+    def backing(self) -> dict[str, Any]:
+        """A box that keeps a label legible over lines."""
+        return {"boxstyle": "round,pad=0.2", "fc": self.paper, "ec": "none", "alpha": 0.85}
+
+    def finish(self, title: str, findings: Sequence[str], x: str, y: str, **legend: Any) -> Axes:
+        """Adds the title with a line of findings under it, the axes' labels and the legend."""
+        import matplotlib as mpl
+
+        ax, style = self.ax, mpl.rcParams
+        lines: list[str] = []
+        for finding in findings:
+            if lines and len(lines[-1]) + len(finding) < self.letters(0.9):
+                lines[-1] += f"  \N{MIDDLE DOT}  {finding}"
+            else:
+                lines += textwrap.wrap(finding, max(20, int(self.letters(0.85))))
+        side = style["axes.titlelocation"]
+        place = ({"left": 0, "center": 0.5, "right": 1}[side], 1)
+        look = {"ha": side, "va": "bottom", "fontsize": 0.95 * self.font_size, "alpha": 0.75}
+        self.label("\n".join(lines), place, (0, 6), xycoords="axes fraction", **look)
+        pad = style["axes.titlepad"] + 6 + 1.2 * self.font_size * len(lines)
+        ax.set_title(textwrap.fill(title, max(20, int(self.letters(1.15)))), pad=pad, **PLAIN)
+        ax.set_xlabel(x, **PLAIN)
+        ax.set_ylabel(y, **PLAIN)
+        for line in ax.lines:
+            line.set_in_layout(False)  # An unclipped one with no points would squeeze the axes.
+        if ax.get_legend_handles_labels()[0]:
+            for text in ax.legend(**{"loc": "best", "fontsize": "small"} | legend).get_texts():
+                text.set(**PLAIN)
+        return ax
+
+    def chances(self, low: float, high: float, *, log: bool, headroom: float = 0.15) -> None:
+        """Makes y an axis of chances that holds `low` to `high`, with room for labels above."""
+        from matplotlib import ticker
+
+        ax = self.ax
+        if not log:
+            ax.set_ylim(0, high * (1 + headroom))
+            ticks = ticker.MaxNLocator(6, steps=[1, 2, 5, 10]).tick_values(*ax.get_ylim())
+            ax.set_yticks([tick for tick in ticks if tick <= min(1.000001, ax.get_ylim()[1])])
+            ax.yaxis.set_major_formatter(lambda value, _: percent(value))
+            return
+        bottom = math.floor(math.log10(max(low, 1e-300)) - 0.2)
+        top = math.log10(high) + headroom * (math.log10(high) - bottom)
+        ax.set_yscale("log")
+        limits = max(10.0**bottom, low / 4), 10**top
+        stride = next(step for step in (1, 2, 5, 10, 20, 50) if -bottom <= 8 * step)
+        ticks = [10.0**power for power in range(0, bottom - 1, -stride) if power <= top]
+        if bottom >= -2:
+            ticks += [tick for tick in (0.02, 0.05, 0.2, 0.5) if bottom < math.log10(tick) < top]
+        ax.set_yticks(sorted(ticks))
+        ax.set_ylim(limits)
+        ax.yaxis.set_minor_locator(ticker.NullLocator())
+        if bottom >= -6:
+            ax.yaxis.set_major_formatter(lambda value, _: percent(value))
+
+    def whole_numbers(self, axis: Axis) -> None:
+        """Puts the ticks of an axis on whole numbers, and as many as there is room for."""
+        from matplotlib import ticker
+
+        widest = len(brief(round(max(axis.get_view_interval()))))
+        room = self.letters() / (widest + 4) if axis is self.ax.xaxis else 7
+        bins = max(2, min(int(room), 20 if widest < 3 else 9))
+        steps = [1, 2, 5, 10]
+        axis.set_major_locator(ticker.MaxNLocator(bins, steps=steps, integer=True, min_n_ticks=1))
+        axis.set_major_formatter(lambda value, _: brief(round(value)))
+
+
+def percent(share: float) -> str:
+    """A tick's share of 1 as a percentage, with no needless digits."""
+    if 1e-6 <= share < 1e-5:  # The "g" format would give these an exponent.
+        return f"{100 * share:.8f}".rstrip("0") + "%"
+    return f"{100 * share:,.9g}%"
+
+
+def rough(chance: Any) -> str:
+    """A chance to three digits, which never passes for a certainty that it is not."""
+    if 0 < chance < 1e-5:
+        return f"{float(chance):.3g}"
+    if 0.9995 <= chance < 1:
+        return "over 99.9%"
+    return f"{100 * float(chance):.3g}%"
+
+
+def brief(amount: int) -> str:
+    """A whole number, with a word for the zeros of a large round one."""
+    for power, word in ((12, "trillion"), (9, "billion"), (6, "million")):
+        if 10**power <= amount < 1000 * 10**power and amount % 10 ** (power - 1) == 0:
+            return f"{amount / 10**power:g} {word}"
+    is_round = amount >= 10**15 and len(str(amount).rstrip("0")) <= 3
+    return f"{amount:.3g}" if is_round else f"{amount:,}"
+
+
+def counted(count: int, thing: str) -> str:
+    return f"{brief(count)} {thing}{'' if count == 1 else 's'}"

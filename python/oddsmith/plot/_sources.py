@@ -1,0 +1,73 @@
+"""Where a plot's figures come from: exact odds if they are quick, else a short simulation."""
+
+from __future__ import annotations
+
+import random
+import time
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, choose_seed
+from .._machines import MachineOdds, solve_slots
+from .._results import not_a_game
+from .._solve import simulate, solve
+from .._visits import VisitOdds, solve_casino
+
+#: What a plot spends on one costly figure, in the core's steps: a second or two.
+PATIENCE = 1_500_000_000
+SAMPLE_SIZES = (3, 10, 30, 100, 300, 1000, 3000, 10**4, 3 * 10**4, 10**5, 3 * 10**5, 10**6)
+
+NO_EXACT_ODDS = "no exact odds at hand"
+
+
+def check(plot: str, given: object, kind: type) -> None:
+    if not isinstance(given, kind):
+        raise not_a_game(f"plot.{plot}() takes a {kind.__name__}", given)
+
+
+def check_sample(given: object, kind: type) -> None:
+    if given is not None and not isinstance(given, kind):
+        raise TypeError(
+            f"sample must be a {kind.__name__} from simulate(), not of type {type(given).__name__}"
+        )
+
+
+def machine_odds(machine: Machine) -> MachineOdds | None:
+    try:
+        return solve_slots(machine) if isinstance(machine, SlotMachine) else solve(machine)
+    except (ImpureError, TooCostlyError):
+        return None
+
+
+def casino_odds(casino: Casino) -> VisitOdds | None:
+    if casino.goal is None and casino.strategy is not None:
+        return None
+    try:
+        return solve_casino(casino, PATIENCE)
+    except (ImpureError, TooCostlyError):
+        return None
+
+
+def cut_short(casino: Casino, attempts: int) -> Casino:
+    """The casino with visits of at most so many attempts, since one can take hours."""
+    own = casino.max_attempts
+    return casino if own is not None and own <= attempts else casino.replace(max_attempts=attempts)
+
+
+def estimate(game: Any, seconds: float = 1, seed: int = 0) -> Any:
+    """A sample as large as about so many seconds allow, up to a million."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(?s).*simulated call by call")
+        for n in SAMPLE_SIZES:
+            start = time.perf_counter()
+            sample = simulate(game, n, seed=seed, progress=False)
+            if time.perf_counter() - start > seconds / 3:
+                break
+    return sample
+
+
+def seeds(seed: int | None) -> Iterator[int]:
+    """A seed for each part of a plot, all following from the user's one."""
+    source = random.Random(choose_seed(seed))
+    return iter(lambda: source.getrandbits(64), None)

@@ -1,0 +1,30 @@
+"""Draws the plots that the README and docs/notebooks.md show: `python scripts/plot_pictures.py`."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+
+from matplotlib.axes import Axes
+from oddsmith import SMC, Casino, Girl, World, plot, random_maze
+from PIL import Image  # It comes with matplotlib.
+
+FOLDER = Path(__file__).parent.parent / "docs" / "pictures"
+
+
+def plots() -> Iterator[tuple[str, Axes]]:
+    yield "convergence", plot.convergence(SMC(), 10**6, seed=1)
+    yield "ruin", plot.ruin(Casino())
+    yield "map", plot.maze(World(Girl(10, random_maze(6, seed=1))))
+
+
+def main(folder: Path = FOLDER) -> None:
+    for name, ax in plots():
+        drawn = io.BytesIO()
+        ax.figure.savefig(drawn, format="png", dpi=120)
+        # A palette makes the file a third of the size.
+        picture = Image.open(drawn).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+        picture.save(folder / f"{name}.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()

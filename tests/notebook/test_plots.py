@@ -1,0 +1,324 @@
+"""Reads the figures back from what each plot drew."""
+
+import io
+import itertools
+import subprocess
+import sys
+from collections import Counter
+from fractions import Fraction
+
+import pytest
+from games import Jackpot, Lucky, coin, even_money, paying
+from matplotlib import pyplot
+from matplotlib.colors import same_color
+from matplotlib.patches import StepPatch
+from oddsmith import (
+    SMA,
+    SMC,
+    Casino,
+    ElfRoom,
+    GameSpinner,
+    Girl,
+    WizardRoom,
+    World,
+    plot,
+    random_maze,
+    simulate,
+    solve,
+)
+from pytest import approx  # noqa: PT013
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning", "error::RuntimeWarning")
+
+SMALL = World(Girl(10, random_maze(4, seed=1)))
+CALLS = {
+    "payouts": (SMC(),),
+    "convergence": (SMC(), 100),
+    "reserves": (Casino(),),
+    "lengths": (Casino(),),
+    "ruin": (Casino(),),
+    "sectors": (GameSpinner(4), 100),
+    "runs": (GameSpinner(4), 100),
+    "longest_runs": (GameSpinner(4), 100),
+    "maze": (SMALL,),
+    "fortunes": (SMALL,),
+}
+
+
+def drawn(ax):
+    picture = io.BytesIO()
+    ax.figure.savefig(picture, format="raw", dpi=40)
+    return picture.getvalue()
+
+
+def bars(ax):
+    names = [label.get_text() for label in ax.get_xticklabels()]
+    return dict(zip(names, (bar.get_height() for bar in ax.containers[0]), strict=True))
+
+
+def line(ax, label):
+    [found] = [each for each in ax.lines if each.get_label().startswith(label)]
+    return list(found.get_xdata()), list(found.get_ydata())
+
+
+def words(ax):
+    legend = ax.get_legend().get_texts() if ax.get_legend() else []
+    return " | ".join(text.get_text() for text in [*ax.texts, *legend])
+
+
+def test_importing_the_package_loads_no_heavy_library():
+    code = "import sys, oddsmith; oddsmith.plot.ruin; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"matplotlib", "numpy", "anywidget"}.isdisjoint(loaded)
+    assert sorted(plot.__all__) == sorted(CALLS)
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_plot_has_a_title_and_labels_and_keeps_to_the_users_axes(name):
+    figure, (ax, other) = pyplot.subplots(1, 2, figsize=(9, 4), layout="constrained")
+    settings = dict(pyplot.rcParams)
+    assert getattr(plot, name)(*CALLS[name], ax=ax) is ax
+    drawn(ax)
+    assert all([ax.get_title(), ax.get_xlabel(), ax.get_ylabel()])
+    assert ax.get_position().width > 0.3
+    assert (pyplot.get_fignums(), other.has_data()) == ([figure.number], False)
+    assert dict(pyplot.rcParams) == settings
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_wrong_argument_is_named_and_leaves_no_figure(name):
+    game, *rest = CALLS[name]
+    with pytest.raises(TypeError, match=f"plot.{name}.. takes a .* not 'wheel'"):
+        getattr(plot, name)("wheel", *rest)
+    with pytest.raises(TypeError, match="ax must be one matplotlib Axes, not 3"):
+        getattr(plot, name)(game, *rest, ax=3)
+    if name not in ("ruin", "maze"):
+        with pytest.raises((TypeError, ValueError), match=r"sample must be a|at least 1, not 0"):
+            getattr(plot, name)(game, 0)
+    assert pyplot.get_fignums() == []
+
+
+@pytest.mark.parametrize("name", ["convergence", "reserves", "sectors", "runs"])
+def test_a_seed_gives_the_same_picture(name):
+    one, same, other = (drawn(getattr(plot, name)(*CALLS[name], seed=seed)) for seed in (1, 1, 2))
+    assert one == same != other
+
+
+def test_the_users_style_holds():
+    style = {"axes.prop_cycle": pyplot.cycler(color=["purple"]), "figure.figsize": (5, 5)}
+    with pyplot.style.context(["dark_background", style]):
+        ax = plot.payouts(SMA(), simulate(SMA(), 100, seed=1))
+    assert same_color(ax.containers[0][0].get_facecolor(), "purple")
+    assert same_color(ax.lines[0].get_color(), "white")
+    assert list(ax.figure.get_size_inches()) == [5, 5]
+
+
+@pytest.mark.parametrize("name", ["payouts", "convergence"])
+def test_a_name_is_never_a_formula(name):
+    ax = getattr(plot, name)(Lucky(name=r"$\nonsense{$"), *CALLS[name][1:])
+    drawn(ax)
+    assert r"$\nonsense{$" in ax.get_title()
+
+
+def test_exact_chances_are_marked_over_a_samples_bars():
+    sample = simulate(SMA(), 1000, seed=1)
+    ax = plot.payouts(SMA(), sample)
+    assert bars(ax) == {str(amount): count / 1000 for amount, count in sample.payouts.items()}
+    assert line(ax, "exact")[1] == [11 / 16, 4 / 16, 1 / 16]
+
+
+def test_a_tiny_chance_is_in_view():
+    ax = plot.payouts(paying({0: 9 * 10**12 - 1, 2: 10**12, 1000: 1}))
+    assert bars(ax) == approx({"0": 0.9, "2": 0.1, "1,000": 1e-13}, abs=0)
+    assert ax.get_yscale() == "log"
+    assert ax.get_ylim()[0] < 0.5e-13
+
+
+@pytest.mark.parametrize(
+    "amounts",
+    [
+        range(500),
+        range(1000, 1100),
+        [0, *range(900, 1000)],
+        [3**k for k in range(12)] + list(range(40, 60)),
+    ],
+)
+def test_many_payouts_are_grouped_in_ranges_that_lose_none(amounts):
+    shown = bars(plot.payouts(paying(dict.fromkeys(amounts, 1))))
+    assert len(shown) <= 17
+    assert sum(shown.values()) == approx(1)
+    for name, height in shown.items():
+        ends = [int(end) for end in name.replace(",", "").split("\N{EN DASH}")]
+        assert height == approx(sum(ends[0] <= each <= ends[-1] for each in amounts) / len(amounts))
+
+
+def test_the_running_return_is_one_run_inside_the_normal_band():
+    ax = plot.convergence(coin(), 10_000, seed=1)
+    plays, returns = line(ax, "simulated")
+    paid = [round(n * share) for n, share in zip(plays, returns, strict=True)]
+    assert (plays[0], plays[-1]) == (1, 10_000)
+    assert all(
+        0 <= paid[k + 1] - paid[k] <= 2 * (plays[k + 1] - plays[k]) for k in range(len(paid) - 1)
+    )
+    assert returns[-1] == approx(1, abs=0.05)
+    band = {y for x, y in ax.collections[0].get_paths()[0].vertices if x == 10_000}
+    assert sorted(band) == approx([1 - 0.0196, 1 + 0.0196], abs=1e-5)
+
+
+def test_an_impure_machine_keeps_its_state_through_the_run_and_the_original_is_untouched():
+    class Tired(Lucky):
+        plays = 0
+
+        def payout(self, symbols):
+            self.plays += 1
+            return 2 * (self.plays <= 100)
+
+    machine = Tired()
+    plays, returns = line(plot.convergence(machine, 1000), "simulated")
+    assert returns == approx([2 * min(n, 100) / n for n in plays])
+    assert machine.plays == 0
+
+
+@pytest.mark.parametrize("name", ["payouts", "reserves", "lengths", "ruin"])
+def test_an_impure_game_is_drawn_from_a_simulation(name):
+    machine = Jackpot(pool=5)
+    ax = getattr(plot, name)(machine if name == "payouts" else Casino([machine], tokens=3, goal=6))
+    drawn(ax)
+    assert "no exact odds" in words(ax) or "exact" not in words(ax)
+    assert ax.has_data()
+    assert machine.pool == 5
+
+
+def test_reserve_paths_run_from_the_start_to_an_ending():
+    ax = plot.reserves(Casino([coin()], tokens=3, goal=12), 30, seed=1)
+    paths = [list(each.get_ydata()) for each in ax.lines if each.get_label().startswith("_")]
+    endings = Counter((path[0], path[-1]) for path in paths)
+    assert endings[3, 0] + endings[3, 12] == 30
+    assert f"ruined: {endings[3, 0]} (exact chance 75%)" in words(ax)
+    assert line(ax, "goal")[1] == [12, 12]
+
+
+def test_endless_visits_are_cut_off_and_say_so():
+    casino = Casino([paying({1: 1})], goal=None, max_attempts=10**15)
+    assert "still playing: 1" in words(plot.reserves(casino, 1))
+    assert "cut off" in words(plot.lengths(Casino([coin()], tokens=10**5, goal=2 * 10**5)))
+    with pytest.raises(ValueError, match="at most 1,000, not 1,001"):
+        plot.reserves(Casino(), 1001)
+
+
+def test_exact_lengths_lie_over_simulated_ones():
+    casino = Casino([coin()], tokens=2, goal=4)  # Each pair of flips ends it half of the time.
+    sample = simulate(casino, 1000, seed=1)
+    ax = plot.lengths(casino, sample)
+    seen, exact = (each.get_data().values for each in ax.patches if isinstance(each, StepPatch))
+    assert list(exact[:7]) == approx([0, 0, 1 / 2, 0, 1 / 4, 0, 1 / 8])
+    assert seen[4] == sample.lengths[4] / 1000
+
+
+def test_ruin_follows_the_gamblers_ruin_formula():
+    ax = plot.ruin(Casino([even_money(Fraction(2, 3))], tokens=43, goal=200))
+    starts, chances = line(ax, "exact")
+    assert chances == approx([2.0**-start for start in starts], rel=1e-6, abs=0)
+    assert line(ax, "from 43 tokens: 1.14e-13")[0] == [43]
+    assert ax.get_yscale() == "log"
+    assert ax.get_ylim()[0] < 1e-13
+
+
+@pytest.mark.parametrize(
+    "casino",
+    [
+        Casino(tokens=0),
+        Casino(tokens=5000),
+        Casino(max_attempts=0),
+        Casino([paying({2: 1})]),
+        Casino([Lucky()], tokens=3, goal=None),
+        Casino(strategy=lambda reserve: None),
+    ],
+    ids=["broke", "rich", "no attempts", "sure win", "no goal", "leaves"],
+)
+@pytest.mark.parametrize("name", ["reserves", "lengths", "ruin"])
+def test_an_odd_casino_is_drawn(name, casino):
+    ax = getattr(plot, name)(casino)
+    drawn(ax)
+    assert ax.has_data()
+
+
+def test_sectors_shows_the_sample_of_that_seed_and_leaves_the_spinner():
+    spinner = GameSpinner(4, seed=1)
+    ax = plot.sectors(spinner, 300, seed=2)
+    counts = simulate(spinner, 300, seed=2).counts
+    assert [bar.get_height() for bar in ax.containers[0]] == [
+        count / 300 for count in counts.values()
+    ]
+    assert line(ax, "exact")[1] == [0.25, 0.25]
+    assert spinner.last_spin is None
+
+
+@pytest.mark.parametrize("count", [1, 51, 365, 10**6 + 1, 2**63 - 1])
+def test_many_sectors_share_bars_that_lose_no_spin(count):
+    ax = plot.sectors(GameSpinner(count), 1000, seed=1)
+    drawn(ax)
+    assert len(ax.containers[0]) <= 50
+    assert sum(bar.get_height() * bar.get_width() / 0.75 for bar in ax.containers[0]) == approx(
+        1, rel=1e-5
+    )
+
+
+@pytest.mark.parametrize(("count", "n"), [(1, 4), (2, 1), (2, 3), (3, 6)])
+def test_runs_and_longest_runs_match_a_count_of_every_sequence(count, n):
+    sequences = itertools.product(range(count), repeat=n)
+    every = [[len(list(run)) for _, run in itertools.groupby(each)] for each in sequences]
+    for seed in range(3):
+        lengths, means = line(plot.runs(GameSpinner(count), n, seed=seed), "exact")
+        assert means == approx([sum(runs.count(k) for runs in every) / count**n for k in lengths])
+    longest = Counter(str(max(runs)) for runs in every)
+    expected = {length: ways / count**n for length, ways in longest.items()}
+    assert bars(plot.longest_runs(GameSpinner(count), n)) == approx(expected)
+
+
+def test_the_map_marks_the_best_path_from_room_to_room(world):
+    ax = plot.maze(world)
+    signs = {text.xy: text.get_text() for text in ax.texts if not text.get_bbox_patch()}
+    purses = sorted((text.xy, text.get_text()) for text in ax.texts if text.get_bbox_patch())
+    assert [(signs[place][-3:], coins) for place, coins in purses] == [
+        *(("+5", "15"), ("\N{MINUS SIGN}12", "3"), ("+20", "23"), ("+30", "76"))
+    ]
+    thick = [each.get_xydata() for each in ax.lines if each.get_lw() > 4]
+    ends = sorted((tuple(each[0]), tuple(each[-1].round(9))) for each in thick)
+    assert [start for start, _ in ends] == [place for place, _ in purses[:-1]]
+    assert [end[0] for _, end in ends] == [1, 2, 3]
+
+
+def test_a_deep_or_wide_maze_is_shortened():
+    def tree(depth, number=1):
+        if depth == 0:
+            return WizardRoom(1, number)
+        return ElfRoom(1, tree(depth - 1, 2 * number), tree(depth - 1, 2 * number + 1))
+
+    deep, wide = (plot.maze(World(Girl(1, room))) for room in (random_maze(1000, seed=1), tree(10)))
+    assert "more\nlevels" in words(deep)
+    assert deep.get_xticklabels()[-1].get_text() == "1,000"
+    assert "+2047" in words(wide)
+    assert max(len(deep.texts), len(wide.texts)) < 100
+
+
+def test_a_finished_game_has_no_best_path(world):
+    assert "best path" not in words(plot.maze(world.move("right").move("left")))
+
+
+def test_fortunes_by_coin_flip(world):
+    assert bars(plot.fortunes(world)) == {"0": 1 / 2, "36": 1 / 4, "69": 1 / 8, "76": 1 / 8}
+    ax = plot.fortunes(world, simulate(world, 1, seed=1))
+    assert sorted(bars(ax).values()) == [0, 0, 0, 1]
+    assert "simulated" in words(plot.fortunes(World(Girl(10**4, random_maze(1000, seed=1)))))
+
+
+def test_a_video_slot_is_plotted_like_any_machine(video):
+    plain = video.replace(scatter=None, free_spins=None)
+    paid = Counter(plain.play(stops).payout for stops in itertools.product(range(7), repeat=3))
+    assert len(paid) <= 16
+    assert bars(plot.payouts(plain)) == approx({str(k): ways / 343 for k, ways in paid.items()})
+    assert sum(bars(plot.payouts(video)).values()) == approx(1)
+    returns = line(plot.convergence(video, 10**6, seed=1), "simulated")[1]
+    assert returns[-1] == approx(float(solve(video).rtp), rel=0.02)
+    assert line(plot.ruin(Casino([video], tokens=9, goal=40)), "exact")[1][:3] == [1, 1, 1]
