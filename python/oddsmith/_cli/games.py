@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import os
 import runpy
 import sys
 import traceback
@@ -49,10 +50,12 @@ def find(argument: str) -> Any:
         return BUILT_IN[argument.lower()]()
     if script := _script(argument):
         return _from_script(Path(script[0]).resolve(), script[1])
-    if argument.lower().endswith(".toml"):
-        return load(argument)
     if argument.endswith(".py"):
         raise ValueError(f"name the class or object too, as in {argument}:Lucky")
+    if argument.lower().endswith(".toml") or os.path.exists(argument):
+        return load(argument)
+    if os.path.isfile(f"{argument}.toml"):
+        raise ValueError(f"unknown game {argument!r}; did you mean {argument}.toml?")
     raise ValueError(
         f"unknown game {argument!r}; give sma, smb, smc, casino, a TOML file or file.py:NAME"
     )

@@ -3,11 +3,16 @@
 from __future__ import annotations
 
 import json
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from .. import _solve
+from .._core import SlotMachine, VideoSlot
+from .._files import SPREADSHEETS
+from .._files.disk import write_whole
+from .._par import ParFigures, as_html, as_text
 from .._results import Result
 from .games import find, users_code
 from .options import Json, Seed, count
@@ -21,18 +26,42 @@ Game = Annotated[
 ]
 
 
-def _show(result: Result, as_json: bool) -> None:
-    print(json.dumps(result.to_dict(), indent=2) if as_json else result)
+def _json(data: object) -> str:
+    return json.dumps(data, indent=2, default=str)  # A symbol may be any object.
 
 
-def solve(game: Game, as_json: Json = False) -> None:
-    """Work out a game's exact odds.
+def _report(result: Result, as_json: bool) -> str:
+    return _json(result.to_dict()) if as_json else str(result)
 
-    Example: oddsmith solve smb
+
+def solve(
+    game: Game,
+    as_json: Json = False,
+    html: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write a machine's PAR sheet as one HTML page."),
+    ] = None,
+) -> None:
+    """Work out a game's exact odds. For a machine, that is its PAR sheet.
+
+    Example: oddsmith solve smb --html smb.html
     """
+    if html and (html.suffix.lower() in (".toml", ".py", *SPREADSHEETS) or html == Path(game)):
+        raise ValueError(f"--html would replace {html}; give a name that ends in .html")
+    page = None
     with users_code(game):
-        odds = _solve.solve(find(game))._work_out()
-    _show(odds, as_json)
+        found = find(game)
+        if isinstance(found, SlotMachine | VideoSlot):
+            par = ParFigures(found)
+            text = _json(par.to_dict()) if as_json else as_text(par)
+            page = html and as_html(par)
+        elif html:
+            raise ValueError(f"--html writes a PAR sheet, and {game} is not a machine")
+        else:
+            text = _report(_solve.solve(found)._work_out(), as_json)
+    if html and page:
+        write_whole(html, page)
+    print(text)
 
 
 def simulate(
@@ -53,4 +82,4 @@ def simulate(
     """
     with users_code(game):
         sample = _solve.simulate(find(game), n, seed=seed, threads=threads)
-    _show(sample, as_json)
+    print(_report(sample, as_json))

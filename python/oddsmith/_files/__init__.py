@@ -7,9 +7,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .._core import World, whole
-from . import maze
+from .._core import SlotMachine, VideoSlot, World, name_of, whole
+from .._results import not_a_game
+from . import maze, slot, video
 from .disk import read_toml, write_whole
+from .reels import WORKBOOK_SUFFIXES
 from .tables import Table, in_place, suggestion
 
 #: The version of the files that this release writes, and the highest that it reads.
@@ -19,17 +21,31 @@ DEFAULT_KIND = "slot"
 
 #: For each `kind`, what makes a game from the rest of the file's keys and the file's path.
 READERS: dict[str, Callable[[Table, Path], Any]] = {
+    "slot": slot.read,
+    "video": video.read,
     "maze": maze.read,
 }
 
+#: The files that hold reels alone, and never a game.
+SPREADSHEETS = (".csv", ".tsv", ".xls", ".ods", *WORKBOOK_SUFFIXES)
+
 
 def load(path: str | os.PathLike[str]) -> Any:
-    """Read a game from a TOML file. A file with `kind = "maze"` gives a `World`.
+    """Read a game from a TOML file, whose keys are the arguments of the game's constructor.
+
+    `kind = "slot"`, the default, gives a `SlotMachine`, `"video"` a `VideoSlot` and `"maze"` a
+    `World`. A machine's `reels` may name a CSV or XLSX file beside it, with a column for each
+    reel. In a file every symbol is text, so 7 comes back as "7".
 
     A mistake in the file is a `ValueError` that names the file and the place.
     """
     file = _as_path(path)
     with in_place(str(file)):
+        if file.suffix.lower() in SPREADSHEETS:
+            raise ValueError(
+                "a spreadsheet holds reels, not a whole game; write a TOML file with the pays and "
+                f"the line reels = {file.name!r}, and give that"
+            )
         table = read_toml(file)
         version = whole(table.pop("format", FORMAT), "format", 1)
         if version > FORMAT:
@@ -39,6 +55,8 @@ def load(path: str | os.PathLike[str]) -> Any:
             )
         if "kind" not in table and "rooms" in table:
             raise ValueError('a file with rooms needs the line kind = "maze" at its top')
+        if "kind" not in table and "scoring" in table:
+            raise ValueError('a file with scoring needs the line kind = "video" at its top')
         kind = table.pop("kind", DEFAULT_KIND)
         if not isinstance(kind, str) or kind not in READERS:
             raise ValueError(f"unknown kind {kind!r}{suggestion(str(kind), READERS)}")
@@ -46,17 +64,25 @@ def load(path: str | os.PathLike[str]) -> Any:
 
 
 def save(game: object, path: str | os.PathLike[str]) -> None:
-    """Write a game to a TOML file that `load` reads back.
+    """Write a `SlotMachine`, a `VideoSlot` or a `World` to a TOML file that `load` reads back.
 
+    A machine's symbols must be text or whole numbers, and it cannot have methods of its own.
     A file of that name is replaced, but only once the new one is complete.
     """
+    if not isinstance(game, SlotMachine | VideoSlot | World):
+        raise not_a_game("save() takes a machine, or a maze as in World(Girl(10, room))", game)
+    file = _as_path(path)
+    if file.suffix.lower() in SPREADSHEETS:
+        raise ValueError(f"save() writes TOML, so {file.name!r} should end in .toml")
     if isinstance(game, World):
         kind, text = "maze", maze.write(game)
     else:
-        raise TypeError(
-            f"save() takes a game, such as World(Girl(10, room)), not a {type(game).__name__}"
-        )
-    write_whole(_as_path(path), f'format = {FORMAT}\nkind = "{kind}"\n{text}')
+        with in_place(f"{name_of(game)} cannot be saved"):
+            if isinstance(game, VideoSlot):
+                kind, text = "video", video.write(game)
+            else:
+                kind, text = "slot", slot.write(game)
+    write_whole(file, f'format = {FORMAT}\nkind = "{kind}"\n{text}')
 
 
 def _as_path(path: str | os.PathLike[str]) -> Path:

@@ -14,21 +14,35 @@ from .tables import Table
 #: The largest file that is read, in bytes.
 MAX_SIZE = 500_000_000
 
+#: The start of a key of 30 parts. tomllib needs memory for the square of their number.
+_DEEP_KEY = re.compile(
+    r"""^[ \t\[]*(?:(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*\.[ \t]*){30}""", re.MULTILINE
+)
 
-def read_text(path: Path) -> str:
-    """A file's text, from UTF-8, UTF-16 or Windows-1252, with any line endings made `\\n`."""
+
+def read_bytes(path: Path, limit: int) -> bytes:
     data = bytearray()
     with path.open("rb") as file:
         while part := file.read(1 << 20):
             data += part
-            if len(data) > MAX_SIZE:
-                raise ValueError(f"it is larger than {MAX_SIZE // 10**6} MB")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            if len(data) > limit:
+                raise ValueError(f"it is larger than {limit // 10**6} MB")
+    return bytes(data)
+
+
+def read_text(path: Path, limit: int = MAX_SIZE) -> str:
+    """A file's text, from UTF-8, UTF-16 or Windows-1252, with any line endings made `\\n`."""
+    data = read_bytes(path, limit)
+    if data.startswith(codecs.BOM_UTF8):
+        encodings = ["utf-8-sig"]
+    elif data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
     elif 0 in data[:2]:
         encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
     else:
-        encodings = ["utf-8-sig", "cp1252"]
+        encodings = ["utf-8", "cp1252"]
     for encoding in encodings:
         try:
             text = data.decode(encoding)
@@ -47,12 +61,12 @@ def read_toml(path: Path) -> Table:
         import tomli as tomllib
 
     text = read_text(path)
+    if _DEEP_KEY.search(text):
+        raise ValueError("its lists or tables are nested too deeply")
     try:
         table = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
         raise ValueError(f"it is not valid TOML: {error}{_hint(text, str(error))}") from None
-    except RecursionError:
-        raise ValueError("its lists or tables are nested too deeply") from None
     if not table:
         raise ValueError("it is empty")
     return table
@@ -66,6 +80,8 @@ def _hint(text: str, error: str) -> str:
         return '; that line has curly quotes, where TOML needs straight ones (")'
     if re.search("[\u00a0\u2000-\u200b\u202f\u3000\ufeff]", line):
         return "; that line has a no-break or invisible space, so type it again"
+    if re.search(r'"[^"]*\\', line):
+        return "; in quotes a backslash starts an escape, so write a path with /"
     return ""
 
 

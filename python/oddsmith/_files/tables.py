@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import reprlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -23,12 +24,14 @@ def in_place(place: str) -> Iterator[None]:
         raise OverflowError(f"{printable(place)}: {error}") from None
     except (TypeError, ValueError) as error:
         raise ValueError(f"{printable(place)}: {error}") from None
+    except RecursionError:
+        raise ValueError(f"{printable(place)}: its lists or tables are nested too deeply") from None
 
 
 def suggestion(unknown: str, known: Collection[str]) -> str:
     """The end of a message: the nearest known word or, if there are few, all of them."""
-    folded = {word.lower(): word for word in islice(known, 10_000)}
-    for nearest in difflib.get_close_matches(unknown.lower(), folded, 1):
+    folded = {word[:100].lower(): word for word in islice(known, 10_000)}
+    for nearest in difflib.get_close_matches(unknown[:100].lower(), folded, 1):
         return f"; did you mean {folded[nearest]!r}?"
     return f"; the choices are {', '.join(map(repr, known))}" if 0 < len(known) <= 12 else ""
 
@@ -46,4 +49,10 @@ def check_keys(table: Table, required: Collection[str], optional: Collection[str
 def as_table(value: object, what: str) -> Table:
     if not isinstance(value, dict):
         raise ValueError(f"{what} must be a table of keys and values, not {value!r:.100}")
+    return value
+
+
+def as_list(value: object, what: str, wanted: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise ValueError(f"{what} must be {wanted}, not {reprlib.repr(value)}")
     return value

@@ -1,0 +1,120 @@
+"""A spreadsheet's filled cells as text, and the reader of CSV files."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .disk import read_text
+
+#: The largest CSV or XLSX file that is read, in bytes.
+MAX_SIZE = 50_000_000
+#: As in Excel.
+LAST_ROW = 1_048_576
+MAX_ROWS = 200_000
+MAX_FILLED = 1_000_000
+#: Empty cells to the left of a filled or formatted one count here too.
+MAX_CELLS = 20_000_000
+MAX_LETTERS = 2_000
+
+#: The earlier wins a tie, since the later are more likely to be part of a cell.
+SEPARATORS = "\t;|,"
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff\x1a"))
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row that is not empty. Rows and columns count from 1, as in a spreadsheet."""
+
+    number: int
+    cells: dict[int, str]
+    #: The columns whose cell also covers the row below.
+    merged: Collection[int] = ()
+
+    def place(self, column: int) -> str:
+        return f"row {self.number}, column {letters(column)}"
+
+    def __str__(self) -> str:
+        text = ", ".join(self.cells.values())
+        return f"row {self.number} ({text[:60] + '...' * (len(text) > 60)!r})"
+
+
+def letters(column: int) -> str:
+    """A column's name in a spreadsheet: A to Z, then AA."""
+    higher, last = divmod(column - 1, 26)
+    return (letters(higher) if higher else "") + chr(ord("A") + last)
+
+
+def tidy(text: str) -> str:
+    """A cell as it looks: without invisible letters and outer spaces, and with plain inner ones."""
+    if text.isascii() and text.isalnum():
+        return text
+    text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    return re.sub(r"[^\S\n]+", " ", text).strip()
+
+
+def filled_rows(lines: Iterable[Sequence[str]]) -> list[Row]:
+    """Keeps the cells that hold something, and stops at a table that is too large for reels."""
+    rows: list[Row] = []
+    tidied: dict[str, str] = {}  # A workbook may use one long text a million times.
+    seen = filled = 0
+    for number, line in enumerate(lines, 1):
+        seen += len(line)
+        if number > LAST_ROW or len(rows) >= MAX_ROWS or seen > MAX_CELLS:
+            raise ValueError(
+                f"it is too large: reading stopped at row {number:,}; copy the reels to a new sheet"
+            )
+        if not any(line):
+            continue
+        row = Row(number, {})
+        for column, text in enumerate(line, 1):
+            if len(text) > MAX_LETTERS:
+                raise ValueError(f"{row.place(column)} has more than {MAX_LETTERS:,} letters")
+            if text and text not in tidied:
+                tidied[text] = tidy(text)
+            if text and tidied[text]:
+                row.cells[column] = tidied[text]
+                filled += 1
+                if filled > MAX_FILLED:
+                    raise ValueError(f"it has more than {MAX_FILLED:,} filled cells")
+        if row.cells:
+            rows.append(row)
+    return rows
+
+
+def read_csv(path: Path, symbols: Collection[str]) -> list[Row]:
+    """The rows of a text file, whose separator is the one that best brings out `symbols`."""
+    text = read_text(path, MAX_SIZE)
+    text = re.sub(r'" +(?=[,;|\t\n]|\Z)', '"', text)
+    if declared := re.match(r'(?i)"?sep=([^\n"])"?[,;\t]*(?=\n)', text):
+        separator, text = declared[1], text[declared.end() :]
+    else:
+        separator = max(SEPARATORS, key=lambda each: _fit(text[:50_000], each, symbols))
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
+    done = 0
+
+    def lines() -> Iterable[list[str]]:
+        nonlocal done
+        for line in reader:
+            done += 1
+            yield line
+
+    try:
+        return filled_rows(lines())
+    except csv.Error as error:
+        raise ValueError(
+            f'row {done + 1} is not valid CSV ({error}); look for a stray quote (")'
+        ) from None
+
+
+def _fit(sample: str, separator: str, symbols: Collection[str]) -> tuple[int, int]:
+    """How many lines a separator splits, and how many of the cells are then symbols."""
+    lines = list(csv.reader(io.StringIO(sample), delimiter=separator, skipinitialspace=True))
+    known = sum(cell.strip() in symbols for line in lines for cell in line)
+    return sum(len(line) > 1 for line in lines), known

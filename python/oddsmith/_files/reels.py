@@ -1,0 +1,154 @@
+"""The `reels` of a game file: lists, tables of weights, or the name of a spreadsheet."""
+
+from __future__ import annotations
+
+import os
+import re
+import reprlib
+import warnings
+from collections.abc import Iterable
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from .._core import printable
+from .cells import Row, read_csv, tidy
+from .layout import find_reels
+from .symbols import folded, read_symbol
+from .tables import as_list, in_place, suggestion
+
+TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
+WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+MAX_SYMBOL = 100
+
+_WITH_SHEET = re.compile(r"(.*?\.xls[xm])#(.+)", re.IGNORECASE)
+#: A number as a spreadsheet formats it. "1,000" is left alone, as it may be a thousand.
+_FORMATTED = re.compile(r"-?\d{1,15}(\.0+|,00?|([.,]\d+)?E\+[01]\d)", re.ASCII)
+_SHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|Err:\d+")
+_DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+:\d\d:\d\d.*|\d\d?[./]\d\d?[./]\d{4}", re.ASCII)
+
+
+class ReelReader:
+    """Reads the sets of reels of one game file, which names these symbols elsewhere."""
+
+    def __init__(self, game: Path, symbols: Iterable[str]) -> None:
+        self._game = game
+        self._named = dict.fromkeys(symbols)
+        self._tidied = {tidy(symbol): symbol for symbol in self._named}
+        #: Each symbol met so far, with where that was, under its folded form.
+        self._met = {folded(symbol): (symbol, f"in {game.name}") for symbol in self._named}
+        self._on_reels: dict[str, None] = {}
+        self._files: list[str] = []
+
+    def read(self, value: object) -> list[Any]:
+        if isinstance(value, str):
+            self._files.append(value)
+            with in_place(value):
+                reels: list[Any] = self._from_file(value)
+        else:
+            wanted = "a list of reels, or the name of a CSV or XLSX file"
+            reels = [_inline(*reel) for reel in enumerate(as_list(value, "reels", wanted), 1)]
+            self._warn_of_twins(reels)
+        for reel in reels:
+            self._on_reels |= dict.fromkeys(reel)
+        return reels
+
+    def check_symbols(self) -> None:
+        """Names the reel files, which the constructors cannot, if they lack one of the symbols."""
+        for symbol in self._named if self._files else ():
+            if symbol not in self._on_reels:
+                raise ValueError(
+                    f"the symbol {symbol!r} is on no reel in {' or '.join(map(printable, self._files))}"
+                    + suggestion(symbol, self._on_reels)
+                )
+
+    def _warn_of_twins(self, reels: list[Any]) -> None:
+        """Only a warning, as `save` writes such reels for a machine that has them."""
+        for symbol in dict.fromkeys(symbol for reel in reels for symbol in reel):
+            twin, _ = self._met.get(folded(symbol), (symbol, ""))
+            if twin in self._named and symbol not in self._named:
+                warnings.warn(
+                    f"{printable(self._game)}: the reels have {symbol!r}, which is not the same "
+                    f"symbol as {twin!r}",
+                    stacklevel=5,
+                )
+
+    def _from_file(self, name: str) -> list[list[str]]:
+        title = None
+        if match := _WITH_SHEET.fullmatch(name):
+            name, title = match.groups()
+        path = self._game.parent / name.replace("\\", "/")
+        if path.suffix.lower() not in TEXT_SUFFIXES + WORKBOOK_SUFFIXES:
+            raise ValueError("a reel file's name ends in .csv or .xlsx; save it as one of those")
+        if not os.path.isfile(path):
+            beside = [file.name for file in self._game.parent.glob(f"*{path.suffix}")]
+            raise ValueError(f"there is no such file beside the game{suggestion(name, beside)}")
+        if path.suffix.lower() in TEXT_SUFFIXES:
+            return self._strips(read_csv(path, self._tidied), name)
+        from .workbook import read_sheet
+
+        title, rows = read_sheet(path, title, self._tidied)
+        with in_place(f"sheet {title!r}"):
+            return self._strips(rows, name)
+
+    def _strips(self, rows: list[Row], file: str) -> list[list[str]]:
+        for row in rows:
+            for column, text in row.cells.items():
+                if text not in self._tidied and _FORMATTED.fullmatch(text):
+                    value = Fraction(text.replace(",", "."))
+                    row.cells[column] = str(value) if value.denominator == 1 else text
+        symbols: dict[str, str] = {}
+        strips = []
+        for column, stops in find_reels(rows, self._tidied).items():
+            for row, text in stops:
+                if column in row.merged:
+                    raise ValueError(
+                        f"{row.place(column)} is merged with the cell below; give each stop a cell"
+                    )
+                if text not in symbols:
+                    with in_place(row.place(column)):
+                        symbols[text] = self._symbol(text, f"in {row.place(column)} of {file}")
+            strips.append([symbols[text] for _, text in stops])
+        return strips
+
+    def _symbol(self, text: str, place: str) -> str:
+        """The symbol in a cell, unless that looks like a slip."""
+        if text in self._named:
+            return text
+        if text in self._tidied:
+            return self._tidied[text]
+        if _SHEET_ERROR.fullmatch(text):
+            raise ValueError(f"{text} is a formula's error, not a symbol")
+        if _DATE.fullmatch(text):
+            raise ValueError(
+                f"{text!r:.60} is a date or time; format the column as text and type the symbol again"
+            )
+        if len(text) > MAX_SYMBOL or re.search("[\x00-\x1f\ufffd]", text):
+            raise ValueError(f"{reprlib.repr(text)} is too long or too garbled for a symbol")
+        parts = re.split(r" ?[,;|] ?", text)
+        if len(parts) > 1 and any(part in self._tidied for part in parts):
+            raise ValueError(f"{text!r} is several cells in one; use one separator throughout")
+        twin, where = self._met.setdefault(folded(text), (text, place))
+        if twin != text:
+            raise ValueError(
+                f"{text!r} is spelled {twin!r} {printable(where)}; spell each symbol one way"
+            )
+        return text
+
+
+def _inline(number: int, reel: object) -> list[str] | dict[str, object]:
+    if isinstance(reel, dict):
+        return {symbol: _weight(weight, symbol, number) for symbol, weight in reel.items()}
+    stops = as_list(reel, f"reel {number}", "a list of symbols or a table of weights")
+    return [read_symbol(stop, f"a symbol of reel {number}") for stop in stops]
+
+
+def _weight(weight: object, symbol: str, reel: int) -> object:
+    if not isinstance(weight, str):
+        return weight
+    if match := re.fullmatch(r" *(\d{1,700}) */ *(0*[1-9]\d{0,700}) *", weight):
+        return Fraction(int(match[1]), int(match[2]))
+    raise ValueError(
+        f'the weight of {symbol!r} on reel {reel} must be a number or a fraction such as "1/3", '
+        f"not {reprlib.repr(weight)}"
+    )

@@ -1,0 +1,114 @@
+"""Files of `SlotMachine`s: reels, and rules that say what wins."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Hashable, Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from .._core import Rule, SlotMachine, cost_of, name_of
+from .._weights import exact_weight
+from .reels import ReelReader
+from .symbols import read_symbol, spellings
+from .tables import Table, as_list, as_table, check_keys, in_place
+from .writing import section
+
+#: Keys that every machine's file may have. `kind` and `format` are here for a suggestion's sake.
+COMMON_KEYS = ("name", "seed", "kind", "format")
+
+
+def read(table: Table, path: Path) -> SlotMachine:
+    check_keys(table, ["reels", "rules"], ["cost", *COMMON_KEYS])
+    rules = []
+    wanted = "a list of tables, each under the line [[rules]]"
+    for number, rule in enumerate(as_list(table["rules"], "rules", wanted), 1):
+        with in_place(f"rule {number}"):
+            rules.append(_read_rule(as_table(rule, "it")))
+    if not rules:
+        raise ValueError("rules is empty, so nothing says what wins")
+    reader = ReelReader(path, (symbol for rule in rules for symbol in _symbols(rule)))
+    reels = reader.read(table["reels"])
+    reader.check_symbols()
+    return SlotMachine(reels, rules=rules, cost=table.get("cost"), **read_identity(table, path))
+
+
+def read_identity(table: Table, path: Path) -> Table:
+    """A machine's `name` and `seed`. A seed too large for TOML is in quotes."""
+    seed = table.get("seed")
+    if isinstance(seed, str) and re.fullmatch(r"[0-9]{1,4000}", seed):
+        seed = int(seed)
+    return {"name": table.get("name", path.stem), "seed": seed}
+
+
+def write_identity(name: str, seed: int | None) -> Table:
+    return {"name": name, "seed": seed if seed is None or seed < 2**63 else str(seed)}
+
+
+def _read_rule(table: Table) -> Rule:
+    check_keys(table, ["pays"], ["pattern", "count", "alike", "name"])
+    if "pattern" in table:
+        what = "a symbol of the pattern"
+        table["pattern"] = [
+            [read_symbol(each, what) for each in place]
+            if isinstance(place, list)
+            else read_symbol(place, what)
+            for place in as_list(table["pattern"], "pattern", "a list with an entry for each reel")
+        ]
+    return Rule(**table)
+
+
+def _symbols(rule: Rule) -> Iterator[str]:
+    for place in rule.pattern or ():
+        if place != "*":
+            yield from place if isinstance(place, list) else [place]
+    yield from rule.count or ()
+
+
+def write(machine: SlotMachine) -> str:
+    if overridden := machine._overridden():
+        raise ValueError(
+            f"it has its own {' and '.join(overridden)}, and a file cannot hold code; "
+            "give a SlotMachine rules instead, or use pickle"
+        )
+    if not machine.pure:
+        raise ValueError("it sets pure = False, which a file cannot hold")
+    # A new machine checks the settings as they stand, without moving this one's stream.
+    SlotMachine(machine.reels, rules=machine.rules, name=name_of(machine)).play()
+    texts = spellings(machine.reels)
+    reels = [
+        {texts[symbol]: _write_weight(weight) for symbol, weight in reel.items()}
+        if isinstance(reel, Mapping)
+        else [texts[symbol] for symbol in reel]
+        for reel in machine.reels
+    ]
+    top = write_identity(name_of(machine), machine.seed)
+    top |= {"cost": cost_of(machine), "reels": reels}
+    rules = (section("[[rules]]", _write_rule(rule, texts)) for rule in machine.rules)
+    return section("", top, tall="reels") + "".join(rules)
+
+
+def _write_weight(weight: Any) -> int | float | str:
+    exact = exact_weight(weight)
+    if not hasattr(weight, "denominator") and Fraction(repr(float(exact))) == exact:
+        return float(exact)
+    if exact.denominator == 1 and exact < 2**63:
+        return exact.numerator
+    return f"{exact.numerator}/{exact.denominator}"
+
+
+def _write_rule(rule: Rule, texts: Mapping[Hashable, str]) -> Table:
+    def written(place: Any) -> str | list[str]:
+        if isinstance(place, list | tuple | frozenset):
+            return [texts[symbol] for symbol in place]
+        return texts.get(place, "*")
+
+    pattern, count = rule.pattern, rule.count
+    return {
+        "name": rule.name,
+        "pays": rule.pays,
+        "pattern": pattern and list(map(written, pattern)),
+        "count": count and {texts[symbol]: number for symbol, number in count.items()},
+        "alike": rule.alike,
+    }

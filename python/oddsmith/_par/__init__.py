@@ -1,0 +1,7 @@
+"""A machine's PAR sheet: the figures that a designer checks, as text, JSON or an HTML page."""
+
+from .figures import ParFigures
+from .page import as_html
+from .parts import as_text
+
+__all__ = ["ParFigures", "as_html", "as_text"]

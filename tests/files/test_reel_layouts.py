@@ -1,0 +1,173 @@
+"""Where the reels are in a sheet. Each case runs as CSV and as XLSX."""
+
+import pytest
+from files.reel_files import HEADER, REELS, RULES, as_csv, as_xlsx, grid, numbered, read
+
+ROWS = grid()
+ALIKE = "[[rules]]\npays = 9\nalike = 3"
+DIGITS = [list("3141592653"), list("2718281845"), list("1414213562")]
+
+
+@pytest.fixture(params=["csv", "xlsx"])
+def reels_of(request, tmp_path):
+    write = {"csv": as_csv, "xlsx": as_xlsx}[request.param]
+    return lambda rows, rules=RULES: read(tmp_path, write(rows), f"strips.{request.param}", rules)
+
+
+def changed(row, column, text, rows=ROWS):
+    rows = [list(each) for each in rows]
+    rows[row][column] = text
+    return rows
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Reel 1,Reel 2,Reel 3",
+        "reel0,reel1,reel2",
+        "R1,R2,R3",
+        "BG_Reel_1,BG_Reel_2,BG_Reel_3",
+        "Reel 1 (7 stops),Reel 2 (5 stops),Reel 3 (6 stops)",
+        "Strip #1,Strip #2,Strip #3",
+        "Walze 1,Walze 2,Walze 3",
+        "1,2,3",
+        "0,1,2",
+        "A,B,C",
+        "Reel A,Reel B,Reel C",
+        "Left,Middle,Right",
+        "First reel,Second reel,Third reel",
+        "Reel,Reel,Reel",
+    ],
+)
+def test_a_header_is_never_a_stop(reels_of, header):
+    header = header.split(",")
+    assert reels_of([header, *ROWS]) == REELS
+    assert reels_of([["My game"], [], header, *ROWS]) == REELS
+    assert reels_of([["Stop", *header], *numbered(ROWS)]) == REELS
+    assert reels_of([["", *header], *numbered(ROWS, 0)]) == REELS
+
+
+LAYOUTS = {
+    "bare": ROWS,
+    "title alone": [["Base game"], *ROWS],
+    "title over a margin": [["", "Reel set 2"], [], *(["", *row] for row in ROWS)],
+    "facts above": [["Game", "Test"], ["Wild", "WILD"], ["7", "5", "6"], HEADER, *ROWS],
+    "stop numbers alone": numbered(ROWS),
+    "title and stop numbers": [["Reels"], *numbered(ROWS, 0)],
+    "numbers past the end": [["#", *HEADER], *numbered([*ROWS, [], []])],
+    "numbers on the right": [[*HEADER, "Pos"], *([*r, str(n)] for n, r in enumerate(ROWS))],
+    "numbers of any name": [["Zeile", *HEADER], *numbered(ROWS)],
+    "empty rows": [[], HEADER, ["", "", ""], *ROWS[:2], [" "], *ROWS[2:], [], []],
+    "empty columns": [["", a, "", b, c, ""] for a, b, c in [HEADER, *ROWS]],
+    "spaces": [[f" {cell}\u00a0\u200b" for cell in row] for row in [HEADER, *ROWS]],
+    "columns in another order": [[c, a, b] for a, b, c in [HEADER, *ROWS]],
+    "notes": [[*HEADER, "Notes"], [*ROWS[0], "moved up"], *ROWS[1:]],
+    "decimals": [["Stop", *HEADER]]
+    + [[f"{cell}.0" if cell.isdigit() else cell for cell in row] for row in numbered(ROWS)],
+    "decomposed accent": changed(3, 2, "Cafe\u0301"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_a_layout_gives_the_clean_reels(reels_of, layout):
+    assert reels_of(LAYOUTS[layout]) == REELS
+
+
+def test_symbols_that_look_like_something_else_stay_as_they_are(reels_of):
+    odd = ["NA", "N/A", "null", "None", "nan", "TRUE", "007", "1e3", "7.5", "H_1", "R7", "3 BAR"]
+    assert reels_of([HEADER, *grid([odd] * 3)], ALIKE) == [odd] * 3
+
+
+def test_a_decimal_that_the_game_names_is_a_symbol(reels_of):
+    assert reels_of([["Reel"], ["7.0"], ["7"]], '[[rules]]\npays=2\npattern=["7.0"]') == [
+        ["7.0", "7"]
+    ]
+
+
+def test_first_stops_that_resemble_a_header_are_stops_under_one(reels_of):
+    reels = [[first, "x", "y", first] for first in ("R1", "R2", "R3")]
+    rules = '[[rules]]\npays = 2\npattern = ["R1", "R2", "R3"]'
+    assert reels_of([HEADER, *grid(reels)], rules) == reels
+
+
+def test_reels_of_digits_are_not_stop_numbers(reels_of):
+    counting = [list("0123456789")] * 3
+    assert reels_of([HEADER, *grid(counting)], ALIKE) == counting
+    assert reels_of(grid(DIGITS), ALIKE) == DIGITS
+    assert reels_of(numbered(grid(DIGITS)), ALIKE) == DIGITS
+    with pytest.raises(ValueError, match=r"could be a (reel or stop numbers|header or the first)"):
+        reels_of(grid(counting), ALIKE)
+
+
+def test_numbers_that_are_symbols_too_are_no_sure_header(reels_of):
+    with pytest.raises(ValueError, match=r"row 1 \('1, 2, 3'\) could be a header or the first"):
+        reels_of([["1", "2", "3"], *grid(DIGITS)], ALIKE)
+    assert reels_of([["Stop", "1", "2", "3"], *numbered(grid(DIGITS))], ALIKE) == DIGITS
+
+
+def test_one_reel_needs_no_separator(reels_of):
+    rules = '[[rules]]\npays = 2\npattern = ["H"]'
+    for above in ([], [["Reel 1"]], [["A coin"], ["Reel"]]):
+        assert reels_of([*above, ["H"], ["T"]], rules) == [["H", "T"]]
+    with pytest.raises(ValueError, match=r"row 1 \('Coin'\) could be a header"):
+        reels_of([["Coin"], ["H"], ["T"]], rules)
+
+
+def test_a_lone_last_symbol_is_a_stop_once_it_is_numbered(reels_of):
+    rows = changed(6, 0, "Skull")
+    with pytest.raises(ValueError, match=r"row 8 \('Skull'\) looks like a note"):
+        reels_of([HEADER, *rows])
+    assert reels_of([["Stop", *HEADER], *numbered(rows)])[0][-1] == "Skull"
+
+
+def test_spellings_that_the_game_names_both_are_two_symbols(reels_of):
+    rules = '[[rules]]\npays = 2\npattern = [["a", "A"]]'
+    assert reels_of([["Reel 1"], ["a"], ["A"]], rules) == [["a", "A"]]
+
+
+REFUSALS = [
+    ([HEADER, *changed(2, 1, "")], "row 4, column B is a hole.* reel 2 goes on in row 5"),
+    (changed(0, 2, ""), "row 1, column C is a hole"),
+    (numbered([*ROWS[:2], [], *ROWS[2:]]), "row 3, column B is a hole"),
+    (changed(1, 2, "Wild"), "row 2, column C: 'Wild' is spelled 'WILD' in game.toml"),
+    (changed(3, 1, "Blank"), "row 4, column B: 'Blank' is spelled 'blank' in row 5, column A"),
+    ([["Uno", "Dos", "Tres"], *ROWS], r"row 1 \('Uno, Dos, Tres'\) could be a header"),
+    ([["Uno", "Dos", "Tres"], ["Uno", "Dos", "Tres"], *ROWS], "row 1 .* could be a header"),
+    ([HEADER, *ROWS, [], HEADER, *ROWS], "row 10 .* is a header below the first stops"),
+    ([*ROWS, HEADER, *ROWS], "row 8 .* is a header below the first stops"),
+    ([HEADER * 2, *(row * 2 for row in ROWS)], "row 1 .* must number the reels"),
+    ([["Reel 1", "Reel 2", "Reel 4"], *ROWS], "row 1 .* must number the reels"),
+    ([[*HEADER, "Reel 4"], *ROWS], "reel 4, in column D, has no stops"),
+    ([[*HEADER, "Weight"], *([*r, "2"] for r in ROWS)], "row 2, column D holds '2'"),
+    ([HEADER, [*ROWS[0], "check"], *ROWS[1:]], "row 2, column D holds 'check'"),
+    ([[*ROWS[0], "check"], *ROWS[1:]], "row 1, column D holds 'check'"),
+    ([HEADER, *ROWS[:5], ["5", "5", "5"]], "row 7 .* looks like a note or a total"),
+    ([HEADER, ["7 stops", "5 stops", "6 stops"], *ROWS], "row 2 .* looks like a note"),
+    ([HEADER, ["Sym"] * 3, *ROWS], "row 2 .* looks like a note"),
+    ([HEADER, *ROWS[:5], ["---"] * 3], "row 7 .* looks like a note"),
+    ([["No.", *HEADER], ["-"] * 4, *numbered(ROWS)], "row 2, column A holds '-' where stop"),
+    ([[n, *row] for n, row in zip("4172536", ROWS, strict=True)], "row 1, column A holds '4'"),
+    (numbered(ROWS[:3]) + [["", *row] for row in ROWS[3:]], "could be a reel or stop numbers"),
+    ([HEADER, *ROWS, ["Version 3"]], "row 9 .* looks like a note or a total"),
+    ([HEADER, *changed(5, 1, "5")], "row 7, column B looks like the reel's length"),
+    ([["Stop", *HEADER], *numbered(ROWS), ["Total", "7"]], "row 9, column A holds 'Total'"),
+    (numbered(ROWS)[:3] + numbered(ROWS)[4:], "row 4, column A holds '5' where stop number 4"),
+    ([[name, *reel] for name, reel in zip(HEADER, REELS, strict=True)], "must be a column"),
+    (changed(4, 0, "#REF!"), "row 5, column A: #REF! is a formula's error"),
+    (changed(4, 0, "2024-03-01"), "row 5, column A: '2024-03-01' is a date"),
+    (changed(4, 0, "x" * 101), "row 5, column A: .* too long"),
+    ([HEADER], "it has no stops"),
+    ([], "it is empty"),
+]
+
+
+@pytest.mark.parametrize(("rows", "message"), REFUSALS, ids=[case[1][:40] for case in REFUSALS])
+def test_a_doubt_is_refused_with_file_row_and_cause(reels_of, rows, message):
+    with pytest.raises(ValueError, match=rf"game\.toml: strips\.(csv|xlsx): .*{message}"):
+        reels_of(rows)
+
+
+def test_a_paid_symbol_on_no_reel_is_named_with_the_reel_file(reels_of):
+    rows = [["H1" if cell == "H_1" else cell for cell in row] for row in ROWS]
+    with pytest.raises(ValueError, match=r"'H_1' is on no reel in strips\..*did you mean 'H1'"):
+        reels_of(rows)
