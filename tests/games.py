@@ -5,7 +5,33 @@ import subprocess
 import sys
 from fractions import Fraction
 
-from oddsmith import SMC, Casino, GameSpinner, Girl, Rule, SlotMachine, World, random_maze
+from oddsmith import (
+    SMC,
+    Casino,
+    FreeSpins,
+    GameSpinner,
+    Girl,
+    Lines,
+    Rule,
+    Scatter,
+    SlotMachine,
+    VideoSlot,
+    Wild,
+    World,
+    random_maze,
+)
+
+VIDEO = {
+    "reels": [list("ASBWAB"), list("ASBAWBB"), list("ASWBA")],
+    "rows": 2,
+    "cost": 4,
+    "scoring": Lines([[0, 0, 0], [1, 0, 1]]),
+    "pays": {"A": {3: 5}, "B": {2: 1, 3: 3}},
+    "wild": Wild("W", multiplier=2),
+    "scatter": Scatter("S", times_cost={3: 1}, awards={3: 2}),
+    "free_spins": FreeSpins(multiplier=2, unmultiplied=[("A", 3)]),
+    "name": "Small",
+}
 
 
 def paying(chances, *, cost=1, name=None):
@@ -62,6 +88,8 @@ def every_game():
     return {
         "machine": (SMC(), 5_000_001),
         "casino": (Casino(tokens=2), 10_001),
+        "video": (VideoSlot(**VIDEO), 2_500_001),
+        "video casino": (Casino([VideoSlot(**VIDEO), SMC()], tokens=9, goal=50), 10_001),
         "spinner": (GameSpinner(2), 5_000_001),
         "one sector": (GameSpinner(1), 5_000_001),
         "maze": (World(Girl(10, random_maze(12, seed=1))), 300_001),

@@ -6,11 +6,11 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from files.machine_files import SLOT, VIDEO
+from files.reel_files import HEADER, REELS, RULES, as_csv, as_xlsx, grid, numbered, read, repacked
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from files.machine_files import SLOT, VIDEO
 from oddsmith import Machine, World, load
-from files.reel_files import HEADER, REELS, RULES, as_csv, as_xlsx, grid, numbered, read, repacked
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*not the same symbol")
 

@@ -8,8 +8,8 @@ import zipfile
 
 import openpyxl
 import pytest
-from oddsmith import load
 from files.reel_files import HEADER, REELS, RULES, SHEET, as_csv, as_xlsx, grid, read, repacked
+from oddsmith import load
 
 ROWS = [HEADER, *grid()]
 BOOK = as_xlsx(ROWS)

@@ -143,7 +143,9 @@ def test_class_attributes_are_saved_and_symbols_become_text(again):
 
 def test_a_saved_file_is_laid_out_for_editing(tmp_path):
     rules = [Rule(9, pattern=["Bell", ["Bell", 7]], name="bells")]
-    machine = SlotMachine([["Bell"] * 14, {"Bell": Fraction(1, 3), 7: 0.5}], rules=rules, name="Mine")
+    machine = SlotMachine(
+        [["Bell"] * 14, {"Bell": Fraction(1, 3), 7: 0.5}], rules=rules, name="Mine"
+    )
     save(machine, tmp_path / "mine.toml")
     assert (tmp_path / "mine.toml").read_text().split("\n") == [
         *("format = 1", 'kind = "slot"', 'name = "Mine"', "cost = 1", "reels = [", "  ["),

@@ -121,7 +121,9 @@ def test_a_return_over_100_percent_is_pointed_out_in_every_form():
     assert par.to_dict()["warnings"] == [warning]
     assert warning in as_text(par)
     assert warning in as_html(par)
-    assert ["pays 100", "100", "1", "6.2500%", "16.00", "625.0000%", "92.6%"] in rows_of(as_text(par))
+    assert ["pays 100", "100", "1", "6.2500%", "16.00", "625.0000%", "92.6%"] in rows_of(
+        as_text(par)
+    )
 
 
 def test_weights_are_counted_as_in_the_cycle():

@@ -1,16 +1,13 @@
 """Published games, whose files are not part of the project. They are read from ../shared/games."""
 
-import csv
 import json
 import math
 import os
 from fractions import Fraction
 from pathlib import Path
 
-import oddsmith
 import pytest
-import tomli
-from oddsmith import simulate, solve
+from oddsmith import load, simulate, solve
 
 GAMES = Path(__file__).parents[3] / "shared" / "games"
 CLASSIC = ["21-bell", "red-white-blue"]
@@ -25,29 +22,6 @@ def _needs_the_games():
     if not GAMES.is_dir():
         give_up = pytest.fail if os.environ.get("ODDSMITH_REQUIRE_ALL") == "1" else pytest.skip
         give_up(f"{GAMES} is missing")
-
-
-def load(path):
-    data = tomli.loads(path.read_text())
-    if data.pop("kind", "slot") == "slot":
-        rules = [oddsmith.Rule(**rule) for rule in data.pop("rules")]
-        return oddsmith.SlotMachine(**data, rules=rules)
-    if isinstance(data["reels"], str):
-        _, *rows = csv.reader((GAMES / data["reels"]).read_text().splitlines())
-        data["reels"] = [list(filter(None, column)) for column in zip(*rows, strict=True)]
-    for tables in (data["pays"], data["scatter"]):
-        for key, table in tables.items():
-            if isinstance(table, dict):
-                tables[key] = {int(count): amount for count, amount in table.items()}
-    scoring = {"lines": oddsmith.Lines, "ways": oddsmith.Ways}[data["scoring"].pop("kind")]
-    parts = {
-        "scoring": scoring,
-        "wild": oddsmith.Wild,
-        "scatter": oddsmith.Scatter,
-        "free_spins": oddsmith.FreeSpins,
-    }
-    made = {key: part(**data[key]) for key, part in parts.items() if key in data}
-    return oddsmith.VideoSlot(**data | made)
 
 
 @pytest.mark.parametrize("name", CLASSIC + VIDEO)

@@ -225,7 +225,9 @@ class _Layout:
             raise ValueError(f"{body[0]} runs across, but each reel must be a column")
 
         def is_shared(text: str) -> bool:
-            return self.fold[text] in self.named or columns_with[self.fold[text]] >= min(2, len(order))
+            return self.fold[text] in self.named or columns_with[self.fold[text]] >= min(
+                2, len(order)
+            )
 
         if not (any(map(is_shared, self.rest(body[0]))) and self.is_stops(body[0])):
             raise ValueError(
@@ -242,7 +244,9 @@ class _Layout:
                 )
         return order, numbering
 
-    def check_rows(self, header: Row | None, body: list[Row], reels: dict[int, Column], numbering: list[int]) -> None:
+    def check_rows(
+        self, header: Row | None, body: list[Row], reels: dict[int, Column], numbering: list[int]
+    ) -> None:
         """Refuses a second header, a total or a footnote, which would count as stops."""
         strays = []
         for row in body:

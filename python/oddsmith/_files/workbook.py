@@ -156,7 +156,9 @@ class _Book:
         with _damage(), sheet._get_source() as file:  # A read-only sheet offers no other way.
             for column, top, bottom in _MERGE.findall(file.read()):
                 if top != bottom:
-                    starts.setdefault(int(top), set()).add(column_index_from_string(column.decode()))
+                    starts.setdefault(int(top), set()).add(
+                        column_index_from_string(column.decode())
+                    )
         return starts
 
     def lines(self, title: str) -> Iterator[list[str]]:
