@@ -72,7 +72,8 @@ class Lab:
         url, token = self.server["url"], self.server["token"]
         self.page.goto(f"{url}lab/tree/{self.name}?reset&token={token}")
         self.page.wait_for_function(
-            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+            "window.jupyterapp?.shell.currentWidget"
+            "?.sessionContext?.session?.kernel?.status == 'idle'"
         )
 
     def run(self, *cells):
@@ -95,7 +96,8 @@ class Lab:
         """The value in the kernel, once it has dealt with every press made so far."""
         script = f"""async (value) => {{
             const request = {{ code: "", silent: true, user_expressions: {{ value }} }};
-            const reply = await {NOTEBOOK}.sessionContext.session.kernel.requestExecute(request).done;
+            const kernel = {NOTEBOOK}.sessionContext.session.kernel;
+            const reply = await kernel.requestExecute(request).done;
             return reply.content.user_expressions.value;
         }}"""
         answer = self.page.evaluate(script, expression)

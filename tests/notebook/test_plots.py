@@ -129,7 +129,7 @@ def test_exact_chances_are_marked_over_a_samples_bars():
 
 def test_a_tiny_chance_is_in_view():
     ax = plot.payouts(paying({0: 9 * 10**12 - 1, 2: 10**12, 1000: 1}))
-    assert bars(ax) == approx({"0": 0.9, "2": 0.1, "1,000": 1e-13}, abs=0)
+    assert bars(ax) == approx({"0": 0.9, "2": 0.1, "1,000": 1e-13}, rel=1e-9, abs=0)
     assert ax.get_yscale() == "log"
     assert ax.get_ylim()[0] < 0.5e-13
 
@@ -314,7 +314,7 @@ def test_fortunes_by_coin_flip(world):
 
 
 def test_a_video_slot_is_plotted_like_any_machine(video):
-    plain = video.replace(scatter=None, free_spins=None)
+    plain = video.replace(scatter=None, free_spins=None, pays={"A": {3: 17}, "K": {3: 4}})
     paid = Counter(plain.play(stops).payout for stops in itertools.product(range(7), repeat=3))
     assert len(paid) <= 16
     assert bars(plot.payouts(plain)) == approx({str(k): ways / 343 for k, ways in paid.items()})

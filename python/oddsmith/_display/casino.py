@@ -46,7 +46,7 @@ def casino_card(casino: Casino) -> Markup:
 
 
 def outline(reserves: NDArray[np.int64], stretches: int) -> tuple[NDArray[Any], NDArray[np.int64]]:
-    """The attempts and reserves that give a path its look: its ends, and each stretch's extremes."""
+    """The attempts and reserves that give a path its look: its ends and each stretch's extremes."""
     import numpy as np
 
     size = -(-len(reserves) // stretches)
@@ -63,7 +63,8 @@ def _path(visit: Visit) -> Markup:
     attempts, tokens = outline(visit.reserves, 140)
     top = max(1, int(tokens.max()))
     steps = "".join(
-        f"H{1 + attempt / visit.attempts * (width - 2):.1f}V{2 + (1 - reserve / top) * (height - 3):.1f}"
+        f"H{1 + attempt / visit.attempts * (width - 2):.1f}"
+        f"V{2 + (1 - reserve / top) * (height - 3):.1f}"
         for attempt, reserve in zip(attempts, tokens, strict=True)
     )
     colour = "#e0701a" if visit.ending == "ruin" else "#2b8fd0"

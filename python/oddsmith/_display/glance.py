@@ -1,4 +1,4 @@
-"""A machine's odds, if they can be had at a glance. Showing a machine must never keep one waiting."""
+"""A machine's odds, if they can be had at a glance. A display must never keep one waiting."""
 
 from __future__ import annotations
 

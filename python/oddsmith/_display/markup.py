@@ -121,7 +121,8 @@ def table(
                 cell,
                 value,
                 style=f"padding:3px {0 if place == len(sides) else 18}px 3px 0;border:0;"
-                f"max-width:none;text-align:{'left' if side == 'l' else 'right;white-space:nowrap'};"
+                "max-width:none;"
+                f"text-align:{'left' if side == 'l' else 'right;white-space:nowrap'};"
                 f"vertical-align:middle;{style}",
             )
             for place, (value, side) in enumerate(zip(values, sides, strict=True), 1)

@@ -28,7 +28,7 @@ def angle(sector: int | None, sectors: int) -> float:
 
 
 def wheel(spinner: GameSpinner, before: int | None = None) -> Markup:
-    """The wheel round the origin, stopped at the last spin. A widget turns it there from `before`."""
+    """The wheel round the origin, at its last spin. A widget turns it there from `before`."""
     sectors, last = spinner.sectors, spinner.last_spin
     count = min(sectors, MAX_WEDGES)
     rim = [

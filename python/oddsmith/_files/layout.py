@@ -274,7 +274,8 @@ class _Layout:
             is_length = text == str(len(stops) - 1) and text not in inner | self.named
             if is_length and not _counts_up(text for _, text in stops):
                 raise ValueError(
-                    f"{row.place(column)} looks like the reel's length, {text}, not a stop; delete it"
+                    f"{row.place(column)} looks like the reel's length, {text}, not a stop; "
+                    "delete it"
                 )
 
 

@@ -57,10 +57,9 @@ class ReelReader:
         """Names the reel files, which the constructors cannot, if they lack one of the symbols."""
         for symbol in self._named if self._files else ():
             if symbol not in self._on_reels:
-                raise ValueError(
-                    f"the symbol {symbol!r} is on no reel in {' or '.join(map(printable, self._files))}"
-                    + suggestion(symbol, self._on_reels)
-                )
+                files = " or ".join(map(printable, self._files))
+                hint = suggestion(symbol, self._on_reels)
+                raise ValueError(f"the symbol {symbol!r} is on no reel in {files}{hint}")
 
     def _warn_of_twins(self, reels: list[Any]) -> None:
         """Only a warning, as `save` writes such reels for a machine that has them."""
@@ -121,7 +120,7 @@ class ReelReader:
             raise ValueError(f"{text} is a formula's error, not a symbol")
         if _DATE.fullmatch(text):
             raise ValueError(
-                f"{text!r:.60} is a date or time; format the column as text and type the symbol again"
+                f"{text!r:.60} is a date or time; format the column as text and type it again"
             )
         if len(text) > MAX_SYMBOL or re.search("[\x00-\x1f\ufffd]", text):
             raise ValueError(f"{reprlib.repr(text)} is too long or too garbled for a symbol")

@@ -56,7 +56,8 @@ def _by_count(value: object, what: str) -> dict[int, int]:
     for key in table:
         if not re.fullmatch(r"[1-9][0-9]{0,8}", key):
             raise ValueError(
-                f"{what} must map counts from 1 up, as in {{ 3 = 10, 4 = 50 }}, but has {key!r:.100}"
+                f"{what} must map counts from 1 up, as in {{ 3 = 10, 4 = 50 }}, "
+                f"but has {key!r:.100}"
             )
     return {int(key): amount for key, amount in table.items()}
 

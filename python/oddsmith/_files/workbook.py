@@ -66,8 +66,9 @@ def _damage() -> Iterator[None]:
     try:
         yield
     except Exception as error:
+        cause = str(error.__cause__ or error).partition("\n")[0]
         raise ValueError(
-            f"it is not an XLSX workbook, or it is damaged ({error!s:.100}); "
+            f"it is not an XLSX workbook, or it is damaged ({cause:.100}); "
             "save it again as XLSX, without a password, or as CSV"
         ) from None
 
@@ -129,7 +130,7 @@ class _Book:
     @staticmethod
     def _rows(sheet: Any, *, values_only: bool = False) -> Iterator[Any]:
         with _damage():
-            sheet.reset_dimensions()  # The range that a sheet declares may be far too large or small.
+            sheet.reset_dimensions()  # The range that a sheet declares may be far off.
             yield from sheet.iter_rows(values_only=values_only)
 
     def holding(self, titles: list[str], symbols: Collection[str]) -> list[str]:

@@ -70,7 +70,8 @@ class Cabinet:
     def _highlights(self, wins: Sequence[Highlight]) -> tuple[Markup, Markup]:
         """What goes under the symbols, and what goes over them to fade those that did not win."""
         width, height = self.cell_width, self.cell_height
-        lines, boxes = [], {}
+        lines = []
+        boxes: dict[tuple[int, int], str] = {}
         for number, win in enumerate(wins):
             colour = _WINS[number % len(_WINS)]
             shift = (number % 5 - 2) * 4 * (len(wins) > 1)  # Lines that share a stretch both show.

@@ -1,8 +1,8 @@
-"""What the widgets share. The kernel plays and draws; the browser shows frames and sends presses."""
+"""What the widgets share. The kernel plays and draws; the browser shows it and sends presses."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -84,10 +84,11 @@ class Playable(anywidget.AnyWidget):
         return data | {"image/svg+xml": str(self._frame.svg), "text/plain": repr(self)}, metadata
 
     def _ipython_display_(self) -> None:
-        from IPython.display import publish_display_data
+        from IPython import display
 
-        publish_display_data(*self._repr_mimebundle_())
-        publish_display_data({"text/html": _SPARE % self._frame.svg})
+        publish: Callable[..., None] = display.publish_display_data
+        publish(*self._repr_mimebundle_())
+        publish({"text/html": _SPARE % self._frame.svg})
 
     def __repr__(self) -> str:
         return f"<oddsmith widget: {self._frame.status}>"

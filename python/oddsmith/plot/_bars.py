@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import Any
 
-from ._canvas import Canvas, brief, counted, rough
+from ._canvas import Canvas, Look, brief, counted, rough
 
 MAX_BARS = 16
 
@@ -99,7 +99,7 @@ def _groups(values: Sequence[int]) -> tuple[list[int], list[str], bool]:
 def exact_marks(canvas: Canvas, places: Sequence[int], heights: Sequence[float], name: str) -> None:
     """Diamonds over a sample's bars."""
     size = 7 if len(places) <= 20 else 4
-    look = {"color": canvas.ink, "mec": canvas.paper, "mew": 0.8, "ms": size, "zorder": 3}
+    look: Look = {"color": canvas.ink, "mec": canvas.paper, "mew": 0.8, "ms": size, "zorder": 3}
     canvas.ax.plot(places, heights, "D", label=name, **look)
 
 
@@ -132,7 +132,7 @@ def bars(canvas: Canvas, chances: Chances, *, may_be_log: bool = True) -> bool:
     log = may_be_log and not is_bell and max(heights) > 200 * min(heights)
     canvas.chances(min(heights), max(heights), log=log)
     is_crowded = (max(map(len, names)) + 1.5) * len(names) > canvas.letters()
-    slant: dict[str, Any] = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    slant: Look = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
     ax.set_xticks(places, names, **(slant if is_crowded else {}))
     margin = max(0.7, (5 - len(names)) / 2)
     ax.set_xlim(-margin, len(names) - 1 + margin)
@@ -147,7 +147,7 @@ def histogram(canvas: Canvas, chances: Chances, low: int, high: int) -> int:
     exact, seen = chances.between(edges)
     sides = [edge - 0.5 for edge in edges]
     if seen:
-        look = {"color": canvas.main, "alpha": 0.7, "label": chances.sample_label}
+        look: Look = {"color": canvas.main, "alpha": 0.7, "label": chances.sample_label}
         ax.stairs(seen, sides, fill=True, **look)
     else:
         ax.stairs(exact, sides, fill=True, color=canvas.main, alpha=0.35)

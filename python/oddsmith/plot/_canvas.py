@@ -27,6 +27,9 @@ _LOOK: dict[Any, Any] = {
     "grid.alpha": 0.3,
 }
 
+#: Keyword arguments for matplotlib.
+Look = dict[str, Any]
+
 #: Keeps a name such as "$5 or $10" from being read as a formula.
 PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
 
@@ -46,8 +49,10 @@ class Canvas:
             look = {key: value for key, value in _LOOK.items() if style[key] == default[key]}
             if style["axes.grid"]:
                 look.pop("axes.grid.axis", None)
+            # The first figure sets up Jupyter's backend, and `rc_context` would undo that.
+            figure = pyplot.figure(figsize=look.get("figure.figsize"), layout="constrained")
             with mpl.rc_context(look):
-                ax = pyplot.figure(layout="constrained").add_subplot()
+                ax = figure.add_subplot()
             if "axes.grid" in look:
                 ax.grid(axis="y", alpha=look.get("grid.alpha", style["grid.alpha"]))
         elif not isinstance(ax, Axes):

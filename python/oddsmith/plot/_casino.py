@@ -9,7 +9,7 @@ from .._core import Casino, whole
 from .._display.casino import outline
 from .._visits import VisitSample
 from ._bars import Chances, bars, chance_label, histogram
-from ._canvas import Canvas, brief, counted, rough
+from ._canvas import Canvas, Look, brief, counted, rough
 from ._sources import (
     NO_EXACT_ODDS,
     PATIENCE,
@@ -65,14 +65,14 @@ def reserves(
     canvas = Canvas(ax)
     ax = canvas.ax
     endings = {
-        "goal": ("reached the goal", odds and odds.success, canvas.main, "^"),
-        "ruin": ("ruined", odds and odds.ruin, canvas.bad, "X"),
-        "stopped": ("stopped", odds and odds.stopped, canvas.good, "s"),
-        "cut": ("still playing", None, "0.55", ">"),
+        "goal": ("reached the goal", odds.success if odds else 0, canvas.main, "^"),
+        "ruin": ("ruined", odds.ruin if odds else 0, canvas.bad, "X"),
+        "stopped": ("stopped", odds.stopped if odds else 0, canvas.good, "s"),
+        "cut": ("still playing", 0, "0.55", ">"),
     }
     # Where two endings are possible, rounding must not make one look certain.
     most = 1 - 1e-15 if sum(bool(chance) for _, chance, _, _ in endings.values()) > 1 else 1
-    faint: dict[str, Any] = {
+    faint: Look = {
         "lw": 1.2 if visits <= 50 else 0.7,
         "alpha": min(0.9, max(0.12, 2.6 / visits**0.5)),
     }
@@ -83,7 +83,7 @@ def reserves(
             label = f"{words}: {len(paths[ending]):,}"
             label += f" (exact chance {rough(min(chance, most))})" if chance else ""
             ends = [[part[axis][-1] for part in paths[ending]] for axis in (0, 1)]
-            look = {"color": colour, "mec": canvas.paper, "mew": 0.5, "ms": 7, "zorder": 3}
+            look: Look = {"color": colour, "mec": canvas.paper, "mew": 0.5, "ms": 7, "zorder": 3}
             ax.plot(*ends, marker, label=label, clip_on=False, **look)
 
     every = [path for group in paths.values() for path in group]
@@ -185,7 +185,13 @@ def ruin(casino: Casino, *, ax: Axes | None = None) -> Axes:
     ax.plot(starts, heights, color=canvas.main, lw=2, marker=dots, ms=4, label=label)
     start, end = f"from {counted(casino.tokens, 'token')}", max(int(starts[-1]), 1)
     if own >= 1e-300:
-        look = {"color": canvas.bad, "mec": canvas.paper, "ms": 10, "zorder": 3, "clip_on": False}
+        look: Look = {
+            "color": canvas.bad,
+            "mec": canvas.paper,
+            "ms": 10,
+            "zorder": 3,
+            "clip_on": False,
+        }
         ax.plot(casino.tokens, own, "o", label=f"{start}: {rough(own)}{_one_in(own)}", **look)
         end = max(end, casino.tokens)
     else:

@@ -13,7 +13,7 @@ from .._display.words import shortened
 from .._machines import MachineSample
 from .._runs import Run
 from ._bars import Chances, bars, chance_label
-from ._canvas import Canvas, brief, counted, percent, rough
+from ._canvas import Canvas, Look, brief, counted, percent, rough
 from ._sources import NO_EXACT_ODDS, PATIENCE, check, check_sample, estimate, machine_odds, seeds
 
 if TYPE_CHECKING:
@@ -131,7 +131,7 @@ def convergence(
         shown.append(rtp)
         if odds._peek("std", PATIENCE) is not None:
             lows, highs = zip(*map(odds.interval, plays), strict=True)
-            look = {"color": canvas.main, "alpha": 0.18, "lw": 0}
+            look: Look = {"color": canvas.main, "alpha": 0.18, "lw": 0}
             ax.fill_between(plays, lows, highs, label="95% confidence band", **look)
             shown += [lows[settled], highs[settled]]
     else:

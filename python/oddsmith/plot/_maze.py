@@ -10,7 +10,7 @@ from .._core import World
 from .._maze import MazeSample
 from .._solve import solve
 from ._bars import Chances, bars, chance_label
-from ._canvas import Canvas, brief, counted, rough
+from ._canvas import Canvas, Look, brief, counted, rough
 from ._map import DOORS, Map, Place
 from ._sources import NO_EXACT_ODDS, PATIENCE, check, check_sample, estimate
 
@@ -66,12 +66,12 @@ def _draw_doors(canvas: Canvas, chart: Map, places: dict[int, Place], size: floa
         ax.plot(
             [], [], color=canvas.ink, alpha=0.5, lw=1, ls=_DOOR_LINES[door], label=f"{name} door"
         )
-    glow: dict[str, Any] = {"color": canvas.gold, "lw": max(3, size / 4.5), "zorder": 1.8}
+    glow: Look = {"color": canvas.gold, "lw": max(3, size / 4.5), "zorder": 1.8}
     if best:
-        ax.plot([], [], label="best path, with her coins", **glow | {"lw": 4})
-    for before, move in pairwise(chart.path):
-        if move.room in places and before.room not in places:  # It comes out of the break.
-            x, y = places[move.room]
+        ax.plot([], [], label="best path, with her coins", color=canvas.gold, lw=4)
+    for before, after in pairwise(chart.path):
+        if after.room in places and before.room not in places:  # It comes out of the break.
+            x, y = places[after.room]
             ax.plot([x - 0.7, x], [y, y], solid_capstyle="round", **glow)
     for room, (x, y) in places.items():
         doors = chart.doors(room)
@@ -108,7 +108,7 @@ def _draw_rooms(canvas: Canvas, chart: Map, places: dict[int, Place], size: floa
             0.25 * own + 0.75 * paper
             for own, paper in zip(to_rgb(colour), canvas.paper, strict=False)
         ]
-        look = {"mfc": tint, "mec": colour, "mew": 1.4, "zorder": 3, "clip_on": False}
+        look: Look = {"mfc": tint, "mec": colour, "mew": 1.4, "zorder": 3, "clip_on": False}
         xs, ys = zip(*(places[room] for room in rooms), strict=True)
         canvas.ax.plot(xs, ys, marker, ms=scale * size, **look)
         canvas.ax.plot([], [], marker, ms=9 * scale, label=kind, **look)
@@ -144,7 +144,7 @@ def maze(world: World, *, ax: Axes | None = None) -> Axes:
             canvas.label(words, (x + _GAP / 2 + 0.5, 0), alpha=0.75)
     for depth, count in left_out.items():
         if count:
-            look = {"fontsize": "x-small", "alpha": 0.75, "va": "top"}
+            look: Look = {"fontsize": "x-small", "alpha": 0.75, "va": "top"}
             canvas.label(f"{_small(count)}\nmore", (depths[depth], -1.02), **look)
     ax.set_xlim(-0.6, width - 0.4)
     ax.set_ylim(-1.25 if any(left_out.values()) else -1.05, 1.1)

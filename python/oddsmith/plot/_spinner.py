@@ -10,7 +10,7 @@ from .._core import MAX_COUNTED_SECTORS, GameSpinner, choose_seed, whole
 from .._runs import Run
 from .._solve import simulate, solve
 from ._bars import Chances, bars, even_edges, exact_marks, label_bars
-from ._canvas import Canvas, brief, counted, rough
+from ._canvas import Canvas, Look, brief, counted, rough
 from ._sources import check
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ def sectors(
     ax.plot([sides[0], sides[-1]], [1 / count] * 2, color=canvas.ink, lw=1.4, label="exact")
     lows = [max(0, 1 / count - margin) for margin in margins]
     highs = [min(1, 1 / count + margin) for margin in margins]
-    look = {"color": canvas.main, "alpha": 0.18, "lw": 0, "zorder": 0.9}
+    look: Look = {"color": canvas.main, "alpha": 0.18, "lw": 0, "zorder": 0.9}
     ax.stairs(highs, sides, baseline=lows, fill=True, label="95% band", **look)
     for bound in (lows, highs):
         ax.stairs(bound, sides, baseline=None, color=canvas.ink, lw=0.8, ls=":", zorder=2)
