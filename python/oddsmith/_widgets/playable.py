@@ -17,7 +17,7 @@ _HERE = Path(__file__).parent
 #: JupyterLab shows a reopened notebook's widget as an error, and passes over the picture that was
 #: saved with it. This reveals a spare picture after such a widget, and nowhere else.
 _SPARE = """<style>
-.jp-OutputArea-child:has([data-mime-type*="widget-view"]):not(:has(.oddsmith-widget))
+.jp-OutputArea-child:has(> .jupyter-widgets):not(:has(.oddsmith-widget))
 + .jp-OutputArea-child .oddsmith-spare { display: block !important; }
 </style><div class="oddsmith-spare mathjax_ignore" style="display:none">%s</div>"""
 
