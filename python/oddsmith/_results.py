@@ -10,30 +10,18 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar, overload
 
 from ._core import PICKLE_VERSION, TooCostlyError, check_version
+from ._mapping import ReadOnlyDict
 from ._sheet import Sheet
 
 if TYPE_CHECKING:
     from typing_extensions import Self
 
-Key = TypeVar("Key")
 Value = TypeVar("Value")
 
 # Budgets for a costly figure, in the core's steps of about a nanosecond.
 GLANCE = 50_000_000  # printing and `to_dict`
 MOMENT = 4_000_000_000  # the command line
 LIMIT = 20_000_000_000  # asking for the figure by name
-
-
-class ReadOnlyDict(dict[Key, Value]):
-    """A dict that cannot be changed. Its copies and pickles are plain dicts."""
-
-    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
-        raise TypeError("this mapping is read-only; dict(mapping) gives a copy to change")
-
-    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (dict(self),)
 
 
 def _read_only(value: Any) -> Any:

@@ -1,4 +1,4 @@
-//! The one call from the bindings up into the Python package: a class's display in a notebook.
+//! A class's display in a notebook, which the Python package draws and is imported on first use.
 
 use pyo3::prelude::*;
 

@@ -17,8 +17,8 @@ pub fn record<T: PyClass<BaseType = VideoRecord>>(fields: T) -> PyClassInitializ
 
 /// `dict` as a mapping that refuses changes, since they would not reach the game.
 pub fn read_only<'py>(dict: Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
-    let results = dict.py().import("oddsmith._results")?;
-    results.call_method1("ReadOnlyDict", (dict,))
+    let mapping = dict.py().import("oddsmith._mapping")?;
+    mapping.call_method1("ReadOnlyDict", (dict,))
 }
 
 fn with_names<T>(

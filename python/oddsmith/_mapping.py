@@ -1,0 +1,21 @@
+"""A read-only dict. The bindings use it too, so this module imports nothing from the package.
+
+It is not in Rust because the stable ABI of Python 3.10 cannot subclass `dict`.
+"""
+
+from typing import Any, NoReturn, TypeVar
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class ReadOnlyDict(dict[Key, Value]):
+    """A dict that cannot be changed. Its copies and pickles are plain dicts."""
+
+    def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("this mapping is read-only; dict(mapping) gives a copy to change")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return dict, (dict(self),)
