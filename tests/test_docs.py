@@ -2,6 +2,7 @@
 
 import doctest
 import re
+import runpy
 import shutil
 import sys
 import types
@@ -47,5 +48,20 @@ def test_a_public_name_has_a_docstring_whose_examples_hold(name):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_a_pages_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!http)([^)#\s]+)", BLOCK.sub("", page.read_text("utf-8")))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    text = BLOCK.sub("", page.read_text("utf-8"))
+    for file, anchor in re.findall(r'(?:\]\(|src=")(?!http)([^)#"\s]*)#?([^)"\s]*)', text):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"\(docs/([\w-]+\.md)\)", PAGES[0].read_text("utf-8"))
+    assert set(listed) == {page.name for page in PAGES[1:]}
+
+
+def test_the_reference_is_what_the_docstrings_give():
+    script = runpy.run_path(ROOT / "scripts/reference.py")
+    assert script["PAGE"].read_text("utf-8") == script["page"](), "run scripts/reference.py"
