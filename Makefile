@@ -5,7 +5,7 @@ SOURCE := $(RUST) pyproject.toml $(shell find python -type f ! -name '*.pyc' ! -
 DEV := $(CURDIR)/.venv/dev
 IN_DEV := VIRTUAL_ENV="$(DEV)" PATH="$(DEV)/bin:$$PATH" PYO3_PYTHON="$(DEV)/bin/python"
 
-.PHONY: demo develop lint test browser bench clean
+.PHONY: demo develop lint test browser installs bench clean
 
 demo: .venv/user/installed
 	.venv/user/bin/oddsmith casino --odds
@@ -28,6 +28,13 @@ test: lint
 browser: develop
 	$(DEV)/bin/python -m pip install -q --group browser
 	$(IN_DEV) pytest tests/browser
+
+# Tries each way to install: a wheel, an sdist, and a URL of the last commit.
+installs: .venv/dev/tools
+	rm -rf target/dist
+	$(IN_DEV) maturin build --release --out target/dist
+	$(IN_DEV) maturin sdist --out target/dist
+	$(IN_DEV) python scripts/check_install.py target/dist/* "git+file://$(CURDIR)"
 
 # `make bench ONLY="spins visits"` runs some of the files in benchmarks/.
 bench: .venv/user/installed
