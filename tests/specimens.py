@@ -1,0 +1,121 @@
+"""One object of every kind that users can store, and what each looks like from outside."""
+
+from fractions import Fraction
+
+import oddsmith
+from games import VIDEO, Jackpot, russell_norvig
+from oddsmith import (
+    SMA,
+    SMB,
+    SMC,
+    Casino,
+    ElfRoom,
+    GameSpinner,
+    Girl,
+    Machine,
+    MonsterRoom,
+    Rule,
+    SlotMachine,
+    VideoSlot,
+    Ways,
+    Wild,
+    WizardRoom,
+    World,
+    best_strategy,
+    simulate,
+    solve,
+)
+
+RULES = [
+    Rule(9, pattern=["a", ["a", "b"], "*"], name="nine"),
+    Rule(2, count={"b": 1}, alike=[2, 1]),
+]
+WEIGHTED = [["a", "b", "b"], {"a": Fraction(1, 3), "b": 0.25}, {"a": 1, "b": 5}]
+WIZARD = WizardRoom(2, 10)
+HALL = ElfRoom(5, MonsterRoom(12, WIZARD, WizardRoom(1, 30)), WIZARD)
+
+
+def played(game):
+    for _ in range(5):
+        game.spin() if isinstance(game, GameSpinner) else game.play()
+    return game
+
+
+def game_files():
+    return {
+        "slot": SlotMachine(WEIGHTED, rules=RULES, cost=2, name="Weighted"),
+        "lines": VideoSlot(**VIDEO),
+        "ways": VideoSlot(
+            **VIDEO | {"scoring": Ways(), "wild": None, "scatter": None, "free_spins": None}
+        ),
+        "maze": World(Girl(10, HALL)),
+    }
+
+
+def specimens():
+    casino = Casino([SMA(), russell_norvig()], tokens=3, goal=12)
+    video, world = VideoSlot(**VIDEO, seed=1), World(Girl(7, HALL))
+    round_played = video.play([0, 0, 0])
+    games = {
+        "machine": SMB(),
+        "video": video,
+        "casino": casino,
+        "spinner": GameSpinner(3),
+        "maze": world,
+    }
+    return {
+        **{kind.__name__: played(kind(seed=1)) for kind in (SMA, SMB, SMC)},
+        "SlotMachine": played(SlotMachine(WEIGHTED, rules=RULES, cost=2, seed=2**70)),
+        "subclass": played(Jackpot(7, seed=1)),
+        "Rule": RULES[0],
+        "Play": SMC(seed=1).play(),
+        "Casino": casino.replace(strategy=best_strategy(casino), max_attempts=50),
+        "Visit": casino.visit(seed=3),
+        "Win": Casino().visit(seed=1).wins[0],
+        "GameSpinner": played(GameSpinner(2, seed=1)),
+        "ElfRoom": HALL,
+        "MonsterRoom": HALL.left,
+        "WizardRoom": WIZARD,
+        "Girl": Girl(25, WIZARD, rewarded=True),
+        "World": world,
+        "Picture": world.girl.draw(),
+        "VideoSlot": played(video),
+        "Ways": Ways(),
+        "Wild": Wild("W", multiplier=2),
+        **{
+            type(VIDEO[name]).__name__: VIDEO[name] for name in ("scoring", "scatter", "free_spins")
+        },
+        "Round": round_played,
+        "Step": round_played.steps[0],
+        "Prize": round_played.steps[0].prizes[0],
+        "PrizeOdds": solve(SMA()).prizes[2],
+        **{f"{name} odds": solve(game) for name, game in games.items()},
+        **{f"{name} sample": simulate(game, 100, seed=1) for name, game in games.items()},
+    }
+
+
+def outside(value):
+    """Plain data of all that a user can read, and of how a seeded game goes on."""
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, Fraction):
+        return str(value)
+    if hasattr(value, "items"):
+        return [[outside(key), outside(entry)] for key, entry in value.items()]
+    if hasattr(value, "__iter__"):
+        return [outside(item) for item in getattr(value, "tolist", lambda: value)()]
+    if callable(value):
+        return [value(reserve) for reserve in range(15)]
+    names = {*dir(value), *getattr(value, "_figures", ())}
+    parts = {name: getattr(value, name) for name in sorted(names) if not name.startswith("_")}
+    seen = {n: outside(part) for n, part in parts.items() if n == "strategy" or not callable(part)}
+    if isinstance(value, Machine | GameSpinner) and value.seed is not None:
+        step = value.spin if isinstance(value, GameSpinner) else value.play
+        seen["next"] = [outside(step()) for _ in range(6)]
+    return {"class": type(value).__name__, **seen}
+
+
+def public_classes():
+    kinds = [getattr(oddsmith, name) for name in oddsmith.__all__]
+    abstract = (Machine, oddsmith.Room, oddsmith.TooCostlyError)
+    return {kind for kind in kinds if isinstance(kind, type) and kind not in abstract}

@@ -1,0 +1,67 @@
+"""What users stored with a release must open whole in every later one.
+
+Each folder in tests/stored/ was written once and never changes. To add one for a new format
+version, run `python tests/test_stored.py format-N`.
+"""
+
+import json
+import pickle
+import sys
+from pathlib import Path
+
+import pytest
+from oddsmith import load, save
+from specimens import game_files, outside, public_classes, specimens
+
+STORED = Path(__file__).parent / "stored"
+FILES = sorted(path for path in STORED.glob("*/*") if path.suffix in (".pickle", ".toml"))
+
+
+def opened(path):
+    return load(path) if path.suffix == ".toml" else pickle.loads(path.read_bytes())
+
+
+def assert_holds(now, then):
+    """A later release may add attributes, and round floats differently."""
+    if isinstance(then, dict):
+        for name in then:
+            assert_holds(now[name], then[name])
+    elif isinstance(then, list):
+        for pair in zip(now, then, strict=True):
+            assert_holds(*pair)
+    else:
+        assert now == (pytest.approx(then, rel=1e-9) if isinstance(then, float) else then)
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}/{path.name}")
+def test_a_stored_file_opens_whole(path):
+    expected = json.loads((path.parent / "expected.json").read_text("utf-8"))
+    assert_holds(outside(opened(path)), expected[path.name])
+
+
+def test_every_public_class_has_a_stored_pickle():
+    assert public_classes() <= {type(opened(path)) for path in FILES if path.suffix == ".pickle"}
+
+
+def store(folder):
+    folder.mkdir(parents=True)
+    expected = {}
+    for name, value in specimens().items():
+        path = folder / f"{name.replace(' ', '-')}.pickle"
+        path.write_bytes(pickle.dumps(value, protocol=4))
+        expected[path.name] = outside(pickle.loads(path.read_bytes()))
+    for name, game in game_files().items():
+        save(game, folder / f"{name}.toml")
+        expected[f"{name}.toml"] = outside(load(folder / f"{name}.toml"))
+    lines = [f"{json.dumps(name)}: {json.dumps(seen)}" for name, seen in expected.items()]
+    (folder / "expected.json").write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")
+
+
+@pytest.mark.parametrize("name", specimens())
+def test_a_pickle_made_today_opens_whole(name):
+    value = specimens()[name]
+    assert outside(pickle.loads(pickle.dumps(value))) == outside(value)
+
+
+if __name__ == "__main__":
+    store(STORED / sys.argv[1])
