@@ -196,6 +196,11 @@ def machine_sample(name: str, cost: int, run: Run, counts: Counts) -> MachineSam
     )
 
 
+def prize_name(rule: _core.Rule, number: int) -> str:
+    """A rule's key in `prizes`."""
+    return f"rule {number}" if rule.name is None else rule.name
+
+
 def solve_slots(machine: SlotMachine) -> MachineOdds:
     table = _core.tabulate(machine)
     cost, cycle, labels = table.cost, table.cycle, table.labels

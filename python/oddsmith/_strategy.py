@@ -22,7 +22,7 @@ class Strategy:
 
     def __call__(self, reserve: int) -> str | None:
         # Below the first start, place -1 is the choice at the goal, which is None as well.
-        return self._choices[bisect_right(self._starts, reserve) - 1]
+        return self._choices[bisect_right(self._starts, _core.whole(reserve, "reserve", 0)) - 1]
 
     def __repr__(self) -> str:
         runs = list(zip(self._choices, self._starts, self._starts[1:], strict=False))

@@ -5,8 +5,11 @@ use std::fmt::Display;
 use num_bigint::{BigInt, BigUint};
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyFrozenSet, PyInt, PyMapping, PySet, PyString};
+use pyo3::types::{
+    PyBool, PyByteArray, PyBytes, PyFloat, PyFrozenSet, PyInt, PyMapping, PySet, PyString,
+};
 
+use crate::error::require;
 use crate::machine::MAX_TOKENS;
 use crate::text::{self, grouped};
 
@@ -35,6 +38,15 @@ pub fn wrong_type(what: impl Display, wanted: &str, value: &Bound<'_, PyAny>) ->
     PyTypeError::new_err(format!("{what} must be {wanted}, not {}", shown(value)))
 }
 
+/// False for the likes of `Decimal("1e999999999")`, whose exact ratio would take hours to write out.
+fn has_modest_exponent(value: &Bound<'_, PyAny>) -> PyResult<bool> {
+    Ok(match value.extract::<f64>() {
+        Ok(0.0) => !value.is_truthy()?,
+        Ok(float) => !float.is_infinite(),
+        Err(_) => true,
+    })
+}
+
 /// An integer of any size, from an `int`, a numpy integer or an integral number such as `2.0`.
 fn integer(value: &Bound<'_, PyAny>, what: &impl Display) -> PyResult<BigInt> {
     let is_bool = value.is_instance_of::<PyBool>() || value.extract::<bool>().is_ok();
@@ -43,6 +55,11 @@ fn integer(value: &Bound<'_, PyAny>, what: &impl Display) -> PyResult<BigInt> {
             return Ok(number);
         }
         if let Ok(ratio) = value.getattr("as_integer_ratio") {
+            require!(
+                value.is_instance_of::<PyFloat>() || has_modest_exponent(value)?,
+                "{what} must be a whole number in the range of a float, not {}",
+                shown(value)
+            );
             let ratio = ratio
                 .call0()
                 .and_then(|pair| pair.extract::<(BigInt, BigInt)>());
@@ -112,7 +129,11 @@ pub fn items<'py>(
     let (false, Ok(iterator)) = (unfit, value.try_iter()) else {
         return Err(wrong_type(what, wanted, value));
     };
-    let items: Vec<_> = iterator.take(MAX_ITEMS + 1).collect::<PyResult<_>>()?;
+    // `collect` would ask for the length, which prints an error for the likes of `range(10**30)`.
+    let mut items = Vec::new();
+    for item in iterator.take(MAX_ITEMS + 1) {
+        items.push(item?);
+    }
     if items.len() > MAX_ITEMS {
         let limit = grouped(MAX_ITEMS);
         return Err(PyValueError::new_err(format!(
@@ -137,7 +158,7 @@ pub fn entries<'py>(
 
 /// `; did you mean "..."?` if one of the `known` values looks like `unknown`, else nothing.
 pub fn suggestion<'py>(unknown: &Bound<'py, PyAny>, known: &[Bound<'py, PyAny>]) -> String {
-    let folded = |value: &Bound<'py, PyAny>| value.to_string().to_lowercase();
+    let folded = |value: &Bound<'py, PyAny>| printable(value).unwrap_or_default().to_lowercase();
     let names: Vec<_> = known.iter().take(1000).map(folded).collect();
     let nearest = || -> PyResult<Vec<String>> {
         let difflib = unknown.py().import("difflib")?;

@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
-use super::arguments::{shown, type_name};
+use super::arguments::{shown, string, type_name};
 
 /// The version of what pickles hold.
 pub const VERSION: u32 = 1;
@@ -99,6 +99,9 @@ fn rebuild<'py>(
     arguments: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {
     check_version(version)?;
+    for name in arguments.keys() {
+        string(&name, "the name of an argument")?;
+    }
     kind.call((), Some(arguments))
 }
 

@@ -7,9 +7,11 @@ import copy
 import io
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from .._core import ImpureError, Machine, SlotMachine, TooCostlyError
@@ -19,6 +21,8 @@ from .._solve import solve
 SECONDS = 1
 #: Combinations times rules that the core gets through in about that time.
 MAX_CHECKS = 5_000_000
+#: A reel that was set later has not been checked, and may be endless. Play refuses a longer one.
+MAX_STOPS = 1_000_000
 
 Symbols = tuple[Any, ...]
 
@@ -36,10 +40,7 @@ def faces(reel: Any) -> dict[Any, Any]:
     """Each symbol of a reel, with its weight."""
     if isinstance(reel, Mapping):
         return {symbol: weight for symbol, weight in reel.items() if weight}
-    counts: dict[Any, Any] = {}
-    for symbol in reel:
-        counts[symbol] = counts.get(symbol, 0) + 1
-    return counts
+    return Counter(islice(reel, MAX_STOPS))
 
 
 def glance(machine: Machine, deadline: float | None = None) -> Glance:

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Any
 
 from .._core import Machine, Rule, SlotMachine, VideoSlot
-from .._machines import MachineOdds
+from .._machines import MachineOdds, prize_name
 from .._sheet import chance, percent
 from . import video
 from .glance import Glance, faces, glance
@@ -58,7 +58,7 @@ def _conditions(rule: Rule) -> Iterator[Markup]:
 
 
 def _rules(machine: SlotMachine, odds: MachineOdds | None) -> Markup:
-    labels = [rule.name or f"rule {number}" for number, rule in enumerate(machine.rules, 1)]
+    labels = [prize_name(rule, number) for number, rule in enumerate(machine.rules, 1)]
     ranked = sorted(zip(machine.rules, labels, strict=True), key=lambda pair: -pair[0].pays)
     kept, left_out = ends(ranked)
     rows = []

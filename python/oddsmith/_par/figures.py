@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Any
 
 from .._core import SlotMachine, VideoSlot
+from .._machines import prize_name
 from .._results import MOMENT, plain
 from .._sheet import percent
 from .._solve import solve
@@ -62,8 +63,7 @@ class ParFigures:
                     pays[scatter.symbol, count] = [times * self.odds.cost]
         else:
             for number, rule in enumerate(self.machine.rules or (), 1):
-                key = f"rule {number}" if rule.name is None else rule.name
-                pays.setdefault(key, []).append(rule.pays)
+                pays.setdefault(prize_name(rule, number), []).append(rule.pays)
         return {key: pays.get(key, [key]) for key in self.odds.prizes}
 
     def ranges(self) -> dict[int, tuple[float, float] | None]:
