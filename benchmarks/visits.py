@@ -8,9 +8,9 @@ from collections.abc import Iterator
 import numba
 import numpy as np
 from numpy.typing import NDArray
-from oddsmith import Casino, best_strategy, simulate, solve
+from oddsmith import Casino, simulate, solve
 
-from .timing import Row, growth, memory, rate, rates, seconds, times
+from .timing import Row, rate, rates, seconds, times
 
 
 def changes() -> NDArray[np.int16]:
@@ -77,8 +77,3 @@ def run() -> Iterator[Row]:
     assert abs(dense_ruin(chances) / solve(Casino()).ruin - 1) < 1e-6
     exact, dense = seconds(lambda: solve(Casino()).ruin, 50), seconds(lambda: dense_ruin(chances))
     yield times("Chance of ruin", exact, "numpy's dense solver", dense, 10)
-    for work, call in {"Chance of ruin": solve, "Best strategy": best_strategy}.items():
-        small, large = (seconds(lambda g=g, f=call: f(Casino(goal=g))) for g in (10**5, 10**6))
-        yield growth(f"{work}, goal 10^6", small, large)
-    code = "solve(Casino(goal=10**{}))"
-    yield memory("Memory to solve goal 10^7", code.format(7), "goal 10^6", code.format(6), 11)
