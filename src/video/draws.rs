@@ -4,6 +4,8 @@
 //! Those draws are the digits of one draw below the product of the bounds, so Lemire's test on that
 //! product alone makes them all exactly even and independent.
 
+use std::ops::Range;
+
 use crate::random::Stream;
 
 /// Spins in a batch.
@@ -52,33 +54,86 @@ pub fn fair(mut word: u64, product: u64, least: u64, stream: &mut Stream) -> u64
 /// For each of the `bounds`, fills a row of `draws` with numbers below it.
 pub fn fill(stream: &mut Stream, mut bounds: &[u64], mut draws: &mut [[u32; BATCH]]) {
     let fills = [
-        fill_rows::<1>,
-        fill_rows::<2>,
-        fill_rows::<3>,
-        fill_rows::<4>,
-        fill_rows::<5>,
-        fill_rows::<6>,
+        [fill_rows::<1, 1>, fill_rows::<1, 2>],
+        [fill_rows::<2, 1>, fill_rows::<2, 2>],
+        [fill_rows::<3, 1>, fill_rows::<3, 2>],
+        [fill_rows::<4, 1>, fill_rows::<4, 2>],
+        [fill_rows::<5, 1>, fill_rows::<5, 2>],
+        [fill_rows::<6, 1>, fill_rows::<6, 2>],
     ];
     while !bounds.is_empty() {
         let fits = |&rows: &usize| bounds.get(..rows).and_then(product).is_some();
         let rows = (2..=fills.len()).rfind(fits).unwrap_or(1);
-        fills[rows - 1](stream, bounds, draws);
+        let serves_two = product(&[bounds[..rows].iter().product(); 2]).is_some();
+        fills[rows - 1][usize::from(serves_two)](stream, bounds, draws);
         (bounds, draws) = (&bounds[rows..], &mut draws[rows..]);
     }
 }
 
-/// Fills the first `ROWS` rows, with one word for each spin.
-fn fill_rows<const ROWS: usize>(stream: &mut Stream, bounds: &[u64], draws: &mut [[u32; BATCH]]) {
+/// Fills the first `ROWS` rows, with one word for so many `SPINS`.
+fn fill_rows<const ROWS: usize, const SPINS: usize>(
+    stream: &mut Stream,
+    bounds: &[u64],
+    draws: &mut [[u32; BATCH]],
+) {
     let bounds: [u64; ROWS] = std::array::from_fn(|row| bounds[row]);
-    let (product, draws) = (bounds.iter().product(), &mut draws[..ROWS]);
-    let least = least_rest(product);
-    let mut words = [[0; 8]; BATCH];
+    let product = bounds.iter().product::<u64>().pow(SPINS as u32);
+    let (least, draws) = (least_rest(product), &mut draws[..ROWS]);
+    let words = &mut [[0; 8]; BATCH][..BATCH / SPINS];
     stream.fill(words.as_flattened_mut());
-    for (spin, word) in words.iter().enumerate() {
+    for (index, word) in words.iter().enumerate() {
         let mut word = fair(u64::from_le_bytes(*word), product, least, stream);
-        for (row, bound) in draws.iter_mut().zip(bounds) {
-            row[spin] = digit(&mut word, bound) as u32;
+        for spin in index * SPINS..(index + 1) * SPINS {
+            for (row, bound) in draws.iter_mut().zip(bounds) {
+                row[spin] = digit(&mut word, bound) as u32;
+            }
         }
+    }
+}
+
+/// Neighbouring spins of a batch that have the same value in some draw.
+pub struct Run {
+    pub draw: usize,
+    pub spins: Range<usize>,
+}
+
+/// One draw for each of many spins, sorted by value. It gives the runs of a batch at a time.
+pub struct Sorted {
+    /// How many spins have each value. Values are taken from the end.
+    counts: Vec<u32>,
+}
+
+impl Sorted {
+    pub fn new(stream: &mut Stream, bound: u64, spins: usize) -> Self {
+        let mut counts = vec![0; bound as usize];
+        let mut rows = [[0; BATCH]; 3];
+        for done in (0..spins).step_by(rows.len() * BATCH) {
+            fill(stream, &[bound; 3], &mut rows);
+            for &draw in rows.as_flattened().iter().take(spins - done) {
+                counts[draw as usize] += 1;
+            }
+        }
+        Self { counts }
+    }
+}
+
+impl Iterator for Sorted {
+    type Item = Vec<Run>;
+
+    fn next(&mut self) -> Option<Vec<Run>> {
+        let (mut runs, mut start) = (Vec::new(), 0);
+        while start < BATCH
+            && let Some(count) = self.counts.pop()
+        {
+            let (draw, end) = (self.counts.len(), start + count as usize);
+            if end > BATCH {
+                self.counts.push((end - BATCH) as u32);
+            }
+            let spins = start..end.min(BATCH);
+            runs.extend((count > 0).then_some(Run { draw, spins }));
+            start = end;
+        }
+        (!runs.is_empty()).then_some(runs)
     }
 }
 
@@ -119,5 +174,20 @@ mod tests {
             }
         }
         assert!(halves.iter().all(|count| (count - 2000).abs() < 200));
+    }
+
+    #[test]
+    fn sorted_draws_fill_whole_batches_and_are_even() {
+        let (mut counts, mut sizes) = ([0; 7], Vec::new());
+        for runs in Sorted::new(&mut Seed::from(3).play(), 7, 70_001) {
+            let mut end = 0;
+            for run in runs {
+                assert_eq!(std::mem::replace(&mut end, run.spins.end), run.spins.start);
+                counts[run.draw] += run.spins.len();
+            }
+            sizes.push(end);
+        }
+        assert_eq!(sizes, batches(70_001).collect::<Vec<_>>());
+        assert!(counts.iter().all(|count| count.abs_diff(10_000) < 400));
     }
 }

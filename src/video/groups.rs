@@ -5,7 +5,7 @@
 
 use super::automaton::{Edge, Numbering};
 use super::diagram::Diagram;
-use super::draws::BATCH;
+use super::draws::{BATCH, Run};
 use super::paytable::{SCATTER_BITS, Total};
 use super::spin::{Reel, Spin};
 use super::tracks::{Outcome, Readers, Track};
@@ -21,8 +21,8 @@ const STATE: u64 = (1 << STATE_BITS) - 1;
 const MAX_REEL_CELLS: usize = 1 << 21;
 /// The most cells in all.
 const MAX_CELLS: usize = 1 << 25;
-/// The first reels are read as one while their tables, in all groups, stay this small.
-const MAX_FUSED_CELLS: usize = 1 << 19;
+/// The first reels are read as one while many spins of a block still share each value of that draw.
+const MAX_FUSED_CELLS: u64 = 1 << 16;
 
 /// The edges of one diagram for one draw. Few of them differ, so each is stored once and the cells
 /// are small, which keeps the tables in the cache.
@@ -112,7 +112,7 @@ impl Groups {
         let &[height, width, _, ..] = &self.bounds[..] else {
             return None;
         };
-        if height * width > (MAX_FUSED_CELLS / self.groups.len()) as u64 {
+        if height * width > MAX_FUSED_CELLS {
             return None;
         }
         let pairs = || (0..height as usize).flat_map(|a| (0..width as usize).map(move |b| (a, b)));
@@ -145,10 +145,13 @@ impl Groups {
         Total(Self::end(path).0 + u64::from(scatters))
     }
 
-    /// The totals of a batch of spins, from a row of `draws` for each bound.
-    pub fn totals(&self, draws: &[[u32; BATCH]], totals: &mut [u64; BATCH]) {
-        totals.fill(0);
-        for (shown, draws) in self.scatters.iter().zip(draws) {
+    /// The totals of a batch of spins, from the `runs` of their first draw and a row of `later`
+    /// draws for each other bound. Those past the last run mean nothing.
+    pub fn totals(&self, runs: &[Run], later: &[[u32; BATCH]], totals: &mut [u64; BATCH]) {
+        for run in runs {
+            totals[run.spins.clone()].fill(self.scatters[0][run.draw].into());
+        }
+        for (shown, draws) in self.scatters[1..].iter().zip(later) {
             for (total, &draw) in totals.iter_mut().zip(draws) {
                 *total += u64::from(shown[draw as usize]);
             }
@@ -159,7 +162,7 @@ impl Groups {
             cells: [0; BATCH],
         };
         for group in &self.groups {
-            living.add(group, draws, totals);
+            living.add(group, runs, later, totals);
         }
     }
 }
@@ -178,32 +181,43 @@ struct Living {
 impl Living {
     /// Adds a group's pay to the totals, a table at a time.
     #[inline(never)]
-    fn add(&mut self, group: &Group, draws: &[[u32; BATCH]], totals: &mut [u64; BATCH]) {
+    fn add(
+        &mut self,
+        group: &Group,
+        runs: &[Run],
+        later: &[[u32; BATCH]],
+        totals: &mut [u64; BATCH],
+    ) {
         let Self {
             spins,
             states,
             cells,
         } = self;
         let place = |spin: u16| usize::from(spin) % BATCH;
-        let (first, first_edges) = (&*group[0].cells, &*group[0].edges);
-        for (cell, &draw) in cells.iter_mut().zip(&draws[0]) {
-            *cell = first[draw as usize];
-        }
         let mut count = 0;
-        for (spin, &cell) in cells.iter().enumerate() {
-            spins[count % BATCH] = spin as u16;
-            count += usize::from(cell != 0);
-        }
-        for (state, &spin) in states.iter_mut().zip(&spins[..count]) {
-            let edge = first_edges[usize::from(cells[place(spin)])];
-            totals[place(spin)] += edge >> STATE_BITS;
-            *state = (edge & STATE) as u32;
+        // The spins of a run share their first edge, and so one row of the second table.
+        for run in runs {
+            let edge = group[0].follow(0, run.draw);
+            if edge > STATE {
+                let totals = totals[run.spins.clone()].iter_mut();
+                totals.for_each(|total| *total += edge >> STATE_BITS);
+            }
+            if edge & STATE != 0 {
+                let row = &group[1].cells[(edge & STATE) as usize..];
+                for (spin, &draw) in run.spins.clone().zip(&later[0][run.spins.clone()]) {
+                    let cell = row[draw as usize];
+                    (spins[count % BATCH], cells[count % BATCH]) = (spin as u16, cell);
+                    count += usize::from(cell != 0);
+                }
+            }
         }
 
-        for (table, draws) in group.iter().zip(draws).skip(1) {
+        for (index, (table, draws)) in group[1..].iter().zip(later).enumerate() {
             let (rows, edges) = (&*table.cells, &*table.edges);
-            for ((cell, &spin), &state) in cells.iter_mut().zip(&spins[..count]).zip(&*states) {
-                *cell = rows[(state + draws[place(spin)]) as usize];
+            if index > 0 {
+                for ((cell, &spin), &state) in cells.iter_mut().zip(&spins[..count]).zip(&*states) {
+                    *cell = rows[(state + draws[place(spin)]) as usize];
+                }
             }
             for index in 0..std::mem::take(&mut count).min(BATCH) {
                 let (spin, edge) = (spins[index], edges[usize::from(cells[index])]);
@@ -304,15 +318,22 @@ mod tests {
         let mut groups = Groups::new(&spin, &readers, watch).unwrap().unwrap();
         assert!(groups.len() > 1 && groups.fuse().is_some());
 
-        let (mut rows, mut totals) = ([[0; BATCH]; 4], [0; BATCH]);
-        for _ in 0..20 {
-            draws::fill(&mut stream, &groups.bounds, &mut rows);
-            groups.totals(&rows, &mut totals);
-            for (index, &total) in totals.iter().enumerate() {
-                let draws @ [pair, c, d, e] = rows.map(|row| row[index]);
-                let plain = spin.total(&[pair / 100, pair % 100, c, d, e, 0, 0]);
-                assert_eq!((Total(total), groups.total(&draws)), (plain, plain));
+        let (mut later, mut totals) = ([[0; BATCH]; 3], [0; BATCH]);
+        let mut checked = 0;
+        for runs in draws::Sorted::new(&mut stream, groups.bounds[0], 40_000) {
+            draws::fill(&mut stream, &groups.bounds[1..], &mut later);
+            groups.totals(&runs, &later, &mut totals);
+            for run in runs {
+                for index in run.spins {
+                    let (pair, [c, d, e]) =
+                        (run.draw as u32, later.each_ref().map(|row| row[index]));
+                    let plain = spin.total(&[pair / 100, pair % 100, c, d, e, 0, 0]);
+                    assert_eq!(Total(totals[index]), plain);
+                    assert_eq!(groups.total(&[pair, c, d, e]), plain);
+                    checked += 1;
+                }
             }
         }
+        assert_eq!(checked, 40_000);
     }
 }

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::draws::{BATCH, batches};
+use super::draws::{BATCH, Sorted, batches};
 use super::game::{Game, Stage};
 use super::paytable::Score;
 use super::spin::Spin;
@@ -62,6 +62,9 @@ impl Simulation for Rounds {
                 .filter(|(_, count)| *count > 0);
             return outcomes.try_for_each(|(&score, count)| finish(score, count, stream));
         }
+        if let Tables::Groups(groups) = paid.tables {
+            paid.sorted = Some(Sorted::new(stream, groups.bounds[0], plays));
+        }
         for spins in batches(plays) {
             paid.refill(stream, watch)?;
             let hits = gather_hits(&mut paid.scores[..spins]);
@@ -91,6 +94,8 @@ struct Supply<'a> {
     scores: Vec<Score>,
     /// How many of the scores are still to be used.
     left: usize,
+    /// The first draw of each spin to come, where their order does not matter.
+    sorted: Option<Sorted>,
 }
 
 impl<'a> Supply<'a> {
@@ -101,12 +106,14 @@ impl<'a> Supply<'a> {
             draws: vec![[0; BATCH]; stage.spin.reels.len()],
             scores: vec![Score::default(); BATCH],
             left: 0,
+            sorted: None,
         })
     }
 
     #[inline(never)]
     fn refill(&mut self, stream: &mut Stream, watch: &Watch) -> Result<()> {
-        (self.tables).fill(self.spin, stream, &mut self.draws, &mut self.scores);
+        let runs = self.sorted.as_mut().and_then(Sorted::next);
+        (self.tables).fill(self.spin, runs, stream, &mut self.draws, &mut self.scores);
         self.left = BATCH;
         watch.spend(BATCH as u64 * self.tables.steps())
     }

@@ -1,7 +1,7 @@
 //! The quickest way to draw and score spins that a game's size allows.
 
 use super::chain::Chain;
-use super::draws::{self, BATCH};
+use super::draws::{self, BATCH, Run};
 use super::groups::Groups;
 use super::paytable::{Score, Total};
 use super::spin::{Spin, Stops};
@@ -55,9 +55,11 @@ impl Tables {
     }
 
     /// Draws a batch of spins. `draws` is room to work in, with a row for each reel.
+    /// Groups are quicker with the `runs` of a first draw that was made ahead and sorted.
     pub fn fill(
         &self,
         spin: &Spin,
+        runs: Option<Vec<Run>>,
         stream: &mut Stream,
         draws: &mut [[u32; BATCH]],
         scores: &mut [Score],
@@ -71,9 +73,17 @@ impl Tables {
                 }
             }
             Self::Groups(groups) => {
+                let runs = runs.unwrap_or_else(|| {
+                    draws::fill(stream, &groups.bounds[..1], draws);
+                    let alone = |(index, &draw): (usize, &u32)| Run {
+                        draw: draw as usize,
+                        spins: index..index + 1,
+                    };
+                    draws[0].iter().enumerate().map(alone).collect()
+                });
                 let mut totals = [0; BATCH];
-                draws::fill(stream, &groups.bounds, draws);
-                groups.totals(draws, &mut totals);
+                draws::fill(stream, &groups.bounds[1..], draws);
+                groups.totals(&runs, draws, &mut totals);
                 for (score, &total) in scores.iter_mut().zip(&totals) {
                     *score = spin.table.score(Total(total));
                 }
