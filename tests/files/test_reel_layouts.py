@@ -130,6 +130,7 @@ REFUSALS = [
     (changed(0, 2, ""), "row 1, column C is a hole"),
     (numbered([*ROWS[:2], [], *ROWS[2:]]), "row 3, column B is a hole"),
     (changed(1, 2, "Wild"), "row 2, column C: 'Wild' is spelled 'WILD' in game.toml"),
+    (changed(1, 2, "WILD."), r"row 2, column C: 'WILD\.' is spelled 'WILD' in game.toml"),
     (changed(3, 1, "Blank"), "row 4, column B: 'Blank' is spelled 'blank' in row 5, column A"),
     ([["Uno", "Dos", "Tres"], *ROWS], r"row 1 \('Uno, Dos, Tres'\) could be a header"),
     ([["Uno", "Dos", "Tres"], ["Uno", "Dos", "Tres"], *ROWS], "row 1 .* could be a header"),

@@ -35,8 +35,8 @@ class ReelReader:
         self._game = game
         self._named = dict.fromkeys(symbols)
         self._tidied = {tidy(symbol): symbol for symbol in self._named}
-        #: Each symbol met so far, with where that was, under its folded form.
-        self._met = {folded(symbol): (symbol, f"in {game.name}") for symbol in self._named}
+        #: Each symbol met so far, with where that was, under its gist.
+        self._met = {_gist(symbol): (symbol, f"in {game.name}") for symbol in self._named}
         self._on_reels: dict[str, None] = {}
         self._files: list[str] = []
 
@@ -64,7 +64,7 @@ class ReelReader:
     def _warn_of_twins(self, reels: list[Any]) -> None:
         """Only a warning, as `save` writes such reels for a machine that has them."""
         for symbol in dict.fromkeys(symbol for reel in reels for symbol in reel):
-            twin, _ = self._met.get(folded(symbol), (symbol, ""))
+            twin, _ = self._met.get(_gist(symbol), (symbol, ""))
             if twin in self._named and symbol not in self._named:
                 warnings.warn(
                     f"{printable(self._game)}: the reels have {symbol!r}, which is not the same "
@@ -127,12 +127,17 @@ class ReelReader:
         parts = re.split(r" ?[,;|] ?", text)
         if len(parts) > 1 and any(part in self._tidied for part in parts):
             raise ValueError(f"{text!r} is several cells in one; use one separator throughout")
-        twin, where = self._met.setdefault(folded(text), (text, place))
+        twin, where = self._met.setdefault(_gist(text), (text, place))
         if twin != text:
             raise ValueError(
                 f"{text!r} is spelled {twin!r} {printable(where)}; spell each symbol one way"
             )
         return text
+
+
+def _gist(symbol: str) -> str:
+    """The same for two spellings of a symbol, such as Wild, WILD and Wild with a full stop."""
+    return folded(symbol).rstrip(".") or symbol
 
 
 def _inline(number: int, reel: object) -> list[str] | dict[str, object]:
