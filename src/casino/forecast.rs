@@ -70,6 +70,17 @@ fn attempts_to_come(each: f64, lately: f64, wanted: f64) -> f64 {
     }
 }
 
+/// Without a goal: the level from which, after so many `attempts`, a player can afford every machine
+/// to the end, and what she then loses on average. Such a visit need not be followed any further.
+fn safe_level(chain: &Chain, residue: u64, attempts: u64) -> Option<(u64, f64)> {
+    let last = chain.terms.max_attempts?;
+    let to_come = last.checked_sub(attempts)?;
+    let affords_all = chain.level(chain.policy.bands.last()?.start, residue);
+    let level = to_come.checked_mul(chain.fall)?.checked_add(affords_all)?;
+    let loss = to_come as f64 * chain.drift * chain.unit as f64;
+    (chain.terms.goal.is_none() && last <= MAX_LENGTH).then_some((level, loss))
+}
+
 /// How visits end, and the chance of each length, as far as it takes for less than `enough` of the
 /// visits to be left. Knowing the `mean` length lets it give up early on a hopeless task.
 pub fn forward(
@@ -104,6 +115,8 @@ pub fn forward(
     let (mut now, mut next) = (Spread::default(), Spread::default());
     let mut lengths = Vec::new();
     let mut arrived = 0.0;
+    // The chance of the visits that were set aside as safe, and what they go on to lose.
+    let (mut safe, mut losses) = (0.0, 0.0);
     let mut last_window = (1.0, watch.spent());
     if tokens / unit >= top {
         arrived = finish(&[CERTAIN], tokens / unit, 1.0);
@@ -114,6 +127,8 @@ pub fn forward(
         let attempts = lengths.len() as u64;
         let is_last = chain.terms.max_attempts == Some(attempts);
         let levels = now.base..now.base + now.mass.len() as u64;
+        let safety = safe_level(chain, residue, attempts + 1).filter(|&(level, _)| level < top);
+        let top = safety.map_or(top, |(level, _)| level);
         next.base = levels.start.saturating_sub(chain.fall);
         let size = levels
             .end
@@ -124,7 +139,7 @@ pub fn forward(
         next.mass
             .resize(if is_last { 0 } else { table_size(size, 2)? / 2 }, 0.0);
 
-        let mut ended = std::mem::take(&mut arrived);
+        let (mut ended, set_aside) = (std::mem::take(&mut arrived), safe);
         ends.success += ended;
         let mut left = 0.0;
         for (part, action) in bands(chain, residue, levels) {
@@ -144,7 +159,13 @@ pub fn forward(
                             );
                         }
                         if !leaving.is_empty() {
-                            arrived += finish(leaving, first + under, chance);
+                            let gone = finish(leaving, first + under, chance);
+                            match safety {
+                                Some((_, loss)) => {
+                                    (safe, losses) = (safe + gone, losses + gone * loss);
+                                }
+                                None => arrived += gone,
+                            }
                         }
                         watch.spend(5 + under / 3 + leaving.len() as u64)?;
                     }
@@ -163,7 +184,11 @@ pub fn forward(
         }
         lengths.push(ended / CERTAIN);
         ends.attempts += attempts as f64 * ended;
-        if left == 0.0 || left < enough * CERTAIN {
+        if left + set_aside < enough * CERTAIN {
+            safe = 0.0;
+            break;
+        }
+        if left == 0.0 {
             break;
         }
         watch.spend(100 + size / 2)?;
@@ -202,13 +227,19 @@ pub fn forward(
         now.mass.clear();
         now.mass.extend(&next.mass[start..end]);
     }
+    if let Some(last) = chain.terms.max_attempts.filter(|_| safe > 0.0) {
+        lengths.resize(last as usize + 1, 0.0);
+        lengths[last as usize] += safe / CERTAIN;
+        ends.stopped += safe;
+        ends.attempts += last as f64 * safe;
+    }
     let whole = ends.ruin + ends.success + ends.stopped;
     let ends = Ends {
         ruin: ends.ruin / whole,
         success: ends.success / whole,
         stopped: ends.stopped / whole,
         attempts: ends.attempts / whole,
-        reserve: reserves / whole,
+        reserve: (reserves - losses) / whole,
     };
     Ok((ends, lengths))
 }

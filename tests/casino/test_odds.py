@@ -256,3 +256,13 @@ def test_what_cannot_be_solved_says_why():
             best_strategy(casino)
     with pytest.raises(ValueError, match="two machines"):
         best_strategy(Casino([SMA(), SMB(name="SMA")]))
+
+
+def test_a_short_session_is_solved_however_high_the_prizes_go():
+    # She wins 1 attempt in 100, so she is ruined only by losing the first 50.
+    prizes = dict.fromkeys(range(10**6, 10**6 + 10), 1)
+    odds = solve(Casino([paying({0: 990} | prizes)], tokens=50, goal=None, max_attempts=100))
+    attempts = 100 - 50 * 0.99**50
+    assert (odds.ruin, odds.mean_attempts) == close((0.99**50, attempts))
+    assert odds.lengths == close({50: 0.99**50, 100: 1 - 0.99**50})
+    assert odds.mean_reserve == close(50 + attempts * (10_000.045 - 1))
