@@ -5,6 +5,7 @@ A panic in Rust arrives as a BaseException, which nothing here catches.
 
 import copy
 import gc
+import inspect
 import itertools
 import pickle
 import sys
@@ -13,6 +14,7 @@ from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 
+import matplotlib.pyplot as plt
 import numpy as np
 import oddsmith as o
 import pytest
@@ -131,6 +133,7 @@ def calls():
         "window": (video.window, {"stops": [0, 1, 2]}),
         "evaluate": (video.evaluate, {"window": video.window([0, 1, 2])}),
         "play": (video.play, {"stops": [0, 1, 2]}),
+        "widget": (lambda game: o.widget(game).game, {"game": machine}),
         "load": (o.load, {"path": "absent.toml"}),
         "save": (o.save, {"game": machine, "path": "saved.toml"}),
     }
@@ -196,7 +199,7 @@ def scratch_folder(tmp_path, monkeypatch):
 
 def test_every_public_function_and_constructor_is_covered():
     returned = {"Machine", "Room", "Picture", "Visit", "Win", "Round", "Step", "Prize"}
-    elsewhere = {"Ways", "plot", "widget"}
+    elsewhere = {"Ways", "plot"}
     names = {name for name in o.__all__ if not name.endswith(("Odds", "Sample", "Error"))}
     assert names - set(calls()) <= returned | elsewhere
 
@@ -208,6 +211,22 @@ def test_any_one_wrong_value_gets_a_clear_error_or_works(name):
         call(**arguments)
     for path, value in itertools.product(places(arguments), NASTY):
         attempt(call, arguments, [(path, value)])
+
+
+@pytest.mark.parametrize("name", o.plot.__all__)
+def test_so_does_one_in_a_plot(name):
+    right = {"machine": o.SMA(), "casino": o.Casino([coin()], tokens=2, goal=5), "seed": 1}
+    right |= {"spinner": o.GameSpinner(3), "world": o.World(o.Girl(7, HALL))}
+    right |= {"n": 9, "spins": 9, "visits": 2, "sample": None, "ax": None}
+    draw = getattr(o.plot, name)
+    arguments = {key: right[key] for key in inspect.signature(draw).parameters}
+    assert draw(**arguments).has_data()
+    for key, value in itertools.product(arguments, NASTY):
+        is_long_work = key == "n" and type(value) is int and 2**32 <= value < 2**63
+        if not is_long_work:
+            with suppress(*CLEAR):
+                draw(**arguments | {key: value})
+            plt.close("all")
 
 
 @settings(max_examples=500)

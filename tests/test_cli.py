@@ -75,3 +75,10 @@ def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, oddsmith; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"matplotlib", "typer", "click", "rich", "tqdm", "numpy", "openpyxl"} & set(loaded)
+
+
+def test_a_visit_is_shown_even_if_it_has_no_exact_odds(tmp_path):
+    (tmp_path / "mine.py").write_text(SCRIPT + "Coin.pure = False")
+    run = oddsmith("casino", "mine.py:Coin", "--goal", 52, "--seed", 1, "--odds", cwd=tmp_path)
+    assert "Total tokens used" in run.stdout
+    assert (run.returncode, "is impure" in run.stderr) == (2, True)

@@ -13,7 +13,10 @@ class ReadOnlyDict(dict[Key, Value]):
     """A dict that cannot be changed. Its copies and pickles are plain dicts."""
 
     def _refuse(self, *args: object, **kwargs: object) -> NoReturn:
-        raise TypeError("this mapping is read-only; dict(mapping) gives a copy to change")
+        raise TypeError(
+            "this mapping is read-only; copy.deepcopy gives a copy to change, "
+            "which a game takes as in game.replace(pays=...)"
+        )
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar, overload
 
-from ._core import PICKLE_VERSION, TooCostlyError, check_version
+from ._core import PICKLE_VERSION, Girl, Room, TooCostlyError, check_version
 from ._mapping import ReadOnlyDict
 from ._sheet import Sheet
 
@@ -187,4 +187,9 @@ def not_a_game(wanted: str, given: object) -> TypeError:
     """The error for a first argument of the wrong kind."""
     if isinstance(given, type):
         return TypeError(f"{wanted}, not the class {given.__name__}; write {given.__name__}(...)")
+    if isinstance(given, Result):
+        return TypeError(f"{wanted}, not a {type(given).__name__}; pass the game itself")
+    if isinstance(given, Room | Girl) and "World" in wanted:
+        example = "World(girl)" if isinstance(given, Girl) else "World(Girl(10, room))"
+        return TypeError(f"{wanted}, not {reprlib.repr(given)}; write {example}")
     return TypeError(f"{wanted}, not {reprlib.repr(given)}")

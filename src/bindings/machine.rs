@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::arguments::{string, type_name, whole};
@@ -21,6 +22,14 @@ pub struct Machine {
 
 #[pymethods]
 impl Machine {
+    #[new]
+    #[pyo3(signature = (*_args, **_kwargs))]
+    fn new(_args: &Bound<'_, PyTuple>, _kwargs: Option<&Bound<'_, PyDict>>) -> PyResult<Self> {
+        Err(PyTypeError::new_err(
+            "a Machine has no rules of its own; subclass SlotMachine, or make a VideoSlot",
+        ))
+    }
+
     /// Play once. The result's `payout` is the tokens won, before the cost is taken off.
     fn play(&self) -> PyResult<Py<PyAny>> {
         Err(PyTypeError::new_err(

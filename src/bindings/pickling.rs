@@ -6,7 +6,7 @@ use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 
-use super::arguments::{shown, string, type_name};
+use super::arguments::{shown, string, suggestion, type_name};
 
 /// The version of what pickles hold.
 pub const VERSION: u32 = 1;
@@ -51,6 +51,16 @@ pub fn replace<'py>(
 ) -> PyResult<Bound<'py, PyAny>> {
     let arguments = arguments(object, names)?;
     if let Some(changes) = changes {
+        let known: Vec<_> = arguments.keys().iter().collect();
+        for name in changes.keys() {
+            if !arguments.contains(&name)? {
+                let hint = suggestion(&name, &known);
+                return Err(PyTypeError::new_err(format!(
+                    "replace() has no argument {}{hint}",
+                    shown(&name)
+                )));
+            }
+        }
         arguments.update(changes.as_mapping())?;
     }
     object.get_type().call((), Some(&arguments))

@@ -52,9 +52,13 @@ pub fn observe(
             .map(|(_, _, value)| value);
         Snapshot::of(shared.chain([subject.clone()]).collect())
     };
+    let own = generators_in_reach(subject, &shared);
     let generators = || -> PyResult<_> {
-        let python = generator_state(py, "random", "getstate")?;
-        Ok([python, generator_state(py, "numpy.random", "get_state")?])
+        Ok([
+            generator_state(py, "random", "getstate")?,
+            generator_state(py, "numpy.random", "get_state")?,
+            Some(Snapshot::of(own.clone())?),
+        ])
     };
     let (attributes_before, generators_before) = (attributes()?, generators()?);
     let stream = SharedStream::seeded(&BigUint::ZERO);
@@ -78,17 +82,14 @@ pub fn observe(
             "it draws from SlotMachine.random or spins a game",
         ));
     }
-    let owners = ["Python's", "numpy's"];
+    let owners = ["Python's global", "numpy's global", "a random"];
     for ((now, before), owner) in generators()?.iter().zip(&generators_before).zip(owners) {
         if now
             .as_ref()
             .zip(before.as_ref())
             .is_some_and(|(now, before)| now.differs_from(before))
         {
-            return Err(impure(
-                who,
-                format_args!("it draws from {owner} global generator"),
-            ));
+            return Err(impure(who, format_args!("it draws from {owner} generator")));
         }
     }
     if has_changed {
@@ -108,6 +109,30 @@ fn generator_state<'py>(
     };
     let state = module.call_method0(getter).ok();
     state.map(|state| Snapshot::of(vec![state])).transpose()
+}
+
+/// The generators among the global and closure variables of the subject's functions.
+fn generators_in_reach<'py>(
+    subject: &Bound<'py, PyAny>,
+    shared: &[ClassAttribute<'py>],
+) -> Vec<Bound<'py, PyAny>> {
+    let values = |owner: &Bound<'py, PyAny>, name| {
+        let dict = owner.getattr(name).ok()?.cast_into::<PyDict>().ok()?;
+        Some(dict.values())
+    };
+    let mut functions = vec![subject.clone()];
+    functions.extend(shared.iter().map(|(_, _, value)| value.clone()));
+    functions.extend(values(subject, "__dict__").into_iter().flatten());
+    let mut variables = Vec::new();
+    for function in functions.iter().filter(|it| type_name(it) == "function") {
+        variables.extend(values(function, "__globals__").into_iter().flatten());
+        let cells = function.getattr("__closure__").ok();
+        let cells = cells.and_then(|cells| cells.cast_into::<PyTuple>().ok());
+        let content = |cell: Bound<'py, PyAny>| cell.getattr("cell_contents").ok();
+        variables.extend(cells.into_iter().flatten().filter_map(content));
+    }
+    variables.retain(|value| ["Random", "Generator", "RandomState"].contains(&&*type_name(value)));
+    variables
 }
 
 type ClassAttribute<'py> = (Bound<'py, PyAny>, String, Bound<'py, PyAny>);

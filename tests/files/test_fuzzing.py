@@ -31,6 +31,7 @@ UNCLEAR = re.compile(
     r"[\x00-\x1f]|not (iterable|subscriptable)|unhashable|unexpected keyword|invalid literal"
     r"|to unpack|empty sequence|argument is empty|object (has no|cannot)|null byte"
 )
+pytestmark = pytest.mark.filterwarnings("ignore:.*did you mean")
 
 
 @pytest.fixture(scope="module")

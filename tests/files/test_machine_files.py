@@ -81,6 +81,7 @@ MISTAKES = [
     (SLOT, "cost", "a." * 50_000 + "a", "its lists or tables are nested too deeply"),
     (VIDEO, 'kind = "video"', "", 'a file with scoring needs the line kind = "video"'),
     (VIDEO, "rows = 2", "", "the key 'rows' is missing"),
+    (SLOT, SLOT, "[[rules]]\npays = 1\nreels = [[1]]", "the key 'reels' .* belongs at the top"),
     (VIDEO, '"lines"', '"line"', r"\[scoring\]: unknown kind 'line'; did you mean 'lines'"),
     (VIDEO, '"lines"', '"ways"', r'\[scoring\]: kind = "ways" has no direction'),
     (VIDEO, "[0, 1, 0]", "[1, 2, 1]", r".*paylines\[1\]"),

@@ -157,6 +157,8 @@ REFUSALS = [
     (changed(4, 0, "#REF!"), "row 5, column A: #REF! is a formula's error"),
     (changed(4, 0, "2024-03-01"), "row 5, column A: '2024-03-01' is a date"),
     (changed(4, 0, "x" * 101), "row 5, column A: .* too long"),
+    ([["Symbol", *HEADER], ["7", "3", "2", "1"], ["NA", "1", "1", "4"]], "a sheet holds strips"),
+    ([["Reel 1", "7", "NA", "9"], ["Reel 2", "NA", "7", "10"]], "each reel must be a column"),
     ([HEADER], "it has no stops"),
     ([], "it is empty"),
 ]
@@ -172,3 +174,8 @@ def test_a_paid_symbol_on_no_reel_is_named_with_the_reel_file(reels_of):
     rows = [["H1" if cell == "H_1" else cell for cell in row] for row in ROWS]
     with pytest.raises(ValueError, match=r"'H_1' is on no reel in strips\..*did you mean 'H1'"):
         reels_of(rows)
+
+
+def test_a_symbol_a_letter_away_from_a_paid_one_gets_a_warning(reels_of):
+    with pytest.warns(UserWarning, match="'WILDE' in row 2, column A .* did you mean 'WILD'"):
+        assert reels_of(changed(1, 0, "WILDE"))[0][1] == "WILDE"

@@ -322,3 +322,8 @@ def test_a_video_slot_is_plotted_like_any_machine(video):
     returns = line(plot.convergence(video, 10**6, seed=1), "simulated")[1]
     assert returns[-1] == approx(float(solve(video).rtp), rel=0.02)
     assert line(plot.ruin(Casino([video], tokens=9, goal=40)), "exact")[1][:3] == [1, 1, 1]
+
+
+def test_a_sample_of_another_machine_gets_a_warning():
+    with pytest.warns(UserWarning, match="sample is of 'SMA', not of 'SMC'"):
+        plot.payouts(SMC(), simulate(SMA(), 100, seed=1))

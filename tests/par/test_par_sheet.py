@@ -220,3 +220,8 @@ def test_a_mistake_gets_one_message_and_writes_nothing(video, arguments, message
 def test_every_command_takes_a_machines_file(video):
     assert json.loads(oddsmith("simulate", video, 10, "--json").stdout)["name"] == "tiny"
     assert "Total tokens used" in oddsmith("casino", video, EXAMPLES / "tin-star.toml").stdout
+
+
+def test_free_spins_that_never_start_are_pointed_out(tmp_path):
+    (tmp_path / "a.toml").write_text(VIDEO.replace('[["A", "S", "x", "x"], ', '[["A", "x"], '))
+    assert "Free spins never start" in as_text(ParFigures(load(tmp_path / "a.toml")))

@@ -4,7 +4,19 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from games import Lucky
-from oddsmith import SMA, SMC, Rule, SlotMachine, TooCostlyError, probability, simulate, solve
+from oddsmith import (
+    SMA,
+    SMC,
+    Casino,
+    Machine,
+    Rule,
+    SlotMachine,
+    TooCostlyError,
+    WizardRoom,
+    probability,
+    simulate,
+    solve,
+)
 
 FRUIT = [["Cherry", "Bell"]] * 3
 
@@ -107,3 +119,23 @@ def test_too_many_combinations_are_not_solved_but_are_simulated():
         solve(machine)
     with pytest.warns(UserWarning, match="combinations"):
         assert simulate(machine, 100).rtp == 1
+
+
+def test_rules_that_a_classroom_machine_would_ignore_get_a_warning():
+    with pytest.warns(UserWarning, match="rules are not used") as warned:
+        SMA(rules=[Rule(2, alike=4)])
+    assert warned[0].filename == __file__
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (type("Mine", (Machine,), {}), "subclass SlotMachine"),
+        (lambda: Casino().replace(token=1), r"replace\(\) has no argument 'token'.*'tokens'"),
+        (lambda: simulate(solve(SMA()), 1), "not a MachineOdds; pass the game itself"),
+        (lambda: solve(WizardRoom()), r"write World\(Girl\(10, room\)\)"),
+    ],
+)
+def test_a_common_slip_is_told_its_remedy(call, message):
+    with pytest.raises(TypeError, match=message):
+        call()

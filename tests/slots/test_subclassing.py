@@ -169,6 +169,9 @@ def test_a_users_exception_passes_through():
         assert caught.traceback[-1].name == "payout"
 
 
+GENERATOR = np.random.default_rng(1)
+
+
 def impure_machines():
     def machine(payout, **attributes):
         return type("Sly", (Lucky,), {"payout": payout, **attributes})()
@@ -177,7 +180,7 @@ def impure_machines():
         type(self).plays += 1
         return 0
 
-    calls = iter(range(10**9))
+    calls, enclosed = iter(range(10**9)), random.Random(1)
     logging = machine(lambda self, symbols: self.log["all"].append(symbols) or 0)
     logging.log = {"all": []}
     own_generator = machine(lambda self, symbols: self.generator.randrange(1))
@@ -191,6 +194,8 @@ def impure_machines():
         (machine(lambda self, symbols: self.random(1)), "SlotMachine.random"),
         (machine(lambda self, symbols: int(random.random())), "Python's global"),
         (machine(lambda self, symbols: int(np.random.rand())), "numpy's global"),
+        (machine(lambda self, symbols: int(enclosed.random())), "a random generator"),
+        (machine(lambda self, symbols: int(GENERATOR.random())), "a random generator"),
         (machine(Lucky.payout, play=lambda self: Play([], 1)), "overrides play"),
     ]
 

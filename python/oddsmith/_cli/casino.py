@@ -42,8 +42,9 @@ def casino(
         games = [find(machine) for machine in machines or ["casino"]]
         house = games[0] if len(games) == 1 and isinstance(games[0], Casino) else Casino(games)
         house = house.replace(**{name: value for name, value in given.items() if value is not None})
-        exact = solve(house)._work_out() if odds else None
         visit = house.visit(seed)
     print(visit)
-    if exact is not None:
+    if odds:
+        with users_code(*machines or []):
+            exact = solve(house)._work_out()
         print(f"\n{exact}")

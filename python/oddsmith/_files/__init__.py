@@ -70,7 +70,7 @@ def save(game: object, path: str | os.PathLike[str]) -> None:
     A file of that name is replaced, but only once the new one is complete.
     """
     if not isinstance(game, SlotMachine | VideoSlot | World):
-        raise not_a_game("save() takes a machine, or a maze as in World(Girl(10, room))", game)
+        raise not_a_game("save() takes a machine or a World", game)
     file = _as_path(path)
     if file.suffix.lower() in SPREADSHEETS:
         raise ValueError(f"save() writes TOML, so {file.name!r} should end in .toml")

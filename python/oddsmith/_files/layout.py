@@ -198,6 +198,11 @@ class _Layout:
             is_plain = _counts_up(texts) and len(texts) > 1 and "weight" not in heading
             if is_plain or _STOP.fullmatch(heading) or (_is_number(text) and not heading):
                 numbering.append(column)
+            elif heading in ("symbol", "symbols"):
+                raise ValueError(
+                    f"column {letters(column)} lists symbols, but a sheet holds strips, with a "
+                    "stop in each cell; write counts in the game's file, as in { Bell = 3 }"
+                )
             else:
                 raise ValueError(
                     f"{row.place(column)} holds {text!r:.60}, but the header in row "
@@ -214,6 +219,8 @@ class _Layout:
         order = sorted(columns.keys() - set(numbering))
         texts = {column: {self.fold[text] for _, text in columns[column]} for column in columns}
         columns_with = Counter(text for column in order for text in texts[column])
+        if all(map(self.reel_heading, texts[min(texts)])):
+            raise ValueError(f"{body[0]} runs across, but each reel must be a column")
         for column in numbering:
             is_known = all(text in self.named or columns_with[text] for text in texts[column])
             if not order or is_known or len(columns[column]) < len(body):
@@ -221,8 +228,6 @@ class _Layout:
                     f"column {letters(column)}, from row {columns[column][0][0].number}, could be "
                     f"a reel or stop numbers; {_ADD_HEADER}"
                 )
-        if all(map(self.reel_heading, texts[min(texts)])):
-            raise ValueError(f"{body[0]} runs across, but each reel must be a column")
 
         def is_shared(text: str) -> bool:
             return self.fold[text] in self.named or columns_with[self.fold[text]] >= min(

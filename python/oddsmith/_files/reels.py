@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import os
 import re
 import reprlib
@@ -20,6 +21,8 @@ from .tables import as_list, in_place, suggestion
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
 MAX_SYMBOL = 100
+#: With more symbols than this, none is checked for a slip in its spelling.
+MAX_COMPARED = 200
 
 _WITH_SHEET = re.compile(r"(.*?\.xls[xm])#(.+)", re.IGNORECASE)
 #: A number as a spreadsheet formats it. "1,000" is left alone, as it may be a thousand.
@@ -132,7 +135,21 @@ class ReelReader:
             raise ValueError(
                 f"{text!r} is spelled {twin!r} {printable(where)}; spell each symbol one way"
             )
+        if meant := self._misspelled(text):
+            warnings.warn(
+                f"{text!r} {printable(place)} pays nothing; did you mean {meant!r}?", stacklevel=7
+            )
         return text
+
+    def _misspelled(self, text: str) -> str | None:
+        """The named symbol that `text` is a letter or two from. Other digits are no slip."""
+        if len(self._met) > MAX_COMPARED:
+            return None
+        digits = re.findall(r"\d", text)
+        words = [
+            name for name in self._named if len(name) > 3 and re.findall(r"\d", name) == digits
+        ]
+        return next(iter(difflib.get_close_matches(text, words, 1, 0.8)), None)
 
 
 def _gist(symbol: str) -> str:

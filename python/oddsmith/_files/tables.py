@@ -43,7 +43,14 @@ def check_keys(table: Table, required: Collection[str], optional: Collection[str
             raise ValueError(f"unknown key {key!r}{suggestion(key, [*required, *optional])}")
     for key in required:
         if key not in table:
-            raise ValueError(f"the key {key!r} is missing")
+            hint = "; it belongs at the top, above the first [table]" * _is_misplaced(key, table)
+            raise ValueError(f"the key {key!r} is missing{hint}")
+
+
+def _is_misplaced(key: str, table: Table) -> bool:
+    """In TOML, a line below `[name]` or `[[name]]` belongs to that table."""
+    parts = (part for it in table.values() for part in (it if isinstance(it, list) else [it]))
+    return any(isinstance(part, dict) and key in part for part in parts)
 
 
 def as_table(value: object, what: str) -> Table:

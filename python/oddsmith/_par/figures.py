@@ -81,6 +81,8 @@ class ParFigures:
                 f"The return is over 100%: the house loses {percent(self.odds.rtp - 1)} of all "
                 "that is staked."
             )
+        if self.video and self.video.free_spins and not self.feature_rate:
+            warnings.append("Free spins never start: no window shows enough scatters.")
         named = self._named()
         idle = [repr(s) for s in self.counts | (self.free_counts or {}) if s not in named]
         if self.video and idle:

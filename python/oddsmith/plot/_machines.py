@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import math
+import warnings
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -39,6 +40,8 @@ def payouts(
     """
     check("payouts", machine, Machine)
     check_sample(sample, MachineSample)
+    if sample and sample.name != machine.name:
+        warnings.warn(f"the sample is of {sample.name!r}, not of {machine.name!r}", stacklevel=2)
     odds = machine_odds(machine)
     exact = odds._peek("payouts", PATIENCE) if odds else None
     if exact is None and sample is None:

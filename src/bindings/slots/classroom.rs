@@ -1,5 +1,6 @@
 //! `SMA`, `SMB` and `SMC`: subclasses of `SlotMachine` that override `payout` in Rust.
 
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PySuper, PyTuple, PyType};
 
@@ -31,7 +32,8 @@ macro_rules! classroom_machine {
                 kwargs: Option<&Bound<'_, PyDict>>,
             ) -> PyResult<()> {
                 let parent = PySuper::new(&slf.py().get_type::<Self>(), slf)?;
-                parent.call_method("__init__", args, kwargs).map(drop)
+                parent.call_method("__init__", args, kwargs)?;
+                warn_of_idle_rules(slf.as_super(), &slf.py().get_type::<Self>())
             }
 
             #[classattr]
@@ -72,6 +74,17 @@ classroom_machine! {
     ///
     /// A pair, or two pairs, pay 10; three alike 100; four alike 1000. It returns 919% of the stake.
     Smc, "SMC", classroom::C_REELS, classroom::machine_c
+}
+
+fn warn_of_idle_rules(machine: &Bound<'_, SlotMachine>, class: &Bound<'_, PyType>) -> PyResult<()> {
+    let has_rules = machine.getattr("rules").and_then(|rules| rules.is_truthy());
+    if has_rules.unwrap_or(false) && SlotMachine::uses(machine, class, "payout")? {
+        let message = c"the rules are not used, as SMA, SMB and SMC each have their own payout; \
+            to pay by rules, write SlotMachine(SMB.reels, rules=...)";
+        let py = machine.py();
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), message, 1)?;
+    }
+    Ok(())
 }
 
 /// Each class, with the rule behind its `payout`.
