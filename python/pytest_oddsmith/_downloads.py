@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from ._files import Entry, escapes, is_clutter
 
@@ -20,7 +21,7 @@ _MOODLE = re.compile(
 _BLACKBOARD = re.compile(
     r"(?P<name>[^/]+)_attempt_(?P<version>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)"
 )
-_RESUBMITTED = re.compile(r"(?:-\d{1,2})+(?=\.\w+$)")
+_RESUBMITTED = re.compile(r"(?:-\d{1,2}|[ _]?\(\d{1,2}\))+(?=\.\w+$)")
 
 
 @dataclass
@@ -38,8 +39,8 @@ def find_students(entries: Iterable[Entry], *, zipped: bool) -> list[Student]:
     entries = _unwrapped([e for e in entries if e.path and not is_clutter(e.path)], zipped)
     attempts = [found for entry in entries if (found := _BLACKBOARD.fullmatch(entry.path))]
     # The assignment and a user name may both hold underscores; what all share is the assignment.
-    shared = os.path.commonprefix([found["name"] for found in attempts])  # noqa: RUF071
-    assignment = shared.rpartition("_")[0]
+    columns = zip(*(found["name"].split("_")[:-1] for found in attempts), strict=False)
+    assignment = "_".join(words[0] for words in takewhile(lambda it: len(set(it)) == 1, columns))
     last_attempts = dict(sorted((found["name"], found["version"]) for found in attempts))
     students: dict[tuple[str, str], Student] = {}
 

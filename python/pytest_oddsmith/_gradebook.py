@@ -66,6 +66,10 @@ class Gradebook:
         if faults := self.faults():
             rows += ["", "The commonest faults:"]
             rows += [f"{count:>5}  {name}" for name, count, _ in faults[:10]]
+        doubts = [(name, _doubt(report)) for name, report in sorted(self.reports.items())]
+        if doubts := [(name, doubt) for name, doubt in doubts if doubt]:
+            rows += ["", "Worth a look:"]
+            rows += [f"  {plain(name, one_line=True)}: {doubt}" for name, doubt in doubts]
         return "\n".join([*rows, "", f"Grades and feedback are in {self.folder}"])
 
     def save(self) -> None:
@@ -88,6 +92,14 @@ class Gradebook:
         text = io.StringIO()
         csv.writer(text).writerows([_as_text(cell) for cell in row] for row in rows)
         _replace(self.folder / name, text.getvalue().encode("utf-8-sig"))  # Excel needs the mark
+
+
+def _doubt(report: Report) -> str:
+    """Why these marks may not be for the work that the student meant to hand in."""
+    if not report.graded:
+        return "no code could be read, so the score is 0"
+    choices = (text for text in report.remarks if text.startswith(("Several files", "Of your")))
+    return next(choices, "")
 
 
 def _as_text(cell: object) -> object:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ._errors import MissingAttributeError, SubmissionError
+from ._errors import MissingAttributeError, SetupError, SubmissionError
 from ._workspace import Workspace
 
 CALLS_A_TRIP = 1000
@@ -175,6 +175,11 @@ class Proxy:
         self._class_name = class_name
         self._text = text
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if not name.startswith("_"):
+            raise SetupError(f"a rubric cannot set {name} on a student's object; call a method")
+        super().__setattr__(name, value)
+
     def repeat(self, method: str | Sequence[str], n: int) -> list[Any]:
         """Call a method `n` times, in few trips, and list the results.
 
@@ -203,7 +208,8 @@ class Proxy:
         def method(*args: Any, **kwargs: Any) -> Any:
             return submission._call_all([(self, name, args, kwargs)])[0]
 
-        setattr(self, name, method)  # saves a trip next time
+        method.__qualname__ = f"{self._class_name}.{name}"  # as a failed `assert` shows it
+        vars(self)[name] = method  # saves a trip next time
         return method
 
     def __eq__(self, other: object) -> bool:

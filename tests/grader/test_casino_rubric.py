@@ -20,6 +20,13 @@ WHILE = "0 < reserve < 1000"
 END = '    print(f"Total tokens used: {attempt}")'
 PYTHON_STYLES = {
     "plain": {},
+    "symbols compared with is, and classes' names given to objects": {
+        "import sys": "import sys; MARK = 'Question Mark'",
+        '"Question Mark"]': "MARK]",
+        'list(symbols).count("Question Mark")': "sum(symbol is MARK for symbol in symbols)",
+        "def visit": "SMA, SMB, SMC = SMA(), SMB(), SMC()\ndef visit",
+        "[SMA(), SMB(), SMC()]": "[SMA, SMB, SMC]",
+    },
     "numpy arrays": {
         "import sys": "import sys, numpy\nrng = numpy.random.default_rng()",
         SPIN: "numpy.array(self.symbols)[rng.integers(len(self.symbols), size=self.reels)]",
@@ -99,6 +106,20 @@ PYTHON_FAULTS = {
     "machines in turn": ({PICK: "machines[attempt % 3]"}, [RANDOM], "one after the other"),
     "never machine C": ({PICK: "machines[random.randrange(2)]"}, [RANDOM], "'SMC' came up 0"),
     "fixed seed": ({"import sys": "import sys; random.seed(7)"}, [RANDOM], "seed"),
+    "a seed that loses at once": ({"import sys": "import sys; random.seed(42)"}, [RANDOM], "seed"),
+    "misspells paid": ({" paid ": " payed "}, [LINES], "You show: at #"),
+    "names a machine by its letter": ({"__name__}": "__name__[2]}"}, [LINES], "You show: at #"),
+    "two lines a win": ({" - Current": "\\nCurrent"}, [LINES], "You show: at #"),
+    "is, on texts that are made anew": (
+        {
+            SPIN: f"[s if type(s) is int else s.lower() for s in {SPIN}]",
+            'list(symbols).count("Sun")': "sum(s is SUN for s in symbols)",
+            "import sys": "import sys; SUN = 'sun'",
+            '"Question Mark") ==': '"question mark") ==',
+        },
+        [PAYOUTS("SMA")],
+        "SMA paid 0",
+    ),
     "wrong symbols": ({"map(str, symbols)": "map(str, machine.spin())"}, [LINES], "do not pay"),
     "shows losses": ({"if amount:": "if True:"}, [LINES], "A loss is shown"),
     "shows losses in words": ({END: "        else: print('No luck')\n" + END}, [LINES], "No luck"),
@@ -111,6 +132,11 @@ PYTHON_FAULTS = {
 }
 
 JAVA_STYLES = {
+    "symbols compared with ==": {
+        "Collections.frequency(Arrays.asList(symbols), symbol)": (
+            "(int) Arrays.stream(symbols).filter(each -> each == symbol).count()"
+        )
+    },
     "nested classes, prompts, pauses, the clock as a seed, and an exit": {
         "} // Casino": "",
         "abstract class": "static abstract class",

@@ -40,6 +40,7 @@ def test_a_canvas_class(tmp_path):
     assert result.stderr.count("as root") == (sys.platform != "win32" and os.geteuid() == 0)
     assert "Graded 4 of 4 students. Mean score: 6.0/10." in result.stdout
     assert f"3  {RUN}" in result.stdout
+    assert "Worth a look:\n  slipsam: no code could be read" in result.stdout
 
     header, *grades = rows(out / "grades.csv")
     assert [*header[:3], header[6]] == ["student", "score", "max_score", RUN]

@@ -17,7 +17,7 @@ def students(*paths, zipped=True):
 @pytest.mark.parametrize("wrapper", ["", "submissions/"])
 def test_canvas(wrapper):
     names = [
-        "doejane_101_10001_spinner-2.py",
+        "doejane_101_10001_spinner (1)-2.py",
         "doejane_101_9001_spinner.py",
         "doejane_101_9002_my_draws.py",
         "o'neilsam_LATE_102_9003_GameSpinner-1.java",

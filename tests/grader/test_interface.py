@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from grader.marking import assert_loses, grade, needs_java, solution, write, write_rubric
+from pytest_oddsmith._errors import SetupError
 
 PYTHON = """
 import sys
@@ -213,3 +214,9 @@ class Die:
     report = grade(tmp_path / "test_dice.py", tmp_path, {"dice.py": die})
     assert (report.score, report.max_score) == (2, 3)
     assert_loses(report, ["The die remembers its last roll"], "last_roll() gave 0")
+
+
+def test_setting_an_attribute_is_the_rubrics_mistake(tmp_path):
+    rubric = write_rubric(tmp_path, "def test_it(submission): submission.new('Box', 1).size = 2")
+    with pytest.raises(SetupError, match="cannot set size"):
+        grade(rubric, tmp_path, {"a.py": PYTHON})

@@ -24,6 +24,14 @@ FAULTS = {
     "the worse door": ({"max(self.left": "min(self.left"}, [MONEY], "it should be 50"),
     "rises from ruin": ({" if fortune else 0": ""}, [MONEY], "max_money(0) gave 10"),
     "ignores a door": ({"compare=True": "compare=False"}, [SAME], "gave True"),
+    "compares with is": (
+        {
+            "    plus: int = 0\n": "    plus: int = 0\n    def __eq__(a, b):\n"
+            "        return type(a) is type(b) and a.times is b.times and a.plus is b.plus\n"
+        },
+        [SAME],
+        "1000",
+    ),
     "identity": ({"frozen=True": "eq=False"}, [SAME], "WizardRoom(2, 10) == WizardRoom(2, 10)"),
     "walks on when ruined": ({" if fortune else self.room": ""}, [MOVE], "should be in Monster"),
     "any key moves": (

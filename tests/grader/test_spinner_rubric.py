@@ -32,6 +32,7 @@ PYTHON_FAULTS = {
     "resets to 0": ({"self.run = 1": "self.run = 0"}, [RUN], "gave 0; it should be 1"),
     "never resets": ({"self.run = 1": "self.run = self.run or 1"}, [RUN], "it should be 1"),
     "opens one short": ({"self.run = 1": "self.run = int(self.last is not None)"}, [RUN], "gave 0"),
+    "compares with is": ({"result == self": "result is self"}, [RUN], "compared by value"),
     "is 1 at first": ({"self.run = 0": "self.run = 1"}, [RUN], "before any spin"),
     "forgets the last spin": ({"self.last = result": "pass"}, [RUN], "it should be 2"),
     "spins when asked": ({ANSWER: "run = self.run; self.spin(); return run"}, [ASKING], "then"),

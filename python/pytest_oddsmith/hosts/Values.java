@@ -19,8 +19,17 @@ final class Values {
 
     private final List<Object> objects = new ArrayList<>();
     private final Map<Object, Integer> numbers = new IdentityHashMap<>();
+    /**
+     * Text goes back as the very object that it came as, so that == works as it does in the student's
+     * program. Where equal texts came as different objects, that is noted as null.
+     */
+    private final Map<String, String> texts = new HashMap<>();
 
     Object encode(Object value) {
+        if (value instanceof String && ((String) value).length() < 40) {
+            String text = (String) value;
+            texts.put(text, texts.getOrDefault(text, text) == text ? text : null);
+        }
         if (value == null || value instanceof Boolean || value instanceof String) return value;
         if (value instanceof Number && !Classes.isStudents(value.getClass().getName())) return value;
         if (value instanceof Character) return value.toString();
@@ -53,7 +62,8 @@ final class Values {
             kind = (Class<?>) ((ParameterizedType) type).getRawType();
             parts = ((ParameterizedType) type).getActualTypeArguments();
         }
-        Object result = value;
+        Object result = texts.get(value instanceof String ? value : null);
+        if (result == null) result = value;
         if (value instanceof Map) {
             Map.Entry<?, ?> tagged = ((Map<?, ?>) value).entrySet().iterator().next();
             Object content = tagged.getValue();

@@ -39,6 +39,9 @@ class Host:
         self.surroundings = python_surroundings.Surroundings()
         self.modules = python_modules.Modules(self.send)
         self.objects: dict[int, object] = {}
+        # Text goes back as the very object that it came as, so that `is` works as it does in the
+        # student's program. It is None where equal texts came as different objects.
+        self.texts: dict[str, str | None] = {}
 
     def send(self, reply: Reply) -> None:
         self.surroundings.flush()
@@ -59,6 +62,7 @@ class Host:
 
     def reset(self, seed: int) -> Reply:
         self.objects.clear()
+        self.texts.clear()
         self.modules.forget()
         self.surroundings.seed(seed)
         return {}
@@ -117,6 +121,12 @@ class Host:
         return {"value": 0}
 
     def encode(self, value: Any) -> Any:
+        if (
+            type(value) is str
+            and len(value) < 40
+            and self.texts.setdefault(value, value) is not value
+        ):
+            self.texts[value] = None
         if value is None or type(value) in (int, str, float, bool):
             return value
         if not isinstance(value, enum.Enum):
@@ -147,6 +157,8 @@ class Host:
     def decode(self, value: Any) -> Any:
         if isinstance(value, list):
             return [self.decode(item) for item in value]
+        if isinstance(value, str):
+            return self.texts.get(value) or value
         if not isinstance(value, dict):
             return value
         [(tag, content)] = value.items()

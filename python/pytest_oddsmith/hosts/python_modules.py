@@ -109,7 +109,9 @@ class Modules:
                 if len(defining) > 1:
                     label = next(iter(self.files[path])).partition(", code cell")[0]
                     self.remarks.append(f"Several files define {name}; {label} was graded.")
-                return namespace[name]
+                found = namespace[name]
+                # A demo may have given the class's name to an object, as in `SMA = SMA()`.
+                return type(found) if type(found).__name__ == name else found
         near = re.search(
             rf"^\s*(?:class|def)\s+({either.replace('_', '_?')})\b",
             "\n".join(self.texts.values()),

@@ -179,6 +179,9 @@ EXAMPLE = "at #17 SMB paid 500 - Output: (Cherry, Cherry, Cherry) - Current play
 RIGHT_FORM = re.compile(
     r"at#\d+sm[abc]paid\d+-output:\([\w?]+(,[\w?]+)+\)-currentplayer['\u2019]sreserve:-?\d+\.?"
 )
+RESERVE = "(?:reserve|balance)"
+# A win that is spread over two lines is read as one, and loses only the point for its form.
+SPLIT_WIN = re.compile(rf"(?im)^(?=.{{,300}}$)(?!.*{RESERVE})(.*\bpa.*)\n(?=[^#\n]*{RESERVE})")
 TOTAL_FORMS = [
     r"(?i)total tokens used\D*(\d+)",
     r"(?i)(?:used|spent)\D*(\d+)",
@@ -198,8 +201,10 @@ def test_loop(submission: Submission) -> None:
         for visit in islice(visits(submission, start), count):
             assert not visit.trouble, visit.trouble
             some.append(visit)
-        assert any(visit.wins for visit in some), (
-            f"From {some[0].start} token(s), {count} visits showed no win. Does play begin?"
+        # With a fixed seed, which has its own line, the only token may be lost every time.
+        assert any(visit.wins or visit.total == visit.start == 1 for visit in some), (
+            f"From {some[0].start} token(s), {count} visits showed no win. "
+            + ("Is the last token played?" if start == 1 else some[0].no_win)
         )
         played += some
     # A reserve that is kept or shown wrongly has its own line, so either reading may be right.
@@ -209,10 +214,11 @@ def test_loop(submission: Submission) -> None:
         raise AssertionError(next(filter(None, as_shown)))
     # From 1 token, the first attempt wins or is the last.
     firsts = [visit.wins[0] for visit in played if visit.start == 1 and visit.wins]
-    early, late = (pick(firsts, key=lambda win: win.attempt) for pick in (min, max))
-    assert late.attempt == early.attempt or late.before >= early.before, (
-        f"From 1 token(s), play went on with no token left: {late.line}"
-    )
+    if firsts:
+        early, late = (pick(firsts, key=lambda win: win.attempt) for pick in (min, max))
+        assert late.attempt == early.attempt or late.before >= early.before, (
+            f"From 1 token(s), play went on with no token left: {late.line}"
+        )
 
 
 @pytest.mark.points(1)
@@ -224,7 +230,7 @@ def test_random_machine(submission: Submission) -> None:
     for visit in islice(visits(submission), 600):
         played.append(visit)
         winners += [win.machine for win in visit.wins]
-        assert winners or len(played) < 10, visit.trouble or f"No win is shown like this: {EXAMPLE}"
+        assert winners or len(played) < 10, visit.trouble or visit.no_win
         if len(winners) >= 3000:
             break
     assert any(visit.wins != played[0].wins for visit in played[1:]) or len(played) == 1, (
@@ -263,9 +269,7 @@ def measured_hit_rate(submission: Submission, machine: str) -> float:
 def test_win_lines(submission: Submission) -> None:
     """The reserve is kept right, and wins alone are shown, in the right form."""
     played = list(islice(visits(submission), 30))
-    assert any(visit.wins for visit in played), (
-        played[0].trouble or f"No win is shown like this: {EXAMPLE}"
-    )
+    assert any(visit.wins for visit in played), played[0].trouble or played[0].no_win
     for visit in played:
         assert not visit.losses, f"A loss is shown: {visit.losses[0]}"
         before, attempt = START, 0
@@ -350,7 +354,10 @@ class Visit:
         self.wins: list[Win] = []
         self.losses: list[str] = []
         others: list[str] = []
-        for line in output.splitlines()[:20_000]:
+        lines = SPLIT_WIN.sub(r"\1 / ", output).splitlines()[:20_000]
+        shown = next((f"\nYou show: {line[:300]}" for line in lines if "#" in line), "")
+        self.no_win = f"No win is shown like this: {EXAMPLE}{shown}"
+        for line in lines:
             line = re.sub(r"\x1b\[[\d;]*[A-Za-z]", "", line[:300]).strip()  # colours
             ends = bool(re.search(TOTAL_FORMS[0], line))
             won = self.wins and self.wins[-1].reserve >= GOAL
@@ -369,14 +376,14 @@ class Visit:
         self.total = next((int(total[1]) for total in totals if total), None)
 
     def read_win(self, line: str, lines_before: list[str]) -> Win | None:
-        machine = re.search(r"(?i)\b(?:SM|machine:? ?)([ABC])\b", line)
-        paid = re.search(r"(?i)\b(?:paid|pays|payout|won|wins?)(?: out| off)?\W{0,3}(\d+)", line)
+        machine = re.search(r"(?i)\b(?:SM|machine:? ?|(?=. pa))([ABC])\b", line)
+        paid = re.search(r"(?i)\b(?:paid|pay\w*|won|wins?)(?: out| off)?\W{0,3}(\d+)", line)
         numbers = re.findall(r"-?\d+", line)
         is_news = re.search(r"(?i)#|attempt|reserve|balance", line)  # and no banner of the rules
         if not machine or not paid or not is_news or len(numbers) < 3:
             return None
         attempt = abs(int(numbers[0]))
-        reserve = re.search(r"(?i)(?:reserve|balance)\D*?(-?\d+)", line)
+        reserve = re.search(rf"(?i){RESERVE}\D*?(-?\d+)", line)
         symbols = re.search(r"[(\[](.*)[)\]]", line)
         return Win(
             line,

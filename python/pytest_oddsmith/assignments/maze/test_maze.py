@@ -96,7 +96,8 @@ def test_max_money(submission: Submission) -> None:
 @pytest.mark.points(5)
 def test_same_rooms(submission: Submission) -> None:
     """== says whether two rooms are the same."""
-    for plan in MAZES[:7]:
+    # Comparing with `is` works for small numbers only.
+    for plan in [*MAZES[:7], elf(500, monster(400, BONUS, TRIPLE), wizard(300, 1000))]:
         room = build(submission, plan)
         for other in [plan, *near_misses(plan), MAZES[0], MAZES[2]]:
             answer = room == build(submission, other)

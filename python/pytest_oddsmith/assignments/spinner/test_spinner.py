@@ -3,6 +3,7 @@
 Each test looks past the faults that another test charges for, so one fault costs one line.
 """
 
+import contextlib
 from itertools import product
 from typing import Any
 
@@ -83,6 +84,12 @@ def test_run_length(submission: Submission) -> None:
     """current_run is the length of the run, and 0 before any spin."""
     if wrong := wrong_run_when_always_asked(submission.new("GameSpinner", 2)):
         assert is_right_when_asked_once(submission), f"Wrong length: {wrong}"
+        return
+    # Comparing with `is`, or Java's Integers with ==, works for small numbers only.
+    with contextlib.suppress(SubmissionError):  # a large spinner that fails has its own line
+        submission.restart()
+        wrong = wrong_run_when_always_asked(submission.new("GameSpinner", 512), 10_000)
+    assert not wrong, f"Wrong length: {wrong}. Are large numbers compared by value?"
 
 
 @pytest.mark.points(1)
@@ -138,12 +145,15 @@ def wrong_run(spins: list[Any], answer: Any) -> str:
     )
 
 
-def wrong_run_when_always_asked(spinner: Any) -> str:
+def wrong_run_when_always_asked(spinner: Any, count: int = 1000) -> str:
     spins: list[Any] = []
     wrong = wrong_run(spins, *spinner.repeat("current_run", 1))
-    for spin, run in spinner.repeat(["spin", "current_run"], 1000):
+    due = 0
+    for spin, run in spinner.repeat(["spin", "current_run"], count):
+        due = due + 1 if spins[-1:] == [spin] else 1
         spins.append(spin)
-        wrong = wrong or wrong_run(spins, run)
+        if run != due:
+            return wrong or wrong_run(spins, run)
     return wrong
 
 
