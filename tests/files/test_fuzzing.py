@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from files.machine_files import SLOT, VIDEO
 from files.reel_files import HEADER, REELS, RULES, as_csv, as_xlsx, grid, numbered, read, repacked
-from hypothesis import given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 from oddsmith import Machine, World, load
 
@@ -91,6 +91,7 @@ def test_any_bytes_as_any_file(folder, data):
 
 @settings(max_examples=400)
 @given(st.lists(st.lists(CELLS, max_size=5), max_size=8), st.sampled_from(",;\t"), st.booleans())
+@example([['"', '"0']], ",", False)
 def test_any_table_as_csv(folder, rows, separator, names_symbols):
     rules = RULES if names_symbols else "[[rules]]\npays = 1\nalike = 1"
     check(folder, f'reels = "a.csv"\n{rules}', "a.csv", as_csv(rows, separator).encode())
@@ -133,6 +134,7 @@ def test_a_sheet_gives_its_reels_or_a_refusal_but_never_other_reels(
     folder, reels, title, heading, first_number
 ):
     header = [heading.format(n) for n in range(1, len(reels) + 1)] if heading else []
+    assume(header != ["1"])  # Nothing tells that from the first face of a die.
     rows = grid(reels)
     if first_number is not None:
         header, rows = header and ["Stop", *header], numbered(rows, first_number)

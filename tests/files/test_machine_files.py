@@ -74,6 +74,7 @@ MISTAKES = [
     (SLOT, '[7, "Bell", 7.0]', "[]", "reel 1 has no stops"),
     (SLOT, '"1/3"', '"1/0"', "the weight of '7' on reel 2 must be a number or a fraction"),
     (SLOT, "0.5", "nan", "the weight of 'Bell' on reel 2 must be a finite number"),
+    (SLOT, "cost", "x" * 5000, r"unknown key 'x{1,400}\.\.\.x{1,400}'"),
     (SLOT, "[[rules]]", "[[rule]]", "unknown key 'rule'; did you mean 'rules'"),
     (SLOT, SLOT, "reels = [[1]]\nrules = []", "rules is empty"),
     (SLOT, SLOT, "reels = [[1]]\n[rules]\npays = 1", r"rules must be .*\[\[rules\]\]"),

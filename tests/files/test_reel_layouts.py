@@ -159,6 +159,7 @@ REFUSALS = [
     (changed(4, 0, "x" * 101), "row 5, column A: .* too long"),
     ([["Symbol", *HEADER], ["7", "3", "2", "1"], ["NA", "1", "1", "4"]], "a sheet holds strips"),
     ([["Reel 1", "7", "NA", "9"], ["Reel 2", "NA", "7", "10"]], "each reel must be a column"),
+    ([["Game", "Test"], [*"123"], [*"773"], [*"712"]], "row 2 .* could be a header"),
     ([HEADER], "it has no stops"),
     ([], "it is empty"),
 ]
@@ -179,3 +180,8 @@ def test_a_paid_symbol_on_no_reel_is_named_with_the_reel_file(reels_of):
 def test_a_symbol_a_letter_away_from_a_paid_one_gets_a_warning(reels_of):
     with pytest.warns(UserWarning, match="'WILDE' in row 2, column A .* did you mean 'WILD'"):
         assert reels_of(changed(1, 0, "WILDE"))[0][1] == "WILDE"
+
+
+def test_one_reel_may_have_a_wider_title(reels_of):
+    rows = [["Game", "Test"], ["Reel 1"], ["7"], ["NA"]]
+    assert reels_of(rows, "[[rules]]\npays = 1\npattern = [7]") == [["7", "NA"]]

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from .._core import printable
 from .disk import read_text
 
 #: The largest CSV or XLSX file that is read, in bytes.
@@ -109,7 +110,7 @@ def read_csv(path: Path, symbols: Collection[str]) -> list[Row]:
         return filled_rows(lines())
     except csv.Error as error:
         raise ValueError(
-            f'row {done + 1} is not valid CSV ({error}); look for a stray quote (")'
+            f'row {done + 1} is not valid CSV ({printable(error)}); look for a stray quote (")'
         ) from None
 
 

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from .cells import Row, letters
 from .symbols import folded
@@ -104,7 +104,8 @@ class _Layout:
             if text in self.named or not (_STOP.fullmatch(text) or _REMARK.fullmatch(text))
         }
         worded = {c: int(match[1]) for c, t in texts.items() if (match := self.reel_heading(t))}
-        is_lone = len(worded) == len(others) == 1 and len(texts) >= self.width - bool(self.counted)
+        below = (len(each.cells) for each in self.rows if each.number >= row.number)
+        is_lone = len(worded) == len(others) == 1 and len(texts) >= max(below) - bool(self.counted)
         if len(worded) > 1 or is_lone:
             return worded
         in_order = {column: number for number, column in enumerate(others, 1)}
@@ -118,7 +119,8 @@ class _Layout:
             return in_order
         if any(column in self.counted for column in texts.keys() - others):
             return in_order
-        if row is next(each for each in self.rows if len(each.cells) > 1):
+        above = takewhile(lambda each: each is not row, self.rows)
+        if not any(len(each.cells) >= len(others) and self.is_stops(each) for each in above):
             raise ValueError(f"{row} could be a header or the first stops; {_ADD_HEADER}")
         return {}
 

@@ -21,11 +21,17 @@ def in_place(place: str) -> Iterator[None]:
     try:
         yield
     except OverflowError as error:
-        raise OverflowError(f"{printable(place)}: {error}") from None
+        raise OverflowError(f"{printable(place)}: {_brief(error)}") from None
     except (TypeError, ValueError) as error:
-        raise ValueError(f"{printable(place)}: {error}") from None
+        raise ValueError(f"{printable(place)}: {_brief(error)}") from None
     except RecursionError:
         raise ValueError(f"{printable(place)}: its lists or tables are nested too deeply") from None
+
+
+def _brief(error: Exception) -> str:
+    """A message may quote a key or a value of any length."""
+    text = str(error)
+    return text if len(text) <= 700 else f"{text[:340]}...{text[-340:]}"
 
 
 def suggestion(unknown: str, known: Collection[str]) -> str:
