@@ -10,6 +10,7 @@ from __future__ import annotations
 import contextlib
 import dis
 import enum
+import functools
 import json
 import numbers
 import os
@@ -85,7 +86,11 @@ class Host:
                     raise python_surroundings.Refusal(
                         f"cannot be called: {name} is the value {function!r:.40}, not a method"
                     )
-                result = function(*self.decode(args), **self.decode(kwargs) or {})
+                result = (
+                    function(*self.decode(args), **self.decode(kwargs) or {})
+                    if args or kwargs
+                    else function()
+                )
                 results.append(self.encode(result))
         except BaseException as error:
             return {"value": results, "error": self.modules.explain(error)}
@@ -168,6 +173,7 @@ class Host:
         return kind(self.decode(content))
 
 
+@functools.cache
 def spellings(name: str) -> list[str]:
     if "_" in name:
         return [name, re.sub(r"(?<=\w)_(\w)", lambda found: found[1].upper(), name)]
