@@ -4,13 +4,14 @@ import itertools
 import random
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 from oddsmith import SMC, SlotMachine, _core, simulate
 
-from .timing import Row, memory, rate, rates
+from .timing import Row, memory, rate, rates, two_threads
 
 PAYS = {1: 0, 2: 10, 3: 100, 4: 1000}
 
@@ -57,7 +58,6 @@ def run() -> Iterator[Row]:
     yield rates("SMC spins", ours, "bytes from ChaCha12 alone", ceiling)
     subclass = rate(lambda n: simulate(PythonC(), n, threads=1), 10**9, 5)
     yield rates("10^9 spins of a Python subclass", subclass, "SMC", ours, 0.85)
-    both = rate(lambda n: simulate(SMC(), n, threads=2), 2 * 10**9, 5)
-    yield rates("SMC spins on two threads", both, "one thread", ours, 1.7)
+    yield two_threads("SMC spins", partial(simulate, SMC()), 10**9)
     code = "simulate(SMC(), 10**{})"
     yield memory("Memory for 10^10 spins", code.format(10), "10^7 spins", code.format(7), 1.05)

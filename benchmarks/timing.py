@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,13 @@ def rates(work: str, ours: float, peer: str, theirs: float, floor: float | None 
 def times(work: str, ours: float, peer: str, theirs: float, floor: float | None = None) -> Row:
     """Compares two durations, as how many times faster ours is."""
     return _compared(work, duration(ours), f"{peer}: {duration(theirs)}", theirs / ours, floor)
+
+
+def two_threads(work: str, play: Callable[..., object], n: int) -> Row:
+    """Compares two threads with one. They take turns, as a shared computer's speed drifts."""
+    turns = [[rate(partial(play, threads=k), k * n, 1) for k in (1, 2)] for _ in range(7)]
+    one, two = map(max, zip(*turns, strict=True))
+    return rates(f"{work} on two threads", two, "one thread", one, 1.7)
 
 
 def growth(work: str, small: float, large: float) -> Row:

@@ -4,13 +4,14 @@ import itertools
 import random
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
 from oddsmith import Casino, simulate, solve
 
-from .timing import Row, rate, rates, seconds, times
+from .timing import Row, rate, rates, seconds, times, two_threads
 
 
 def changes() -> NDArray[np.int16]:
@@ -70,8 +71,7 @@ def run() -> Iterator[Row]:
     yield rates("Visits", ours, "numpy", rate(lambda n: tuned_numpy(table, n), 10**5))
     peer = rate(lambda n: table_numba(table, n, np.random.default_rng(1)), 2 * 10**6)
     yield rates("Visits", ours, "numba", peer, 2)
-    both = rate(lambda n: simulate(Casino(), n, threads=2), 2 * 10**7)
-    yield rates("Visits on two threads", both, "one thread", ours, 1.7)
+    yield two_threads("Visits", partial(simulate, Casino()), 10**7)
 
     chances = {change: count / len(listed) for change, count in Counter(listed).items()}
     assert abs(dense_ruin(chances) / solve(Casino()).ruin - 1) < 1e-6

@@ -4,6 +4,8 @@ use rustc_hash::FxHashMap;
 
 /// Values up to this are counted in an array.
 const DENSE: u64 = 1 << 20;
+/// A shorter array may be allocated in a cache line that another thread is using.
+const FEWEST: usize = 256;
 
 /// How often each value came up.
 #[derive(Debug, Clone, Default)]
@@ -25,7 +27,7 @@ impl Histogram {
     #[inline(never)]
     fn add_beyond(&mut self, value: u64, count: u64) {
         if value <= DENSE {
-            self.small.resize(value as usize + 1, 0);
+            self.small.resize(FEWEST.max(value as usize + 1), 0);
             self.small[value as usize] = count;
         } else {
             *self.large.entry(value).or_default() += count;
