@@ -7,7 +7,7 @@ from functools import partial
 
 from oddsmith import ElfRoom, Girl, Room, WizardRoom, World, random_maze, simulate
 
-from .timing import Row, duration, growth, rate, rates, seconds
+from .timing import Row, duration, growth, in_turns, rates, seconds
 
 ROOMS_A_LEVEL = 4
 
@@ -41,9 +41,8 @@ def run() -> Iterator[Row]:
     yield Row("`random_maze(1000)`", duration(seconds(lambda: random_maze(1000, seed=1))))
     start = random_maze(8, seed=1)
     world = World(Girl(10, start))
-    yield rates(
-        "`simulate`, walks through a maze of depth 8",
-        rate(lambda n: simulate(world, n, seed=1, threads=1, progress=False), 10**7),
-        "plain Python",
-        rate(lambda n: plain_walks(start, n), 2 * 10**5),
+    ours, plain = in_turns(
+        (lambda n: simulate(world, n, seed=1, threads=1, progress=False), 10**7),
+        (partial(plain_walks, start), 2 * 10**5),
     )
+    yield rates("`simulate`, walks through a maze of depth 8", ours, "plain Python", plain)

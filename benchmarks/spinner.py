@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from oddsmith import GameSpinner, simulate, solve
 
-from .timing import Row, duration, rate, rates, seconds
+from .timing import Row, duration, in_turns, rates, seconds
 
 
 @numba.njit
@@ -49,16 +49,17 @@ def one_by_one(spinner: GameSpinner | PlainSpinner) -> Callable[[int], None]:
 
 def run() -> Iterator[Row]:
     spinner, generator = GameSpinner(10), np.random.default_rng(1)
-    yield rates(
-        "`simulate`, a spinner of 10 sectors",
-        rate(lambda n: simulate(spinner, n, seed=1, threads=1, progress=False), 3 * 10**8),
-        "numba, branch-free",
-        rate(lambda n: numba_spins(generator, 10, n), 10**8),
-        floor=2,
+    ours, jitted = in_turns(
+        (lambda n: simulate(spinner, n, seed=1, threads=1, progress=False), 3 * 10**8),
+        (lambda n: numba_spins(generator, 10, n), 10**8),
     )
-    plain = rate(one_by_one(PlainSpinner(10)), 10**6, repeats=5)
-    for work, ours in [("", spinner), (", seeded", GameSpinner(10, seed=1))]:
-        speed = rate(one_by_one(ours), 3 * 10**6, repeats=5)
-        yield rates(f"`GameSpinner.spin()`{work}", speed, "plain Python", plain, floor=4)
+    yield rates("`simulate`, a spinner of 10 sectors", ours, "numba, branch-free", jitted, 2)
+    ours, seeded, plain = in_turns(
+        (one_by_one(spinner), 3 * 10**6),
+        (one_by_one(GameSpinner(10, seed=1)), 3 * 10**6),
+        (one_by_one(PlainSpinner(10)), 10**6),
+    )
+    yield rates("`GameSpinner.spin()`", ours, "plain Python", plain, 4)
+    yield rates("`GameSpinner.spin()`, seeded", seeded, "plain Python", plain, 4)
     time_taken = seconds(lambda: solve(GameSpinner(2), spins=10**6))
     yield Row("`solve`, the longest run in a million coin flips", duration(time_taken))

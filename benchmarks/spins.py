@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from oddsmith import SMC, SlotMachine, _core, simulate
 
-from .timing import Row, memory, rate, rates, two_threads
+from .timing import Row, in_turns, memory, rates, two_threads
 
 PAYS = {1: 0, 2: 10, 3: 100, 4: 1000}
 
@@ -49,14 +49,18 @@ def table_numba(table: NDArray[np.uint8], n: int, generator: np.random.Generator
 
 def run() -> Iterator[Row]:
     table = np.array([*map(largest_group, itertools.product(range(10), repeat=4))], np.uint8)
-    ours = rate(lambda n: simulate(SMC(), n, threads=1), 10**9, 5)
-    yield rates("SMC spins", ours, "plain Python", rate(plain_python, 10**5))
-    yield rates("SMC spins", ours, "numpy", rate(lambda n: tuned_numpy(table, n), 1 << 26))
-    peer = rate(lambda n: table_numba(table, n, np.random.default_rng(1)), 10**8)
-    yield rates("SMC spins", ours, "numba", peer, 3)
-    ceiling = 4096 * rate(_core.draw_pages, 250_000)
-    yield rates("SMC spins", ours, "bytes from ChaCha12 alone", ceiling)
-    subclass = rate(lambda n: simulate(PythonC(), n, threads=1), 10**9, 5)
+    ours, subclass, ceiling, jitted, arrays, plain = in_turns(
+        (partial(simulate, SMC(), threads=1), 10**9),
+        (lambda n: simulate(PythonC(), n, threads=1), 10**9),
+        (_core.draw_pages, 250_000),
+        (lambda n: table_numba(table, n, np.random.default_rng(1)), 10**8),
+        (partial(tuned_numpy, table), 1 << 26),
+        (plain_python, 10**5),
+    )
+    yield rates("SMC spins", ours, "plain Python", plain)
+    yield rates("SMC spins", ours, "numpy", arrays)
+    yield rates("SMC spins", ours, "numba", jitted, 3)
+    yield rates("SMC spins", ours, "bytes from ChaCha12 alone", 4096 * ceiling)
     yield rates("10^9 spins of a Python subclass", subclass, "SMC", ours, 0.85)
     yield two_threads("SMC spins", partial(simulate, SMC()), 10**9)
     code = "simulate(SMC(), 10**{})"

@@ -8,6 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+#: A function that makes so many plays, and how many to time it on.
+Job = tuple[Callable[[int], object], int]
+
 
 @dataclass(frozen=True)
 class Row:
@@ -31,9 +34,10 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return best
 
 
-def rate(work: Callable[[int], object], n: int, repeats: int = 3) -> float:
-    """Plays a second, when `work(n)` makes `n` plays."""
-    return n / seconds(lambda: work(n), repeats)
+def in_turns(*jobs: Job, turns: int = 7) -> list[float]:
+    """The best plays a second of each job. They take turns, as a shared computer's speed drifts."""
+    taken = [[n / seconds(partial(work, n), 1) for work, n in jobs] for _ in range(turns)]
+    return [max(column) for column in zip(*taken, strict=True)]
 
 
 def per_second(plays: float) -> str:
@@ -62,9 +66,8 @@ def times(work: str, ours: float, peer: str, theirs: float, floor: float | None 
 
 
 def two_threads(work: str, play: Callable[..., object], n: int) -> Row:
-    """Compares two threads with one. They take turns, as a shared computer's speed drifts."""
-    turns = [[rate(partial(play, threads=k), k * n, 1) for k in (1, 2)] for _ in range(7)]
-    one, two = map(max, zip(*turns, strict=True))
+    """Compares two threads with one."""
+    one, two = in_turns(*((partial(play, threads=k), k * n) for k in (1, 2)))
     return rates(f"{work} on two threads", two, "one thread", one, 1.7)
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import oddsmith
 from oddsmith import FreeSpins, Lines, Scatter, VideoSlot, Ways, Wild, simulate, solve
 
-from .timing import Row, duration, rate, rates, seconds, times
+from .timing import Job, Row, duration, in_turns, rates, seconds, times
 
 LARGE = Path(__file__).parents[2] / "shared" / "games" / "large.toml"
 SYMBOLS = "ABCDEFGHIJK"
@@ -60,9 +60,9 @@ def figures(game: VideoSlot) -> tuple[float, float, float]:
     return float(odds.rtp), float(odds.hit_rate), odds.std
 
 
-def rounds_a_second(game: VideoSlot, n: int) -> float:
+def rounds(game: VideoSlot, n: int) -> Job:
     """A game keeps its tables, so building them counts no more than numba's compiling does."""
-    return rate(lambda n: simulate(game, n, threads=1, progress=False), n, repeats=5)
+    return lambda n: simulate(game, n, threads=1, progress=False), n
 
 
 def peak_memory(name: str, game: VideoSlot) -> Row:
@@ -79,30 +79,31 @@ def peak_memory(name: str, game: VideoSlot) -> Row:
     return Row(work, f"{megabytes:.0f} MB", target="within 1 GB", met=megabytes < 1000)
 
 
-def beside_numba(name: str, game: VideoSlot, ours: float, floor: float) -> Iterator[Row]:
+def beside_numba(name: str, game: VideoSlot, floor: float) -> Iterator[Row]:
     from .video_peer import Peer
 
     peer = Peer(game)
     for mine, theirs in zip(figures(game), peer.enumerate(), strict=True):
         assert math.isclose(mine, theirs), "the peer must play the same game"
     assert math.isclose(peer.simulate(10**7), solve(game).rtp, rel_tol=0.02)
-    yield rates(f"{name}: simulate", ours, "numba", rate(peer.simulate, 10**7, 5), floor)
+    ours, jitted = in_turns(rounds(game, 10**8), (peer.simulate, 10**7))
+    yield rates(f"{name}: simulate", ours, "numba", jitted, floor)
     solving, enumerating = seconds(lambda: figures(game)), seconds(peer.enumerate, 2)
     yield times(f"{name}: rtp, hit_rate and std", solving, "numba, every stop", enumerating, 50)
 
 
 def run() -> Iterator[Row]:
     lines, ways = made_up(3, 20, 36), made_up(3, None, 40)
-    usual = rounds_a_second(lines, 10**8)
-    yield from beside_numba("5x3, 20 lines, free spins", lines, usual, 6)
-    yield from beside_numba("243 ways, free spins", ways, rounds_a_second(ways, 10**8), 8)
+    yield from beside_numba("5x3, 20 lines, free spins", lines, 6)
+    yield from beside_numba("243 ways, free spins", ways, 8)
     large = {"5x4, 50 lines, 150 stops": made_up(4, 50, 150, longest_stack=4)}
     try:
         large[LARGE.name] = oddsmith.load(LARGE)
     except (OSError, ValueError):
         yield Row(LARGE.name, "not measured: it could not be loaded")
     for name, game in large.items():
-        yield rates(f"{name}: simulate", rounds_a_second(game, 2 * 10**7), "20 lines", usual, 0.25)
+        ours, usual = in_turns(rounds(game, 2 * 10**7), rounds(lines, 10**8))
+        yield rates(f"{name}: simulate", ours, "20 lines", usual, 0.25)
         building = seconds(lambda game=game: simulate(game.replace(), 1))
         yield Row(f"{name}: tables for the first simulate", duration(building))
         taken = seconds(lambda game=game: figures(game))

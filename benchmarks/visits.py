@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from oddsmith import Casino, simulate, solve
 
-from .timing import Row, rate, rates, seconds, times, two_threads
+from .timing import Row, in_turns, rates, seconds, times, two_threads
 
 
 def changes() -> NDArray[np.int16]:
@@ -66,11 +66,15 @@ def dense_ruin(chances: dict[int, float]) -> float:
 def run() -> Iterator[Row]:
     table = changes()
     listed = table.tolist()
-    ours = rate(lambda n: simulate(Casino(), n, threads=1), 10**7)
-    yield rates("Visits", ours, "plain Python", rate(lambda n: plain_python(listed, n), 10**4))
-    yield rates("Visits", ours, "numpy", rate(lambda n: tuned_numpy(table, n), 10**5))
-    peer = rate(lambda n: table_numba(table, n, np.random.default_rng(1)), 2 * 10**6)
-    yield rates("Visits", ours, "numba", peer, 2)
+    ours, jitted, arrays, plain = in_turns(
+        (lambda n: simulate(Casino(), n, threads=1), 10**7),
+        (lambda n: table_numba(table, n, np.random.default_rng(1)), 2 * 10**6),
+        (partial(tuned_numpy, table), 10**5),
+        (partial(plain_python, listed), 10**4),
+    )
+    yield rates("Visits", ours, "plain Python", plain)
+    yield rates("Visits", ours, "numpy", arrays)
+    yield rates("Visits", ours, "numba", jitted, 2)
     yield two_threads("Visits", partial(simulate, Casino()), 10**7)
 
     chances = {change: count / len(listed) for change, count in Counter(listed).items()}
