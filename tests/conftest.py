@@ -1,5 +1,7 @@
 import faulthandler
+import gc
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -28,3 +30,14 @@ def capped():
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_AS, before)
     faulthandler.cancel_dump_traceback_later()
+
+
+@pytest.fixture
+def interruptible():
+    """Lets Ctrl-C reach the test. A job started in the background ignores it, and Python drops one
+    that lands in code run by the garbage collector, such as Hypothesis's callback."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    gc.disable()
+    yield
+    gc.enable()
+    signal.signal(signal.SIGINT, before)

@@ -100,6 +100,7 @@ class Stalling(ThreadPoolExecutor):
         return self.futures[-1]
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_few_tasks_are_in_flight_and_ctrl_c_cancels_them(monkeypatch, capsys):
     monkeypatch.setattr(_cluster, "TASK_SECONDS", 0.02)
     with Stalling() as pool, pytest.raises(KeyboardInterrupt):

@@ -40,6 +40,7 @@ WORK = {
 
 
 @pytest.mark.parametrize("name", WORK)
+@pytest.mark.usefixtures("interruptible")
 def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(name):
     finished = []
 

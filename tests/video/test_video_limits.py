@@ -182,6 +182,7 @@ def test_a_round_that_pays_too_much_is_an_error_and_not_a_wrapped_number():
             call()
 
 
+@pytest.mark.usefixtures("interruptible")
 def test_ctrl_c_stops_a_simulation_of_long_features():
     timer = threading.Timer(0.1, _thread.interrupt_main)
     timer.start()
