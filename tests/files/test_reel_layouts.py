@@ -113,6 +113,16 @@ def test_one_reel_needs_no_separator(reels_of):
         reels_of([["Coin"], ["H"], ["T"]], rules)
 
 
+@pytest.mark.parametrize("number", "01")
+def test_a_number_atop_one_reel_is_no_sure_stop(reels_of, number):
+    rules = f'[[rules]]\npays = 2\npattern = ["{number}"]'
+    rows = [[number], ["H"], [number], ["H"]]
+    with pytest.raises(ValueError, match=rf"row 1 \('{number}'\) could be a header"):
+        reels_of(rows, rules)
+    assert reels_of([["Reel 1"], *rows], rules) == [[number, "H", number, "H"]]
+    assert reels_of(rows[1:], rules) == [["H", number, "H"]]
+
+
 def test_a_lone_last_symbol_is_a_stop_once_it_is_numbered(reels_of):
     rows = changed(6, 0, "Skull")
     with pytest.raises(ValueError, match=r"row 8 \('Skull'\) looks like a note"):

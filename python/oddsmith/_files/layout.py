@@ -241,6 +241,8 @@ class _Layout:
                 f"{body[0]} could be a header or the first stops, since the game does not use "
                 f"those symbols elsewhere; {_ADD_HEADER}"
             )
+        if len(columns) == 1 and _counts_up(body[0].cells.values()):
+            raise ValueError(f"{body[0]} could be a header or the first stop; {_ADD_HEADER}")
         for column in order if len(order) > 1 else ():
             foreign = [stop for stop in columns[column] if not is_shared(stop[1])]
             if 2 * len(foreign) > len(columns[column]):
