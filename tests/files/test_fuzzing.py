@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from files.machine_files import SLOT, VIDEO
 from files.reel_files import HEADER, REELS, RULES, as_csv, as_xlsx, grid, numbered, read, repacked
-from hypothesis import assume, example, given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from oddsmith import Machine, World, load
 
@@ -134,7 +134,6 @@ def test_a_sheet_gives_its_reels_or_a_refusal_but_never_other_reels(
     folder, reels, title, heading, first_number
 ):
     header = [heading.format(n) for n in range(1, len(reels) + 1)] if heading else []
-    assume(header != ["1"])  # Nothing tells that from the first face of a die.
     rows = grid(reels)
     if first_number is not None:
         header, rows = header and ["Stop", *header], numbered(rows, first_number)
