@@ -26,6 +26,23 @@ def scores(out):
     return {row[0]: row[1] for row in rows(out / "grades.csv")[1:]}
 
 
+def test_the_summary_names_whose_file_had_to_be_chosen(tmp_path):
+    files = {
+        "ann/spinner.py": RIGHT,
+        "ann/spinner_final.py": RESETS_TO_0,
+        "bob/spinner.py": RIGHT,
+        "bob/GameSpinner.java": "class GameSpinner {}",
+        "cy/spinner.py": RIGHT,
+    }
+    download = write_zip(tmp_path / "c.zip", files)
+    result = command("grade-class", "spinner", download, "--out", tmp_path / "out")
+    assert result.stdout.partition("Worth a look:\n")[2].splitlines()[:3] == [
+        "  ann: Several files define GameSpinner; spinner.py was graded.",
+        "  bob: Of your Python and Java, the Python was graded.",
+        "",
+    ]
+
+
 def test_a_canvas_class(tmp_path):
     files = {
         "doejane_101_1_spinner.py": "broken",
