@@ -30,7 +30,7 @@ FAULTS = {
             "        return type(a) is type(b) and a.times is b.times and a.plus is b.plus\n"
         },
         [SAME],
-        "1000",
+        "WizardRoom(3000, 9000)",
     ),
     "identity": ({"frozen=True": "eq=False"}, [SAME], "WizardRoom(2, 10) == WizardRoom(2, 10)"),
     "walks on when ruined": ({" if fortune else self.room": ""}, [MOVE], "should be in Monster"),

@@ -26,6 +26,12 @@ PYTHON_STYLES = {
         "import random": "import random, time",
         "self.last = None": "self.last = None; random.seed(int(time.time()))",
     },
+    "reads its whole history": {
+        "import random": "import itertools, random",
+        "self.last = None": "self.last = None; self.spins = []",
+        "self.last = result": "self.spins.append(result)",
+        ANSWER: "return [0, *(len([*run]) for _, run in itertools.groupby(self.spins))][-1]",
+    },
     "camelCase beside a variable": {"def current_run": "def currentRun", ".run": ".current_run"},
 }
 PYTHON_FAULTS = {

@@ -96,8 +96,8 @@ def test_max_money(submission: Submission) -> None:
 @pytest.mark.points(5)
 def test_same_rooms(submission: Submission) -> None:
     """== says whether two rooms are the same."""
-    # Comparing with `is` works for small numbers only.
-    for plan in [*MAZES[:7], elf(500, monster(400, BONUS, TRIPLE), wizard(300, 1000))]:
+    # Comparing with `is` works for small numbers only: up to 256, or 1,024 from Python 3.15.
+    for plan in [*MAZES[:7], elf(5000, monster(4000, BONUS, TRIPLE), wizard(3000, 9000))]:
         room = build(submission, plan)
         for other in [plan, *near_misses(plan), MAZES[0], MAZES[2]]:
             answer = room == build(submission, other)

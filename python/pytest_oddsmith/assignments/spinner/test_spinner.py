@@ -4,6 +4,7 @@ Each test looks past the faults that another test charges for, so one fault cost
 """
 
 import contextlib
+import sys
 from itertools import product
 from typing import Any
 
@@ -11,6 +12,9 @@ import pytest
 from pytest_oddsmith import Submission, SubmissionError, assert_distribution
 
 pytestmark = pytest.mark.oddsmith(allow=["SlotMachine"])
+
+# Python keeps one copy of each number up to this, so `is` happens to work on them.
+SMALL = 1024 if sys.version_info >= (3, 15) else 256
 
 
 @pytest.mark.points(2)
@@ -86,9 +90,14 @@ def test_run_length(submission: Submission) -> None:
         assert is_right_when_asked_once(submission), f"Wrong length: {wrong}"
         return
     # Comparing with `is`, or Java's Integers with ==, works for small numbers only.
+    # These spins repeat a large number about ten times. They are shared among several spinners,
+    # since one that looks through all its spins for each answer gets slower as it goes.
     with contextlib.suppress(SubmissionError):  # a large spinner that fails has its own line
-        submission.restart()
-        wrong = wrong_run_when_always_asked(submission.new("GameSpinner", 512), 10_000)
+        for _ in range(SMALL // 50):
+            submission.restart()
+            large = submission.new("GameSpinner", 2 * SMALL)
+            if wrong := wrong_run_when_always_asked(large, 2000):
+                break
     assert not wrong, f"Wrong length: {wrong}. Are large numbers compared by value?"
 
 
