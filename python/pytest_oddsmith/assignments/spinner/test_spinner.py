@@ -94,7 +94,8 @@ def test_run_length(submission: Submission) -> None:
     # since one that looks through all its spins for each answer gets slower as it goes.
     with contextlib.suppress(SubmissionError):  # a large spinner that fails has its own line
         for _ in range(SMALL // 50):
-            submission.restart()
+            if submission.new("GameSpinner", 2).current_run():  # shared state has its own line
+                submission.restart()
             large = submission.new("GameSpinner", 2 * SMALL)
             if wrong := wrong_run_when_always_asked(large, 2000):
                 break
