@@ -2,6 +2,7 @@
 
 mod arguments;
 mod casino;
+mod chain;
 mod display;
 mod errors;
 mod exit;
@@ -24,6 +25,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     arguments::register(module)?;
     casino::register(module)?;
+    chain::register(module)?;
     errors::register(module)?;
     exit::register(module)?;
     job::register(module)?;

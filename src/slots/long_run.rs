@@ -9,8 +9,9 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::machine::Amount;
 use crate::states::factors::Factors;
-use crate::states::graph::{Node, Order, Search};
-use crate::states::{Branch, Memory, NEGLIGIBLE, THOROUGH};
+use crate::states::graph::Node;
+use crate::states::search::{Effort, Order, Search};
+use crate::states::{Branch, Memory, NEGLIGIBLE};
 
 /// What a play costs in some state of the memory, and how it can go.
 pub type Play = (u64, Vec<Branch<Amount>>);
@@ -54,10 +55,9 @@ fn peak(numbers: &[f64]) -> usize {
 }
 
 impl MachineGraph {
-    fn new() -> Self {
-        let mut search = Search::new(Order::Likeliest);
-        let start = search.node(0);
-        search.queue(start, 0.0);
+    fn new(effort: Effort, budget: &Budget) -> Self {
+        let mut search = Search::new(Order::Likeliest, effort, |_| false, budget);
+        search.start_at(0);
         Self {
             search,
             costs: Vec::new(),
@@ -65,21 +65,21 @@ impl MachineGraph {
         }
     }
 
-    /// Explores states until all are known, or the budget has spent `pause` steps.
+    /// Explores states until all are known, or the search pauses.
     fn grow<E: From<Error>>(
         &mut self,
         play: &mut impl FnMut(Memory) -> Result<Play, E>,
-        pause: u64,
         budget: &Budget,
     ) -> Result<(), E> {
-        while let Some(node) = self.search.next().filter(|_| budget.spent() <= pause) {
-            let (cost, branches) = play(self.search.states[node as usize])?;
-            let moves = branches.iter().map(|it| (it.memory, it.chance));
-            self.search.explore(node, moves, |_| false, budget)?;
+        let moves = |node: usize, memory| {
+            let (cost, branches) = play(memory)?;
             self.payouts.extend(branches.iter().map(|it| it.answer));
-            self.costs.resize(self.search.states.len(), 0);
-            self.costs[node as usize] = cost;
-        }
+            self.costs.resize(self.costs.len().max(node + 1), 0);
+            self.costs[node] = cost;
+            Ok::<_, E>(branches.iter().map(|it| (it.memory, it.chance)).collect())
+        };
+        self.search.grow(moves, budget)?;
+        self.costs.resize(self.search.states.len(), 0);
         Ok(())
     }
 
@@ -88,8 +88,8 @@ impl MachineGraph {
         mut play: impl FnMut(Memory) -> Result<Play, E>,
         budget: &Budget,
     ) -> Result<Self, E> {
-        let mut machine = Self::new();
-        machine.grow(&mut play, u64::MAX, budget)?;
+        let mut machine = Self::new(Effort::WHOLE, budget);
+        machine.grow(&mut play, budget)?;
         Ok(machine)
     }
 
@@ -98,7 +98,7 @@ impl MachineGraph {
         let graph = &self.search.graph;
         let unexplored: Vec<_> = self.search.unexplored().collect();
         let lost = |ends: &[f64]| unexplored.iter().map(|&node| ends[node]).sum::<f64>();
-        let free = Factors::of(graph, None, budget)?.flow(&[0]);
+        let free = Factors::of(graph, None, budget)?.flow(&[0], budget)?;
         let mut anchor = match free.traps[..] {
             [] => peak(&free.visits),
             [only] => only,
@@ -107,13 +107,13 @@ impl MachineGraph {
         // A rare anchor would lose digits, or overflow.
         let (factors, cycle) = loop {
             let factors = Factors::of(graph, Some(anchor), budget)?;
-            let cycle = factors.flow(&[anchor as Node]);
+            let cycle = factors.flow(&[anchor as Node], budget)?;
             match peak(&cycle.visits) {
                 commonest if cycle.visits[commonest] > 100.0 => anchor = commonest,
                 _ => break (factors, cycle),
             }
         };
-        let approach = factors.flow(&[0]);
+        let approach = factors.flow(&[0], budget)?;
         // A way out that is too unlikely for a float shows only in what is missing at the anchor.
         let missing = 1.0 - approach.ends[anchor];
         let astray = lost(&approach.ends).max(if missing > 1e-9 { missing } else { 0.0 });
@@ -202,13 +202,11 @@ pub fn solve<E: From<Error>>(
     mut play: impl FnMut(Memory) -> Result<Play, E>,
     budget: &Budget,
 ) -> Result<Verdict, E> {
-    let mut machine = MachineGraph::new();
-    let (before, mut pause) = (budget.spent(), budget.spent() + THOROUGH);
+    let mut machine = MachineGraph::new(Effort::THOROUGH, budget);
     loop {
-        machine.grow(&mut play, pause, budget)?;
+        machine.grow(&mut play, budget)?;
         if let Some(verdict) = machine.verdict(budget)? {
             return Ok(verdict);
         }
-        pause = budget.spent() + (budget.spent() - before) / 3 + 1;
     }
 }

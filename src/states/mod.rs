@@ -1,11 +1,16 @@
 //! Games with memory, as Markov chains over the states that they can reach.
 //!
-//! Nothing here knows what a state is. `branches` takes one call through all its draws, `graph`
-//! finds the likeliest states first, `factors` solves for them, and `walk` plays them.
+//! Nothing here knows what a state is. `branches` takes one call through all its draws, `search`
+//! finds the likeliest states first and makes a `graph` of them, `factors` solves that, and `walk`
+//! plays it. `chain` puts these together for a chain with rewards, whose sums are in `totals`.
 
 pub mod branches;
+pub mod chain;
 pub mod factors;
 pub mod graph;
+pub mod number;
+pub mod search;
+pub mod totals;
 pub mod walk;
 
 /// One state of the memory of a user's functions, by its number. They start in state 0.
@@ -22,6 +27,3 @@ pub struct Branch<Answer> {
 
 /// States may be left out while their chance, in all, is under this.
 pub const NEGLIGIBLE: f64 = 1e-13;
-
-/// Steps spent on finding states before any is left out, so that small games are solved whole.
-pub const THOROUGH: u64 = 60_000_000;

@@ -46,7 +46,7 @@ impl VisitGraph {
         if self.max_attempts.is_some() {
             return self.push_forward(0.0, budget);
         }
-        let flow = Factors::of(&self.graph, None, budget)?.flow(&self.starts);
+        let flow = Factors::of(&self.graph, None, budget)?.flow(&self.starts, budget)?;
         let played = |node: usize| -> f64 {
             let moves = self.graph.from(node).iter();
             let attempts = moves.filter(|&&(to, _)| !self.is_left(to as usize));

@@ -7,8 +7,8 @@ use crate::budget::Budget;
 use crate::casino::visit::{Bet, Ending, Terms, affordable};
 use crate::error::Error;
 use crate::machine::Amount;
-use crate::states::graph::{Order, Search};
-use crate::states::{Branch, Memory, NEGLIGIBLE, THOROUGH};
+use crate::states::search::{Effort, Order, Search};
+use crate::states::{Branch, Memory, NEGLIGIBLE};
 
 /// The machines and the player, who can be put in any state of their memory and asked.
 pub trait House {
@@ -110,41 +110,37 @@ pub fn search<H: House>(
     thoroughness: Thoroughness,
     budget: &Budget,
 ) -> Result<VisitGraph, H::Error> {
-    let mut search = Search::new(terms.max_attempts.map_or(Order::Likeliest, Order::Nearest));
+    let order = terms.max_attempts.map_or(Order::Likeliest, Order::Nearest);
+    let effort = match thoroughness {
+        Thoroughness::EveryState => Effort::WHOLE,
+        Thoroughness::LikelyStates => Effort::THOROUGH,
+    };
     let is_ending = |(spot, _): State| spot.ending.is_some();
+    let mut search = Search::new(order, effort, is_ending, budget);
     let mut starts = Vec::new();
     for reserve in reserves {
-        let state = arrive(house, terms, reserve, 0)?;
-        starts.push(search.node(state));
-        if !is_ending(state) {
-            search.queue(starts[starts.len() - 1], 0.0);
-        }
+        starts.push(search.start_at(arrive(house, terms, reserve, 0)?));
         budget.spend(100)?;
     }
-    let so_far = |search: &Search<State>| VisitGraph {
-        graph: search.graph.clone(),
-        spots: search.states.iter().map(|&(spot, _)| spot).collect(),
-        starts: starts.clone(),
-        max_attempts: terms.max_attempts,
-    };
-    let (before, mut pause) = (budget.spent(), budget.spent() + THOROUGH);
-    while let Some(node) = search.next() {
-        if thoroughness == Thoroughness::LikelyStates && budget.spent() > pause {
-            let visits = so_far(&search);
-            let chances = visits.follow(budget)?.ends;
-            // A rare state with a huge reserve may still weigh on the mean.
-            let usual = terms.goal.unwrap_or(terms.tokens).max(1) as f64;
-            let weight = |node: usize| (visits.spots[node].reserve as f64 / usual).max(1.0);
-            let left_out = search.unexplored().map(|node| chances[node] * weight(node));
-            if left_out.sum::<f64>() < NEGLIGIBLE {
-                return Ok(visits);
-            }
-            search.reorder(&chances);
-            pause = budget.spent() + (budget.spent() - before) / 2;
-            continue;
+    loop {
+        search.grow(|_, state| moves(house, terms, state), budget)?;
+        let visits = VisitGraph {
+            graph: search.graph.clone(),
+            spots: search.states.iter().map(|&(spot, _)| spot).collect(),
+            starts: starts.clone(),
+            max_attempts: terms.max_attempts,
+        };
+        if search.is_whole() {
+            return Ok(visits);
         }
-        let moves = moves(house, terms, search.states[node as usize])?;
-        search.explore(node, moves, is_ending, budget)?;
+        let chances = visits.follow(budget)?.ends;
+        // A rare state with a huge reserve may still weigh on the mean.
+        let usual = terms.goal.unwrap_or(terms.tokens).max(1) as f64;
+        let weight = |node: usize| (visits.spots[node].reserve as f64 / usual).max(1.0);
+        let left_out = search.unexplored().map(|node| chances[node] * weight(node));
+        if left_out.sum::<f64>() < NEGLIGIBLE {
+            return Ok(visits);
+        }
+        search.reorder(&chances);
     }
-    Ok(so_far(&search))
 }
