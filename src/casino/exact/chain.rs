@@ -8,7 +8,7 @@ use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
 use rustc_hash::FxHashSet;
 
-use super::elimination::{self, ATTEMPTS, GOAL, RESERVE, RUIN, STOPPED};
+use super::elimination::{self, ATTEMPTS, GOAL, LANDINGS, RESERVE, RUIN, STOPPED};
 use super::ladder::Ladder;
 use super::{forecast, last_reserves, no_goal};
 use crate::budget::Budget;
@@ -185,6 +185,14 @@ impl ReserveChain {
             );
         }
         Ok(moves)
+    }
+
+    /// Without a goal: the moves under the level from which every machine is affordable, and no
+    /// penalty takes more than there is.
+    pub(super) fn lowest_moves(&self, residue: u64) -> Result<Vec<Move>> {
+        let levels = self.level(self.dearest(), residue).max(self.fall);
+        table_size(levels, 2 * (LANDINGS as u64 + self.fall))?;
+        self.moves(residue, levels)
     }
 
     pub fn ends(&self, budget: &Budget) -> Result<Ends> {

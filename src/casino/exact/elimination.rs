@@ -11,6 +11,7 @@
 //! are added up instead (Grassmann, Taksar and Heyman). So the tiniest results keep their digits.
 
 use super::chain::{ReserveChain, table_size};
+use super::foresight::Pace;
 use super::wide::Number;
 use crate::budget::Budget;
 use crate::casino::policy::Move;
@@ -159,7 +160,21 @@ pub fn solve_noting<T: Number>(
         waiting: Vec::new(),
         row: row.clone(),
     };
+    let mut pace = Pace::new(budget);
+    // The lowest level of the run of equal moves that is under way.
+    let mut run_start = levels;
     for level in (0..levels).rev() {
+        if level < run_start {
+            let differs = |&other: &Move| other != moves[level];
+            run_start = moves[..level]
+                .iter()
+                .rposition(differs)
+                .map_or(0, |at| at + 1);
+            pace = Pace::new(budget);
+        } else if level.is_multiple_of(Pace::WINDOW) {
+            // A lower level has all the wins under the goal that this one has.
+            pace.afford(level - run_start, budget)?;
+        }
         row.fill(T::ZERO);
         if let Move::Play(mix) = moves[level] {
             let steps = &chain.steps[mix as usize];
@@ -223,6 +238,23 @@ pub fn solve_noting<T: Number>(
         budget.spend(3 * width as u64)?;
     }
     Ok(rows)
+}
+
+/// The steps for the wins that land `beyond` the levels of a visit without a goal, if every
+/// landing can happen. Each such win comes down on every level above its start,
+/// whose row is lowered, at the cost of three, and added.
+pub fn work_beyond(chain: &ReserveChain, moves: &[Move]) -> f64 {
+    let rows = (0..).zip(moves.iter().rev()).map(|(above, action)| {
+        let Move::Play(mix) = action else { return 0 };
+        let rise = chain.steps[*mix as usize].last().map_or(0, |step| step.0);
+        if rise > above {
+            4 * above.min(chain.fall as i64)
+        } else {
+            0
+        }
+    });
+    let cost = row_cost::<f64>(LANDINGS + chain.fall as usize);
+    rows.sum::<i64>() as f64 * cost as f64
 }
 
 /// A low estimate of the steps: every win that stays under the goal lowers at least one row.

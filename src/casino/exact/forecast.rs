@@ -6,6 +6,7 @@ use std::ops::Range;
 
 use super::chain::{Ends, ReserveChain, table_size};
 use super::elimination::add_scaled;
+use super::foresight::{Decay, attempts_to_climb};
 use crate::budget::Budget;
 use crate::casino::policy::Move;
 use crate::error::{Error, Result};
@@ -15,6 +16,8 @@ use crate::text::grouped;
 pub const CERTAIN: f64 = f64::from_bits((1023 + 200) << 52);
 /// A scaled chance too small to change any result.
 pub const NOTHING: f64 = 1e-270;
+/// Until this scaled chance of ruin, how fast visits end says nothing of how fast they will.
+pub const RUIN_HAS_BEGUN: f64 = 1e-3 * CERTAIN;
 /// The most attempts that are followed.
 pub const MAX_LENGTH: u64 = 10_000_000;
 /// Attempts between two estimates of the work to come.
@@ -139,6 +142,7 @@ pub fn forward(
     // The chance of the visits that were set aside as safe, and what they go on to lose.
     let (mut safe, mut losses) = (0.0, 0.0);
     let mut last_window = (1.0, budget.spent());
+    let mut decay = Decay::default();
     if tokens / unit >= top {
         arrived = finish(&[CERTAIN], tokens / unit, 1.0);
     } else {
@@ -224,6 +228,24 @@ pub fn forward(
             break;
         }
         budget.spend(100 + size / 2)?;
+        if let Some(most) = chain.terms.max_attempts.filter(|_| Decay::is_due(attempts)) {
+            let left = if ends.ruin > RUIN_HAS_BEGUN {
+                left
+            } else {
+                CERTAIN
+            };
+            // A median does not wait for the visits that climb.
+            let climb = if enough > 0.0 {
+                0
+            } else {
+                top.saturating_sub(now.base)
+            };
+            let (floor, least) = (
+                NOTHING.max(enough * CERTAIN),
+                attempts_to_climb(chain, climb),
+            );
+            decay.afford((attempts, most), (left, floor), least, budget)?;
+        }
         if attempts.is_multiple_of(WINDOW) {
             let share = left / CERTAIN;
             let to_come = mean.filter(|_| share > 1e-4).map_or(0.0, |mean| {
@@ -285,7 +307,8 @@ pub fn backward(
     let reach = if chain.can_wipe() { top } else { chain.fall };
     let ruined = chain.level(chain.policy.cheapest, residue).min(top);
     let mut ruin = vec![CERTAIN; table_size(ruined, 2)? / 2];
-    for _ in 0..attempts {
+    let mut decay = Decay::default();
+    for done in 0..attempts {
         let levels = (ruin.len() as u64 + reach).min(top);
         let mut next = vec![0.0; table_size(levels, 2)? / 2];
         for (part, action) in bands(chain, residue, 0..levels) {
@@ -316,6 +339,10 @@ pub fn backward(
         budget.spend(100 + levels)?;
         if next == ruin {
             break;
+        }
+        if Decay::is_due(done) {
+            let (change, rounding) = (total(&next) - total(&ruin), total(&next) * f64::EPSILON);
+            decay.afford((done, attempts), (change, rounding), 0.0, budget)?;
         }
         ruin = next;
     }

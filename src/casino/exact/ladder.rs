@@ -6,7 +6,7 @@
 //! work grows only with the number of digits in a prize.
 
 use super::chain::{ReserveChain, Steps, WIPE, table_size};
-use super::elimination::{ATTEMPTS, GOAL, LANDINGS, WIPED, add_scaled};
+use super::elimination::{ATTEMPTS, GOAL, LANDINGS, WIPED, add_scaled, work_beyond};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
@@ -43,7 +43,10 @@ impl Ladder {
             // With each chance tilted so, the walk is sure to come down, by the same paths.
             let tilt = |&(by, chance): &(i64, f64)| (by, chance * (-decay * by as f64).exp());
             let tilted: Steps = steps.iter().map(tilt).filter(|step| step.1 > 0.0).collect();
-            row = first_falls(&tilted, row.len(), budget)?;
+            // The lowest levels are solved next, at a cost that even a rough row foretells.
+            let moves = chain.lowest_moves(chain.terms.tokens % chain.unit)?;
+            let dense_work = work_beyond(chain, &moves);
+            row = first_falls(&tilted, row.len(), dense_work, budget)?;
             never = 0.0;
             for (depth, chance) in (1..).map(f64::from).zip(&mut row[LANDINGS..]) {
                 never -= *chance * (-decay * depth).exp_m1();
@@ -149,7 +152,8 @@ fn normalise(row: &mut [f64]) {
 ///
 /// After one attempt, whatever lies above the start comes down by falls of this same kind. That
 /// gives better chances from a guess, and they are refined until they no longer change.
-fn first_falls(steps: &Steps, width: usize, budget: &Budget) -> Result<Vec<f64>> {
+/// The budget must also afford `dense_work`, in proportion to the landings that can happen.
+fn first_falls(steps: &Steps, width: usize, dense_work: f64, budget: &Budget) -> Result<Vec<f64>> {
     let mut losses = vec![0.0; width];
     for &(change, chance) in steps.iter().take_while(|step| step.0 < 0) {
         losses[LANDINGS + (-change - 1) as usize] = chance;
@@ -164,6 +168,8 @@ fn first_falls(steps: &Steps, width: usize, budget: &Budget) -> Result<Vec<f64>>
         add_scaled(&mut better[LANDINGS..], &above[LANDINGS + 1..], 1.0);
         normalise(&mut better);
         budget.spend(200 + 4 * width as u64)?;
+        let possible = better.iter().filter(|&&chance| chance > 0.0).count();
+        budget.afford(dense_work * possible as f64 / width as f64)?;
         let is_near = |(old, new): (&f64, &f64)| (old - new).abs() <= 1e-13 * new + 1e-300;
         if ladder.row.iter().zip(&better).all(is_near) {
             return Ok(better);

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::chain::{ReserveChain, table_size};
-use super::elimination::{self, LANDINGS, WIPED, add_scaled};
-use super::forecast::{CERTAIN, NOTHING};
+use super::chain::{ReserveChain, Steps, table_size};
+use super::elimination::{self, GOAL, LANDINGS, WIPED, add_scaled};
+use super::forecast::{CERTAIN, NOTHING, RUIN_HAS_BEGUN};
+use super::foresight::{Decay, attempts_to_climb};
 use super::ladder::Ladder;
 use super::no_goal::Foot;
 use crate::budget::Budget;
@@ -79,7 +80,18 @@ pub fn of(chain: &ReserveChain, budget: &Budget) -> Result<Vec<(u64, f64)>> {
 fn follow(totals: &mut Totals, attempts: u64, budget: &Budget) -> Result<()> {
     let chain = totals.chain;
     let mut now = vec![(chain.terms.tokens / chain.unit, CERTAIN)];
-    for _ in 0..attempts {
+    let mut decay = Decay::default();
+    for done in 0..attempts {
+        if Decay::is_due(done) {
+            let ruins = totals.chances.range(..chain.policy.cheapest);
+            let left = match ruins.map(|entry| entry.1).sum::<f64>() > RUIN_HAS_BEGUN {
+                true => now.iter().map(|entry| entry.1).sum(),
+                false => CERTAIN,
+            };
+            let top = chain.terms.goal.unwrap_or(u64::MAX) / chain.unit;
+            let least = attempts_to_climb(chain, top.saturating_sub(now[0].0));
+            decay.afford((done, attempts), (left, NOTHING), least, budget)?;
+        }
         let mut playing = Vec::with_capacity(now.len());
         for (level, mass) in now {
             let Some(Move::Play(mix)) = chain.policy.at(totals.reserve(level)?) else {
@@ -181,6 +193,19 @@ impl Falls {
     }
 }
 
+/// A low estimate of the steps of [`with_goal`], for a player who can reach the goal and has these
+/// `moves` on her way. On each level that she must pass, the largest win comes down again.
+fn settling_work(chain: &ReserveChain, moves: &[Move]) -> f64 {
+    let rise = |steps: &Steps| steps.last().map_or(0, |step| step.0.max(0) as usize);
+    let largest = chain.steps.iter().map(rise).max().unwrap_or(0);
+    let passed = &moves[..moves.len().saturating_sub(largest)];
+    let spans = passed.iter().map(|action| match action {
+        Move::Play(mix) => rise(&chain.steps[*mix as usize]) as f64,
+        _ => 0.0,
+    });
+    spans.sum::<f64>() * (3 + chain.fall / 3) as f64
+}
+
 /// Finds the mean number of attempts made on each level, from the lowest up. The reserve comes to a
 /// level afresh on its way down from the start, or from a win on a lower level.
 fn with_goal(totals: &mut Totals, goal: u64, budget: &Budget) -> Result<()> {
@@ -193,7 +218,11 @@ fn with_goal(totals: &mut Totals, goal: u64, budget: &Budget) -> Result<()> {
     table_size(moves.len() as u64, 2 * chain.fall + 9)?;
     let mut falls = Falls::new(chain);
     let note = |row: &[f64], away| falls.note(row, away);
-    elimination::solve_noting(chain, residue, &moves, None, note, budget)?;
+    let rows = elimination::solve_noting(chain, residue, &moves, None, note, budget)?;
+    if rows.at(start as usize)[GOAL] > 0.0 {
+        budget.afford(settling_work(chain, &moves[start as usize..]))?;
+    }
+    drop(rows);
 
     let levels = moves.len();
     let (mut from_start, mut won) = (vec![0.0; levels], vec![0.0; levels]);

@@ -4,6 +4,7 @@ pub mod best_strategy;
 pub mod chain;
 mod elimination;
 mod forecast;
+mod foresight;
 mod ladder;
 mod last_reserves;
 mod no_goal;

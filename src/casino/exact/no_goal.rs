@@ -2,7 +2,7 @@
 //!
 //! The few lowest levels are eliminated as usual. All those above them share a [`Ladder`].
 
-use super::chain::{Ends, Odds, ReserveChain, table_size};
+use super::chain::{Ends, Odds, ReserveChain};
 use super::elimination::{self, ATTEMPTS, LANDINGS, RESERVE, RUIN, Rows, STOPPED, add_scaled};
 use super::forecast::{Horizon, MAX_LENGTH};
 use super::ladder::{ESCAPED, Ladder};
@@ -57,11 +57,9 @@ impl<'a> Foot<'a> {
         note: impl FnMut(&[f64], f64),
         budget: &Budget,
     ) -> Result<Self> {
-        // From this level on every machine is affordable, and no penalty takes more than there is.
-        let levels = chain.level(chain.dearest(), residue).max(chain.fall);
-        let moves = chain.moves(residue, levels)?;
-        let width = ladder.row.len();
-        let mut beyond = Vec::with_capacity(table_size(levels, 2 * width as u64)? / 2);
+        let moves = chain.lowest_moves(residue)?;
+        let (levels, width) = (moves.len() as u64, ladder.row.len());
+        let mut beyond = Vec::with_capacity(moves.len() * width);
         let mut row = vec![0.0; width];
         for (level, &action) in moves.iter().enumerate() {
             if let Move::Play(mix) = action {
