@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
-use num_traits::{Signed, ToPrimitive};
+use num_traits::Signed;
 use pyo3::exceptions::{PyOverflowError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{
@@ -53,6 +53,11 @@ fn has_modest_exponent(value: &Bound<'_, PyAny>) -> PyResult<bool> {
     })
 }
 
+/// Whether a number is whole but for the rounding of floats, as `1.10 * 100` is.
+fn is_nearly_whole(number: f64) -> bool {
+    (number - number.round()).abs() <= (1e-12 * number.abs()).clamp(1e-12, 1e-4)
+}
+
 /// An integer of any size, from an `int`, a numpy integer or an integral number such as `2.0`.
 fn integer(value: &Bound<'_, PyAny>, what: &impl Display) -> PyResult<BigInt> {
     let is_bool = value.is_instance_of::<PyBool>() || value.extract::<bool>().is_ok();
@@ -72,8 +77,12 @@ fn integer(value: &Bound<'_, PyAny>, what: &impl Display) -> PyResult<BigInt> {
             return match ratio {
                 Ok((number, denominator)) if denominator == 1.into() => Ok(number),
                 _ => Err(PyValueError::new_err(format!(
-                    "{what} must be a whole number, not {}",
-                    shown(value)
+                    "{what} must be a whole number, not {}{}",
+                    shown(value),
+                    match value.extract().is_ok_and(is_nearly_whole) {
+                        true => "; floats are inexact, so put round() around it",
+                        false => "",
+                    }
                 ))),
             };
         }
@@ -150,18 +159,17 @@ pub fn read_weight(weight: &Bound<'_, PyAny>, what: impl Display) -> PyResult<Bi
 /// The `error` for a wrong amount, with the remedy if that is a fraction of a token.
 #[cold]
 fn with_remedy(error: PyErr, value: &Bound<'_, PyAny>, what: impl Display) -> PyErr {
-    match read_weight(value, "") {
-        Ok(exact) if !exact.is_integer() => {
-            let factor = exact.denom().to_u16().map(|it| format!("by {it}"));
-            PyValueError::new_err(format!(
-                "{what} must be a whole number, not {}; count in smaller tokens, by multiplying \
-                 the cost and every pay {}",
-                shown(value),
-                factor.unwrap_or("alike".into())
-            ))
-        }
-        _ => error,
-    }
+    let is_fraction = |number: &f64| number.is_finite() && !is_nearly_whole(*number);
+    let Some(number) = value.extract().ok().filter(is_fraction) else {
+        return error;
+    };
+    let factor = (2..=u16::MAX).find(|&factor| is_nearly_whole(number * f64::from(factor)));
+    PyValueError::new_err(format!(
+        "{what} must be a whole number, not {}; count in smaller tokens, by multiplying the cost \
+         and every pay {}, and a casino's tokens and goal too. Put round() around each product",
+        shown(value),
+        factor.map_or("alike".into(), |factor| format!("by {factor}"))
+    ))
 }
 
 /// A machine's cost or pay, from `least` up.

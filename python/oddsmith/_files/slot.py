@@ -33,8 +33,10 @@ def read(table: Keys, path: Path) -> SlotMachine:
     for number, rule in enumerate(rules, 1):
         if rule.pays < 0 and not penalties:
             raise ValueError(
-                f"rule {number}: pays must be at least 0, not {rule.pays}; if it is meant to take "
-                "tokens from the player, put allow_penalties = true at the top of the file"
+                f"rule {number}: pays must be at least 0, not {rule.pays}. The cost is taken off "
+                "for you: if your amounts are net results, make the stake the machine's cost and "
+                "add it to every amount, so that a loss pays 0. Only for a penalty on top of the "
+                "cost, put allow_penalties = true at the top of the file"
             )
     identity = read_identity(table, path)
     return SlotMachine(

@@ -102,8 +102,9 @@ pub fn allowed(
 ) -> PyResult<Amount> {
     require!(
         amount >= 0 || allows_penalties(machine)?,
-        "{what} must be at least 0, not {amount}; if it is meant to take tokens from the player, \
-         set allow_penalties=True"
+        "{what} must be at least 0, not {amount}. The cost is taken off for you: if your amounts \
+         are net results, make the stake the machine's cost and add it to every amount, so that \
+         a loss pays 0. Only for a penalty on top of the cost, set allow_penalties=True"
     );
     Ok(amount)
 }
