@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::moves;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::machine::Amount;
@@ -40,7 +41,13 @@ pub struct LongRun {
     pub anchor: Memory,
     /// Whether no state was left out.
     pub is_whole: bool,
+    pub prospects: Vec<Prospect>,
+    /// The graph, as [`moves::pack`] gives it.
+    pub moves: Option<Vec<u8>>,
 }
+
+/// A state, its share of all plays, and the mean excess over `rtp` still to come before the anchor.
+pub type Prospect = (Memory, f64, f64);
 
 pub enum Verdict {
     Settles(LongRun),
@@ -131,7 +138,10 @@ impl MachineGraph {
         let usual = long_run.variance + long_run.mean.powi(2);
         let weight = ((largest.unwrap_or(0) as f64).powi(2) / usual.max(1.0) / 1000.0).max(1.0);
         if (astray + lost(&cycle.ends)) * weight < NEGLIGIBLE {
-            return Ok(Some(Verdict::Settles(long_run)));
+            return Ok(Some(Verdict::Settles(LongRun {
+                moves: moves::pack(self, anchor),
+                ..long_run
+            })));
         }
         // The plays that never get to the anchor stay somewhere else, as good as for ever.
         if astray > NEGLIGIBLE && approach.visits[peak(&approach.visits)] * NEGLIGIBLE > 1.0 {
@@ -193,6 +203,15 @@ impl MachineGraph {
             run.sum_ends -= 2.0 * share * surprise * moved[to];
         }
         run.sum_lead = prospects[0] - usual;
+        run.prospects = (0..graph.len())
+            .map(|node| {
+                (
+                    self.search.states[node],
+                    visits[node] / plays,
+                    prospects[node],
+                )
+            })
+            .collect();
         run
     }
 }

@@ -3,6 +3,7 @@
 pub mod classroom;
 pub mod combinations;
 pub mod long_run;
+pub mod moves;
 pub mod reel;
 pub mod rule;
 pub mod sequence;

@@ -25,6 +25,8 @@ class Payouts:
     mean_cost: Fraction | float
     #: With memory, the `sum_` figures of the core's `LongRun`.
     sums: Mapping[str, float] | None = None
+    #: With memory, its `moves`, which intervals are made from.
+    moves: bytes | None = None
 
 
 def _tabulate(stage: Stage, probe: Probe) -> PayoutTable | None:
@@ -66,8 +68,8 @@ def _follow(stage: Stage, probe: Probe) -> Payouts:
         )
     sums = {"variance": run["sum_variance"], "ends": run["sum_ends"], "lead": run["sum_lead"]}
     if run["is_whole"] and probe.states <= FEW_STATES:
-        return Payouts(*_exact_long_run(probe, machine, run["anchor"]), sums)
-    return Payouts(run["payouts"], run["mean_cost"], sums)
+        return Payouts(*_exact_long_run(probe, machine, run["anchor"]), sums, run["moves"])
+    return Payouts(run["payouts"], run["mean_cost"], sums, run["moves"])
 
 
 class SeveralLongRuns(_core.ImpureError):

@@ -118,6 +118,7 @@ struct LongRunDict {
     sum_lead: f64,
     anchor: Memory,
     is_whole: bool,
+    moves: Option<Vec<u8>>,
 }
 
 /// The figures of a machine's long run, or None if it has several.
@@ -136,6 +137,7 @@ fn solve_long_run(probe: &mut Probe, machine: &Bound<'_, PyAny>) -> PyResult<Opt
             sum_ends: run.sum_ends,
             sum_lead: run.sum_lead,
             anchor: run.anchor,
+            moves: run.moves,
             is_whole: run.is_whole && asker.left_out == 0.0,
         }))
     })
@@ -171,6 +173,11 @@ impl MachineStates {
             let budget = asker.budget;
             MachineGraph::whole(|at| play_in(asker, machine, at), budget).map(Self)
         })
+    }
+
+    /// The graph as bytes, or None if it is too large to keep.
+    fn moves(&self) -> Option<Vec<u8>> {
+        crate::slots::moves::pack(&self.0, 0)
     }
 
     /// Plays one sequence of `n` plays.
