@@ -59,7 +59,11 @@ impl Reel {
 
     /// The position of a random stop.
     pub fn spin(&self, stream: &mut Stream) -> usize {
-        let drawn = stream.below(self.total());
+        self.position(stream.below(self.total()))
+    }
+
+    /// The position of the stop that a number below the total weight stands for.
+    pub fn position(&self, drawn: u64) -> usize {
         self.ends.partition_point(|&end| end <= drawn)
     }
 

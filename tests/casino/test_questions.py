@@ -2,7 +2,6 @@
 
 import math
 import pickle
-import warnings
 from pathlib import Path
 
 import pytest
@@ -61,14 +60,19 @@ def test_a_sample_without_a_ruin_does_not_claim_that_there_is_none():
         assert "100% (95% interval 99.617% to 100%)" in shown
 
 
-def test_a_start_at_or_over_the_default_goal_is_warned_of():
-    for make in (lambda: Casino(tokens=1000), lambda: Casino().replace().replace(tokens=5000)):
-        with pytest.warns(UserWarning, match="default goal of 1,000.*goal=None"):
-            casino = make()
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        Casino(tokens=999), Casino(tokens=1000, goal=1000), Casino(tokens=1000, goal=None)
-        casino.replace(goal=10), pickle.loads(pickle.dumps(casino))
+def test_a_start_at_or_over_the_default_goal_is_refused_when_played():
+    replaced = Casino().replace().replace(tokens=5000)
+    for casino in (Casino(tokens=1000), replaced, pickle.loads(pickle.dumps(replaced))):
+        for use in (Casino.visit, solve, lambda casino: simulate(casino, 5)):
+            with pytest.raises(ValueError, match=r"default goal of 1,000.*higher goal"):
+                use(casino)
+
+
+def test_each_remedy_for_the_default_goal_gives_a_visit():
+    casino = Casino([coin()], tokens=1000)
+    assert solve(casino.replace(goal=4000)).success == pytest.approx(1 / 4)
+    assert simulate(casino.replace(goal=None, max_attempts=7), 5).lengths == {7: 5}
+    assert solve(casino.replace(goal=1000)).success == solve(Casino(tokens=9, goal=9)).success == 1
 
 
 def test_results_of_the_first_release_answer_what_they_can():

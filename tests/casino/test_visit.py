@@ -50,8 +50,8 @@ def test_the_player_picks_evenly_among_what_she_can_afford():
 @pytest.mark.parametrize(
     ("settings", "ending"),
     [
-        ({"tokens": 1000}, "goal"),
-        ({"tokens": 5000}, "goal"),
+        ({"tokens": 1000, "goal": 1000}, "goal"),
+        ({"tokens": 5000, "goal": 1000}, "goal"),
         ({"tokens": 0}, "ruin"),
         ({"tokens": 4, "machines": [SMA(cost=5)]}, "ruin"),
         ({"tokens": 4, "goal": 3, "machines": [SMA(cost=5)]}, "goal"),
@@ -59,7 +59,6 @@ def test_the_player_picks_evenly_among_what_she_can_afford():
         ({"strategy": lambda reserve: None}, "stopped"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:the player starts at or over")
 def test_a_visit_may_have_no_attempts(settings, ending):
     casino = Casino(**settings)
     visit = casino.visit()

@@ -9,7 +9,6 @@ from fractions import Fraction
 import pytest
 from games import Lucky, is_plausible
 from oddsmith import (
-    SMC,
     Casino,
     Play,
     Rule,
@@ -248,23 +247,6 @@ def test_symbols_that_are_plain_objects_stay_themselves():
 
     assert solve(Bells()).payouts == dict.fromkeys((1, 2, 4), Fraction(1, 3))
     assert set(simulate(Bells(), 100, seed=1).payouts) == {1, 2, 4}
-
-
-def test_a_random_method_that_no_spin_calls_gets_a_warning(recwarn):
-    with pytest.warns(UserWarning, match=r"(?s)never calls it.*def spin") as warned:
-
-        class Idle(SMC):
-            random = staticmethod(lambda n: 0)
-
-    assert warned[0].filename == __file__
-
-    class Used(SMC):
-        random = staticmethod(lambda n: 0)
-
-        def spin(self):
-            return tuple(reel[self.random(len(reel))] for reel in self.reels)
-
-    assert (solve(Used()).rtp, len(recwarn)) == (1000, 0)
 
 
 def test_many_rules_are_solved_by_a_sieve_and_within_a_budget():

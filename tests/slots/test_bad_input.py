@@ -125,12 +125,6 @@ def test_too_many_combinations_are_not_solved_but_are_simulated():
         assert simulate(machine, 100).rtp == 1
 
 
-def test_rules_that_a_classroom_machine_would_ignore_get_a_warning():
-    with pytest.warns(UserWarning, match="rules are not used") as warned:
-        SMA(rules=[Rule(2, alike=4)])
-    assert warned[0].filename == __file__
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [

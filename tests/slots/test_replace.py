@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 from games import Jackpot, Lucky, russell_norvig
-from oddsmith import SMB, Rule, solve
+from oddsmith import SMB, solve
 
 
 def test_a_replaced_machine_is_a_changed_copy_of_its_class():
@@ -35,5 +35,3 @@ def test_replace_checks_as_the_constructor_does():
         SMB().replace(cost=0)
     with pytest.raises(ValueError, match="unknown symbol 'BAR' in rule 1"):
         russell_norvig().replace(reels=[["a"]] * 3)
-    with pytest.warns(UserWarning, match="rules are not used"):
-        SMB().replace(rules=[Rule(1)])

@@ -17,7 +17,7 @@ from .._core import (
     whole,
 )
 from .casino import VisitOdds, VisitSample, simulate_casino, solve_casino
-from .machine import MachineOdds, MachineSample, simulate_slots, solve_slots
+from .machine import MachineOdds, MachineSample, simulate_slots, solve_slots, warn_if_never_pays
 from .maze import MazeOdds, MazeSample, simulate_world, solve_world
 from .result import Result, not_a_game
 from .simulation import Simulation
@@ -86,7 +86,8 @@ def solve(
         return solve_world(game)
     try:
         if isinstance(game, SlotMachine):
-            return solve_slots(game)
+            game._check_rules()
+            return warn_if_never_pays(solve_slots(game))
         if isinstance(game, VideoSlot):
             return solve_video(game)
         if isinstance(game, Casino):
@@ -144,6 +145,7 @@ def simulate(
             raise not_a_game("executor must be an Executor or a Dask Client", executor)
     simulation = Simulation(whole(n, "n", 1), choose_seed(seed), threads, executor, progress)
     if isinstance(game, SlotMachine):
+        game._check_rules()
         return simulate_slots(game, simulation)
     if isinstance(game, VideoSlot):
         return simulate_video(game, simulation)

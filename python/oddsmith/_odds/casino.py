@@ -205,6 +205,7 @@ def _settings(casino: Casino) -> Settings:
 
 
 def solve_casino(casino: Casino, budget: int = LIMIT) -> VisitOdds:
+    casino._check_settings()
     house, settings = House.of(casino), _settings(casino)
     found = house.study(budget, whole=False)
     try:

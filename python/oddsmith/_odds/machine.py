@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -18,6 +19,12 @@ from .._core import SlotMachine, whole
 from .._functions import machines, playing
 from .result import Result, not_a_game, plain
 from .simulation import CallByCall, Counts, Simulation, allowance
+
+#: The usual reason why a machine never pays.
+TUPLE_HINT = (
+    "If its payout compares `symbols` with a list: `symbols` is a tuple and equals no list, so "
+    "write `list(symbols) == [...]`"
+)
 
 
 @dataclass(frozen=True)
@@ -203,6 +210,13 @@ def machine_sample(
     )
 
 
+def warn_if_never_pays(odds: MachineOdds) -> MachineOdds:
+    """Warns at the line that called `solve`."""
+    if max(odds.payouts) <= 0:
+        warnings.warn(f"{_core.printable(odds.name)} never pays. {TUPLE_HINT}", stacklevel=3)
+    return odds
+
+
 def prize_name(rule: _core.Rule, number: int) -> str:
     """A rule's key in `prizes`."""
     return f"rule {number}" if rule.name is None else rule.name
@@ -213,6 +227,7 @@ def solve_slots(machine: SlotMachine) -> MachineOdds:
 
 
 def slots_odds(machine: SlotMachine, found: _core.PayoutTable | machines.Payouts) -> MachineOdds:
+    machine._check_rules()
     if isinstance(found, machines.Payouts):
         return _followed_odds(machine, found)
     return _table_odds(machine, found)

@@ -10,7 +10,7 @@ from typing import Any
 from markupsafe import Markup
 
 from .._core import Machine, Rule, SlotMachine
-from .._odds.machine import MachineOdds, MachineSample, prize_name
+from .._odds.machine import TUPLE_HINT, MachineOdds, MachineSample, prize_name
 from .._words import counted, shortened
 from .description import Description, Fact, Listing, Part, describe, shares
 from .markup import joined, muted, some, tag
@@ -181,4 +181,6 @@ def _examples(payouts: Mapping[int, Any], found: QuickOdds) -> Part:
         return [joined([*shown, some(ways, count)[1]]), f"{amount:,}", chance(payouts[amount])]
 
     amounts = [amount for amount in reversed(list(payouts)) if amount]
-    return Listing.of(["symbols", "pays", "chance"], amounts, row) if amounts else "Nothing pays."
+    if not amounts:
+        return f"Nothing pays. {TUPLE_HINT}."
+    return Listing.of(["symbols", "pays", "chance"], amounts, row)

@@ -11,7 +11,7 @@ mod visit;
 
 use std::sync::OnceLock;
 
-use pyo3::exceptions::{PyTypeError, PyUserWarning};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple, PyType};
 use pyo3::{PyTraverseError, PyVisit};
@@ -22,11 +22,12 @@ use self::visit::{Visit, Win};
 use crate::bindings::arguments::{items, shown, whole, wrong_type};
 use crate::bindings::machine::Machine;
 use crate::bindings::pickling::{self, Reduced};
-use crate::bindings::slots::classroom_machines;
+use crate::bindings::slots::{SlotMachine, classroom_machines};
 use crate::bindings::streams::choose_seed;
 use crate::casino::MAX_MACHINES;
 use crate::casino::visit::Terms;
 use crate::error::require;
+use crate::text::grouped;
 
 const ARGUMENTS: &[&str] = &["machines", "tokens", "goal", "max_attempts", "strategy"];
 const DEFAULT_GOAL: u64 = 1000;
@@ -109,6 +110,13 @@ fn read_machines<'py>(machines: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, P
 }
 
 impl Casino {
+    /// The arguments that make it again. A default goal is left out, so that it stays a default.
+    fn given_arguments(&self) -> Vec<&'static str> {
+        let mut names = ARGUMENTS.to_vec();
+        names.retain(|&name| name != "goal" || !self.has_default_goal);
+        names
+    }
+
     fn live<'py>(&self, py: Python<'py>) -> LiveCasino<'py> {
         LiveCasino {
             py,
@@ -172,11 +180,6 @@ impl Casino {
         if live.strategy.is_some() {
             Names::of(&live.machines)?;
         }
-        if casino.has_default_goal && casino.terms.tokens >= DEFAULT_GOAL {
-            let message = c"the player starts at or over the default goal of 1,000 tokens, so she \
-                never plays; set a higher goal, or goal=None";
-            PyErr::warn(py, &py.get_type::<PyUserWarning>(), message, 1)?;
-        }
         Ok(casino)
     }
 
@@ -215,19 +218,35 @@ impl Casino {
         slf: &Bound<'py, Self>,
         changes: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        // A default goal stays a default, so that a start at or over it is still warned of.
-        let mut is_left_out = slf.get().has_default_goal;
+        let mut names = slf.get().given_arguments();
         for (name, _) in changes.into_iter().flatten() {
             pickling::check_argument(&name, ARGUMENTS)?;
-            is_left_out &= !name.eq("goal")?;
+            if name.eq("goal")? {
+                names = ARGUMENTS.to_vec();
+            }
         }
-        let mut names = ARGUMENTS.to_vec();
-        names.retain(|&name| name != "goal" || !is_left_out);
         pickling::replace(slf, &names, changes)
+    }
+
+    /// Refuses settings whose result cannot be what was meant. The constructor takes them, so that
+    /// every stored casino opens.
+    fn _check_settings(&self, py: Python<'_>) -> PyResult<()> {
+        require!(
+            !self.has_default_goal || self.terms.tokens < DEFAULT_GOAL,
+            "the player starts with {} tokens, at or over the default goal of {}, so she never \
+             plays; set a higher goal, or goal=None with max_attempts",
+            grouped(self.terms.tokens),
+            grouped(DEFAULT_GOAL)
+        );
+        let machines = self.machines.bind(py).iter();
+        machines
+            .filter_map(|machine| machine.cast_into::<SlotMachine>().ok())
+            .try_for_each(|machine| SlotMachine::_check_rules(&machine))
     }
 
     /// Refuses a visit with no goal that may never end. Only `solve` can answer for that.
     pub fn _check_playable(&self, py: Python<'_>) -> PyResult<()> {
+        self._check_settings(py)?;
         self.live(py).check_open_ended()?;
         self.is_playable.get_or_init(|| ());
         Ok(())
@@ -272,7 +291,7 @@ impl Casino {
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Reduced<'py>> {
-        pickling::reduce(slf, ARGUMENTS)
+        pickling::reduce(slf, &slf.get().given_arguments())
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

@@ -70,6 +70,7 @@ struct SteppedVisit {
 impl SteppedVisit {
     #[new]
     fn new(casino: Bound<'_, Casino>, seed: Option<&Bound<'_, PyAny>>) -> PyResult<Self> {
+        casino.get()._check_settings(casino.py())?;
         let (live, seed) = (casino.get().live(casino.py()), choose_seed(seed)?);
         let mut visit = visit::Visit::new(live.terms);
         Ok(Self {

@@ -1,8 +1,7 @@
 //! `SMA`, `SMB` and `SMC`: subclasses of `SlotMachine` that override `payout` in Rust.
 
-use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PySuper, PyTuple, PyType};
+use pyo3::types::{PyDict, PyTuple, PyType};
 
 use super::machine::SlotMachine;
 use crate::machine::Amount;
@@ -24,17 +23,6 @@ macro_rules! classroom_machine {
                 _kwargs: Option<&Bound<'_, PyDict>>,
             ) -> PyClassInitializer<Self> {
                 SlotMachine::blank().add_subclass(Self)
-            }
-
-            #[pyo3(signature = (*args, **kwargs))]
-            fn __init__(
-                slf: &Bound<'_, Self>,
-                args: &Bound<'_, PyTuple>,
-                kwargs: Option<&Bound<'_, PyDict>>,
-            ) -> PyResult<()> {
-                let parent = PySuper::new(&slf.py().get_type::<Self>(), slf)?;
-                parent.call_method("__init__", args, kwargs)?;
-                warn_of_idle_rules(slf.as_super(), &slf.py().get_type::<Self>())
             }
 
             #[classattr]
@@ -75,20 +63,6 @@ classroom_machine! {
     ///
     /// A pair, or two pairs, pay 10; three alike 100; four alike 1000. It returns 919% of the stake.
     Smc, "SMC", classroom::C_REELS, classroom::machine_c
-}
-
-pub fn warn_of_idle_rules(
-    machine: &Bound<'_, SlotMachine>,
-    class: &Bound<'_, PyType>,
-) -> PyResult<()> {
-    let has_rules = machine.getattr("rules").and_then(|rules| rules.is_truthy());
-    if has_rules.unwrap_or(false) && SlotMachine::uses(machine, class, "payout")? {
-        let message = c"the rules are not used, as SMA, SMB and SMC each have their own payout; \
-            to pay by rules, write SlotMachine(SMB.reels, rules=...)";
-        let py = machine.py();
-        PyErr::warn(py, &py.get_type::<PyUserWarning>(), message, 1)?;
-    }
-    Ok(())
 }
 
 /// Each class, with the rule behind its `payout`.

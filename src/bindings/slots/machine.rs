@@ -3,23 +3,24 @@
 //! Its settings are ordinary attributes, read at each call, so that class attributes, properties
 //! and later changes all work as they would in a Python class. No lock is held while Python runs.
 
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use num_bigint::BigUint;
-use pyo3::exceptions::{PyUserWarning, PyValueError};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PySuper, PyTuple, PyType};
+use pyo3::types::{PyDict, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, intern};
 
-use super::classroom;
 use super::play::{Play, allowed, allows_penalties, read_payout, read_symbols};
 use super::setup::{Setup, read_rules};
+use super::unused_rules;
 use crate::bindings::arguments::{natural, shown, type_name};
 use crate::bindings::exit;
 use crate::bindings::machine::{Machine, cost_of, label, name_of};
 use crate::bindings::memory::draws;
 use crate::bindings::pickling::{VERSION, check_argument, check_version};
 use crate::bindings::streams::{self, SharedStream, lock, read_seed};
+use crate::error::require;
 use crate::machine::Amount;
 
 /// The entry of a pickled machine's attributes that holds the version, the stream's position and a
@@ -53,6 +54,8 @@ pub struct SlotMachine {
     setup: Mutex<Option<Py<Setup>>>,
     /// Its own stream, with the seed that it came from.
     stream: Mutex<Option<(BigUint, SharedStream)>>,
+    /// Set once its rules have been found to be in use, which takes a search of its code.
+    uses_rules: OnceLock<()>,
 }
 
 /// The default `name`: that of the class.
@@ -75,6 +78,7 @@ impl SlotMachine {
         PyClassInitializer::from(Machine { compiled: None }).add_subclass(Self {
             setup: Mutex::default(),
             stream: Mutex::default(),
+            uses_rules: OnceLock::new(),
         })
     }
 
@@ -155,6 +159,57 @@ impl SlotMachine {
         Ok(own.as_ref().map(|(_, stream)| stream.clone()))
     }
 
+    /// Runs `call`, whose draws come from the machine's seed unless a call under way supplies them.
+    fn with_own_stream<T>(
+        slf: &Bound<'_, Self>,
+        call: impl FnOnce() -> PyResult<T>,
+    ) -> PyResult<T> {
+        exit::inside(|| match Self::own_stream(slf)? {
+            Some(own) if !streams::is_supplied() => own.supply(call),
+            _ => call(),
+        })
+    }
+
+    /// Its `random`, if that is a function other than `SlotMachine.random`. An attribute of that
+    /// name which cannot be called, such as a `random.Random`, overrides nothing.
+    fn own_random<'py>(slf: &Bound<'py, Self>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let (py, name) = (slf.py(), intern!(slf.py(), "random"));
+        let (random, inherited) = (slf.getattr(name)?, py.get_type::<Self>().getattr(name)?);
+        Ok((!random.is(inherited) && random.is_callable()).then_some(random))
+    }
+
+    /// Spins each reel by one call of the machine's own `random`, on the reel's total weight.
+    fn spin_with<'py>(
+        slf: &Bound<'py, Self>,
+        random: &Bound<'py, PyAny>,
+        setup: &Setup,
+    ) -> PyResult<Bound<'py, PyTuple>> {
+        let mut symbols = Vec::with_capacity(setup.reels.len());
+        for (reel, stops) in setup.reels.iter().zip(&setup.stops) {
+            let total = reel.total();
+            let answer = random.call1((total,))?;
+            let what = format_args!("what {}.random({total}) returns", type_name(slf));
+            let drawn = u64::try_from(natural(&answer, what, 0)?).unwrap_or(u64::MAX);
+            require!(
+                drawn < total,
+                "{what} must be from 0 to {}, not {}",
+                total - 1,
+                shown(&answer)
+            );
+            symbols.push(&stops[reel.position(drawn)]);
+        }
+        PyTuple::new(slf.py(), symbols)
+    }
+
+    /// Like `_check_rules`, but quick enough for every play.
+    pub fn check_rules_once(slf: &Bound<'_, Self>) -> PyResult<()> {
+        if slf.get().uses_rules.get().is_none() && unused_rules::has_rules(slf)? {
+            Self::_check_rules(slf)?;
+            slf.get().uses_rules.get_or_init(|| ());
+        }
+        Ok(())
+    }
+
     fn attributes<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
         Ok(slf.getattr(intern!(slf.py(), "__dict__"))?.cast_into()?)
     }
@@ -202,26 +257,6 @@ impl SlotMachine {
         rules.map(read_rules).transpose().map(drop)
     }
 
-    #[classmethod]
-    #[pyo3(signature = (**kwargs))]
-    fn __init_subclass__(
-        cls: &Bound<'_, PyType>,
-        kwargs: Option<&Bound<'_, PyDict>>,
-    ) -> PyResult<()> {
-        let (py, base) = (cls.py(), cls.py().get_type::<Self>());
-        PySuper::new(&base, cls)?.call_method("__init_subclass__", (), kwargs)?;
-        let is_inherited = |name| PyResult::Ok(cls.getattr(name)?.is(base.getattr(name)?));
-        if cls.getattr("__dict__")?.contains("random")?
-            && is_inherited("spin")?
-            && is_inherited("play")?
-        {
-            let message = c"this machine defines random, but the spin that it inherits never calls \
-                it; to use it, add\n    def spin(self):\n        return tuple(reel[self.random(len(reel))] for reel in self.reels)";
-            PyErr::warn(py, &py.get_type::<PyUserWarning>(), message, 1)?;
-        }
-        Ok(())
-    }
-
     #[classattr]
     fn reels() -> Option<()> {
         None
@@ -266,8 +301,13 @@ impl SlotMachine {
     }
 
     /// Spin the reels, and give a tuple of what they show. You may override this.
+    ///
+    /// If you override `random`, it is called once for each reel, with the reel's total weight.
     fn spin<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyTuple>> {
         let setup = Self::setup(slf)?;
+        if let Some(random) = Self::own_random(slf)? {
+            return Self::with_own_stream(slf, || Self::spin_with(slf, &random, setup.get()));
+        }
         let Setup { reels, stops, .. } = setup.get();
         if draws::is_scripted() {
             let mut shown = Vec::with_capacity(reels.len());
@@ -300,6 +340,7 @@ impl SlotMachine {
     fn play(slf: &Bound<'_, Self>) -> PyResult<Play> {
         let py = slf.py();
         let play = || {
+            Self::check_rules_once(slf)?;
             let spun = slf.call_method0(intern!(py, "spin"))?;
             let symbols = read_symbols(&spun, "what spin() returns")?;
             let spun = if spun.is_instance_of::<pyo3::types::PyList>() {
@@ -313,10 +354,7 @@ impl SlotMachine {
                 symbols: symbols.unbind(),
             })
         };
-        exit::inside(|| match Self::own_stream(slf)? {
-            Some(own) if !streams::is_supplied() => own.supply(play),
-            _ => play(),
-        })
+        Self::with_own_stream(slf, play)
     }
 
     /// A random whole number from 0 to `n - 1`, each exactly as likely.
@@ -358,17 +396,22 @@ impl SlotMachine {
             }
         }
         Self::check(&copy)?;
-        for (class, _) in classroom::all(slf.py()) {
-            classroom::warn_of_idle_rules(&copy, &class)?;
-        }
         Ok(copy)
     }
 
-    /// Which of `spin`, `payout` and `play` are not those of `SlotMachine`.
+    /// Refuses a machine that was given rules and cannot use them.
+    pub fn _check_rules(slf: &Bound<'_, Self>) -> PyResult<()> {
+        exit::inside(|| unused_rules::check(slf))
+    }
+
+    /// Which of `spin`, `payout` and `play` are not those of `SlotMachine`. A `random` of its own
+    /// makes `spin` its own too.
     pub fn _overridden(slf: &Bound<'_, Self>) -> PyResult<Vec<&'static str>> {
         let mut overridden = Vec::new();
         for method in ["spin", "payout", "play"] {
-            if !Self::uses(slf, &slf.py().get_type::<Self>(), method)? {
+            if !Self::uses(slf, &slf.py().get_type::<Self>(), method)?
+                || (method == "spin" && Self::own_random(slf)?.is_some())
+            {
                 overridden.push(method);
             }
         }

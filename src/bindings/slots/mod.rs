@@ -9,13 +9,25 @@ pub mod native;
 pub mod play;
 mod rule;
 pub mod setup;
+mod unused_rules;
 
 use pyo3::prelude::*;
 
+use crate::bindings::interrupt::within;
+use crate::slots::long_run::Prospect;
+use crate::slots::moves;
+
 pub use classroom::all as classroom_machines;
+pub use machine::SlotMachine;
+
+/// Each state of a result's graph with its share and its prospect; None with several long runs.
+#[pyfunction]
+fn prospects(py: Python<'_>, graph: &[u8], steps: u64) -> PyResult<Option<Vec<Prospect>>> {
+    within(py, steps, |budget| moves::prospects(graph, budget))
+}
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<machine::SlotMachine>()?;
+    module.add_class::<SlotMachine>()?;
     module.add_class::<classroom::Sma>()?;
     module.add_class::<classroom::Smb>()?;
     module.add_class::<classroom::Smc>()?;
@@ -23,6 +35,7 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<rule::Rule>()?;
     module.add_function(wrap_pyfunction!(setup::exact_weight, module)?)?;
     module.add_function(wrap_pyfunction!(setup::whole_weights, module)?)?;
+    module.add_function(wrap_pyfunction!(prospects, module)?)?;
     followed::register(module)?;
     compile::register(module)
 }

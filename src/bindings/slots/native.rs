@@ -37,6 +37,7 @@ impl<'py> NativeMachine<'py> {
         let Ok(machine) = machine.cast::<SlotMachine>() else {
             return Ok(None);
         };
+        SlotMachine::check_rules_once(machine)?;
         let is_plain = has_plain_settings(machine)?;
         let payout = classroom::payout_of(machine)?;
         let (setup, payout) = match SlotMachine::_overridden(machine)?[..] {
