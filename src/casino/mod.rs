@@ -5,7 +5,7 @@ pub mod followed;
 pub mod must_end;
 pub mod policy;
 pub mod simulation;
-pub mod stretches;
+pub mod tunstall;
 pub mod visit;
 
 /// The most machines in one casino.

@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
-use rustc_hash::FxHashSet;
 
 use super::exact::chain::{Odds, ReserveChain};
 use super::policy::Plan;
 use super::visit::Terms;
 use crate::budget::Budget;
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result};
 use crate::machine::{PureMachine, change};
 use crate::random::Seed;
 
@@ -18,9 +17,6 @@ use crate::random::Seed;
 pub const SEARCH_STEPS: u64 = 500_000_000;
 /// Plays in which a machine is looked at for a loss.
 const TRIAL_PLAYS: usize = 100;
-/// A visit looks stuck if this many attempts in a row touch only a few reserves.
-const STRETCH: u64 = 20_000;
-const FEW_RESERVES: usize = 40;
 
 /// With neither a goal nor `max_attempts` only ruin ends a visit, so every machine must return less
 /// than its stake. `rtp` is that of the machine called `name`, or else why it is not known.
@@ -62,48 +58,13 @@ pub fn refuse_trap(
                 payouts.any(|payout| payout.is_ok_and(|payout| change(machine.cost(), payout) < 0));
         }
         if all_lose {
-            return Ok(None);
+            return Ok(());
         }
         let odds = machines.iter().map(|machine| Odds::of(&**machine, budget));
-        ReserveChain::new(&odds.collect::<Result<Vec<_>>>()?, terms, plan)?.trap(budget)
+        ReserveChain::new(&odds.collect::<Result<Vec<_>>>()?, terms, plan)?.refuse_trap(budget)
     };
     match search() {
-        Ok(trap) => refuse_at(trap),
         Err(Error::TooCostly(_)) => Ok(()),
-        Err(error) => Err(error),
-    }
-}
-
-/// Refuses a visit if there is a reserve from which it never ends.
-pub fn refuse_at(trap: Option<u64>) -> Result<()> {
-    require!(
-        trap.is_none(),
-        "this visit can never end: from a reserve of {} the player reaches neither the goal nor \
-         ruin; set max_attempts",
-        trap.unwrap_or(0)
-    );
-    Ok(())
-}
-
-/// Notices, at most once, that a visit played call by call keeps to a few reserves. Compiling costs
-/// far more than a usual visit, so only such a one is searched for a trap.
-#[derive(Debug, Clone, Default)]
-pub struct Rut {
-    reserves: FxHashSet<u64>,
-    was_noticed: bool,
-}
-
-impl Rut {
-    #[inline]
-    pub fn is_noticed(&mut self, attempts: u64, reserve: u64) -> bool {
-        if self.was_noticed || attempts <= STRETCH {
-            return false;
-        }
-        if self.reserves.len() <= FEW_RESERVES {
-            self.reserves.insert(reserve);
-        }
-        self.was_noticed = attempts.is_multiple_of(STRETCH)
-            && std::mem::take(&mut self.reserves).len() <= FEW_RESERVES;
-        self.was_noticed
+        result => result,
     }
 }

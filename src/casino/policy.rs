@@ -18,19 +18,19 @@ pub fn extend(plan: &mut Plan, reserve: u64, choice: Option<usize>) {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Move {
+pub enum Action {
     Ruin,
     Leave,
     /// Picks evenly among the machines of this mix.
     Play(u32),
 }
 
-/// Reserves from `start` to just before `end`, at which the move is the same.
+/// Reserves from `start` to just before `end`, at which the action is the same.
 #[derive(Debug, Clone, Copy)]
 pub struct Band {
     pub start: u64,
     pub end: u64,
-    pub action: Move,
+    pub action: Action,
 }
 
 #[derive(Debug, Clone)]
@@ -50,7 +50,7 @@ impl Policy {
             "the casino's machines are damaged"
         );
         let cheapest = costs.iter().copied().min().unwrap_or(1);
-        let mut starts = vec![(0, Move::Ruin)];
+        let mut starts = vec![(0, Action::Ruin)];
         let mixes = if let Some(plan) = plan {
             for &(reserve, choice) in plan {
                 let can_pay = |machine| costs.get(machine).is_some_and(|&cost| cost <= reserve);
@@ -62,7 +62,7 @@ impl Policy {
                 );
                 starts.push((
                     reserve,
-                    choice.map_or(Move::Leave, |m| Move::Play(m as u32)),
+                    choice.map_or(Action::Leave, |m| Action::Play(m as u32)),
                 ));
             }
             (0..costs.len()).map(|machine| vec![machine]).collect()
@@ -70,7 +70,7 @@ impl Policy {
             let mut tiers = costs.to_vec();
             tiers.sort_unstable();
             tiers.dedup();
-            starts.extend(tiers.iter().copied().zip((0..).map(Move::Play)));
+            starts.extend(tiers.iter().copied().zip((0..).map(Action::Play)));
             let mix = |&reserve: &u64| affordable(costs, reserve).collect();
             tiers.iter().map(mix).collect()
         };
@@ -92,8 +92,8 @@ impl Policy {
         &self.bands[self.bands.partition_point(|band| band.end <= reserve)..]
     }
 
-    /// The move at `reserve`, or None at or over the goal.
-    pub fn at(&self, reserve: u64) -> Option<Move> {
+    /// The action at `reserve`, or None at or over the goal.
+    pub fn at(&self, reserve: u64) -> Option<Action> {
         self.from(reserve).first().map(|band| band.action)
     }
 }

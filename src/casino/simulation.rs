@@ -7,8 +7,8 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::One;
 
-use super::policy::{Move, Policy};
-use super::stretches::{Pause, Stay, Stretches, Supply};
+use super::policy::{Action, Policy};
+use super::tunstall::{Checkpoint, Draws, Phrases, Sojourn};
 use super::visit::{Ending, Terms, settle};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -45,13 +45,13 @@ pub struct Visits {
     terms: Terms,
     policy: Policy,
     /// For each mix of the policy, made when it is first played.
-    stretches: Vec<OnceLock<Option<Stretches>>>,
+    phrases: Vec<OnceLock<Option<Phrases>>>,
 }
 
 impl Visits {
     pub fn new(machines: Vec<Arc<dyn PureMachine>>, terms: Terms, policy: Policy) -> Self {
         Self {
-            stretches: policy.mixes.iter().map(|_| OnceLock::new()).collect(),
+            phrases: policy.mixes.iter().map(|_| OnceLock::new()).collect(),
             machines,
             terms,
             policy,
@@ -59,52 +59,47 @@ impl Visits {
     }
 
     #[inline]
-    fn stretches(&self, mix: usize, budget: &Budget) -> Result<Option<&Stretches>> {
-        if self.stretches[mix].get().is_none() {
+    fn phrases(&self, mix: usize, budget: &Budget) -> Result<Option<&Phrases>> {
+        if self.phrases[mix].get().is_none() {
             budget.spend(1_000_000)?;
         }
-        let made = self.stretches[mix].get_or_init(|| {
+        let made = self.phrases[mix].get_or_init(|| {
             let machines = self.policy.mixes[mix]
                 .iter()
                 .map(|&machine| &*self.machines[machine]);
-            Some(Stretches::new(&changes(&machines.collect::<Vec<_>>())?))
+            Some(Phrases::new(&changes(&machines.collect::<Vec<_>>())?))
         });
         Ok(made.as_ref())
     }
 
-    /// The play that comes next, after so many `attempts`, if it can be drawn in stretches.
-    fn stay(&self, reserve: u64, attempts: u64, budget: &Budget) -> Result<Option<Stay<'_>>> {
+    /// The play that comes next, after so many `attempts`, if it can be drawn several attempts at a time.
+    fn sojourn(&self, reserve: u64, attempts: u64, budget: &Budget) -> Result<Option<Sojourn<'_>>> {
         let band = self.policy.from(reserve)[0];
-        let Move::Play(mix) = band.action else {
+        let Action::Play(mix) = band.action else {
             return Ok(None);
         };
-        let stay = |stretches| Stay {
-            stretches,
+        let sojourn = |phrases| Sojourn {
+            phrases,
             band,
             reserve,
             allowed: self.terms.max_attempts.unwrap_or(u64::MAX) - attempts,
         };
-        Ok(self.stretches(mix as usize, budget)?.map(stay))
+        Ok(self.phrases(mix as usize, budget)?.map(sojourn))
     }
 
     /// The reserve and the attempts after some more play, or None if the player leaves.
-    fn go_on(
-        &self,
-        reserve: u64,
-        attempts: u64,
-        supply: &mut Supply,
-    ) -> Result<Option<(u64, u64)>> {
-        if let Some(stay) = self.stay(reserve, attempts, supply.budget)? {
-            let (after, made) = stay.play(supply)?;
+    fn go_on(&self, reserve: u64, attempts: u64, draws: &mut Draws) -> Result<Option<(u64, u64)>> {
+        if let Some(sojourn) = self.sojourn(reserve, attempts, draws.budget)? {
+            let (after, made) = sojourn.play(draws)?;
             return Ok(Some((after, attempts + made)));
         }
-        let Some(Move::Play(mix)) = self.policy.at(reserve) else {
+        let Some(Action::Play(mix)) = self.policy.at(reserve) else {
             return Ok(None);
         };
         let mix = &self.policy.mixes[mix as usize];
-        let machine = &self.machines[mix[supply.stream.below(mix.len() as u64) as usize]];
-        let payout = machine.draw(&mut supply.stream, supply.budget)?;
-        supply.budget.spend(100)?;
+        let machine = &self.machines[mix[draws.stream.below(mix.len() as u64) as usize]];
+        let payout = machine.draw(&mut draws.stream, draws.budget)?;
+        draws.budget.spend(100)?;
         Ok(Some((
             settle(reserve, machine.cost(), payout)?,
             attempts + 1,
@@ -116,14 +111,14 @@ impl Visits {
     fn finish(
         &self,
         (mut reserve, mut attempts): (u64, u64),
-        supply: &mut Supply,
+        draws: &mut Draws,
         tally: &mut Tally,
     ) -> Result<()> {
         let ending = loop {
             if let Some(ending) = self.terms.ending(reserve, attempts, self.policy.cheapest) {
                 break ending;
             }
-            match self.go_on(reserve, attempts, supply)? {
+            match self.go_on(reserve, attempts, draws)? {
                 Some(after) => (reserve, attempts) = after,
                 None => break Ending::Stopped,
             }
@@ -151,20 +146,20 @@ impl Simulation for Visits {
     }
 
     fn play(&self, block: Block, tally: &mut Tally, budget: &Budget) -> Result<()> {
-        let mut supply = Supply::new(block.stream(), budget);
+        let mut draws = Draws::new(block.stream(), budget);
         let Self { terms, policy, .. } = self;
         let first = match terms.ending(terms.tokens, 0, policy.cheapest) {
-            None => self.stay(terms.tokens, 0, budget)?,
+            None => self.sojourn(terms.tokens, 0, budget)?,
             Some(_) => None,
         };
         let Some(first) = first else {
             return (0..block.plays())
-                .try_for_each(|_| self.finish((terms.tokens, 0), &mut supply, tally));
+                .try_for_each(|_| self.finish((terms.tokens, 0), &mut draws, tally));
         };
-        let pauses = &mut [Pause::default(); BLOCK][..block.plays() as usize];
-        first.begin(pauses, &mut supply)?;
-        for &mut pause in pauses {
-            self.finish(first.resume(pause, &mut supply)?, &mut supply, tally)?;
+        let checkpoints = &mut [Checkpoint::default(); BLOCK][..block.plays() as usize];
+        first.begin(checkpoints, &mut draws)?;
+        for &mut checkpoint in checkpoints {
+            self.finish(first.resume(checkpoint, &mut draws)?, &mut draws, tally)?;
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! The rules of one visit.
 
-use super::must_end::Rut;
+use rustc_hash::FxHashSet;
+
 use crate::error::{Error, Result, require};
 use crate::machine::{Amount, MAX_TOKENS};
 use crate::random::Stream;
@@ -8,6 +9,9 @@ use crate::text::grouped;
 
 /// The most attempts in a visit that is played call by call.
 pub const MAX_ATTEMPTS: u64 = 10_000_000;
+/// A visit has stalled if this many attempts in a row touch only a few reserves.
+const STALL_ATTEMPTS: u64 = 20_000;
+const FEW_RESERVES: usize = 40;
 
 /// How a visit starts, and what ends it.
 #[derive(Debug, Clone, Copy)]
@@ -42,18 +46,20 @@ impl Terms {
         self.goal.is_none() && self.max_attempts.is_none()
     }
 
-    /// Whether the visit is over, when the cheapest machine costs `cheapest`.
+    /// Whether this reserve ends the visit, when the cheapest machine costs `cheapest`.
+    #[inline]
+    pub fn ending_at(&self, reserve: u64, cheapest: u64) -> Option<Ending> {
+        if self.goal.is_some_and(|goal| reserve >= goal) {
+            return Some(Ending::Goal);
+        }
+        (reserve < cheapest).then_some(Ending::Ruin)
+    }
+
+    /// Whether the visit is over, by its reserve or by its attempts.
     #[inline]
     pub fn ending(&self, reserve: u64, attempts: u64, cheapest: u64) -> Option<Ending> {
-        if self.goal.is_some_and(|goal| reserve >= goal) {
-            Some(Ending::Goal)
-        } else if reserve < cheapest {
-            Some(Ending::Ruin)
-        } else if self.max_attempts == Some(attempts) {
-            Some(Ending::Stopped)
-        } else {
-            None
-        }
+        let stopped = || (self.max_attempts == Some(attempts)).then_some(Ending::Stopped);
+        self.ending_at(reserve, cheapest).or_else(stopped)
     }
 }
 
@@ -130,7 +136,7 @@ pub struct Visit {
     pub tokens_used: u128,
     /// The machine that was last seen to be affordable. Mostly no other need be asked its cost.
     affordable: usize,
-    rut: Rut,
+    stall: StallDetector,
 }
 
 impl Visit {
@@ -141,7 +147,7 @@ impl Visit {
             attempts: 0,
             tokens_used: 0,
             affordable: 0,
-            rut: Rut::default(),
+            stall: StallDetector::default(),
         }
     }
 
@@ -184,7 +190,7 @@ impl Visit {
         let payout = bet.prize(payout).max((-Amount::MAX).into()) as Amount;
         self.attempts += 1;
         self.tokens_used += price;
-        if self.terms.max_attempts.is_none() && self.rut.is_noticed(self.attempts, self.reserve) {
+        if self.terms.max_attempts.is_none() && self.stall.fires(self.attempts, self.reserve) {
             venue.refuse_trap()?;
         }
         Ok(Turn::Played { bet, payout })
@@ -203,6 +209,40 @@ impl Visit {
             }
         }
     }
+}
+
+/// Notices, at most once, that a visit played call by call keeps to a few reserves. Compiling costs
+/// far more than a usual visit, so only such a one is searched for a trap.
+#[derive(Debug, Clone, Default)]
+struct StallDetector {
+    reserves: FxHashSet<u64>,
+    has_fired: bool,
+}
+
+impl StallDetector {
+    #[inline]
+    fn fires(&mut self, attempts: u64, reserve: u64) -> bool {
+        if self.has_fired || attempts <= STALL_ATTEMPTS {
+            return false;
+        }
+        if self.reserves.len() <= FEW_RESERVES {
+            self.reserves.insert(reserve);
+        }
+        self.has_fired = attempts.is_multiple_of(STALL_ATTEMPTS)
+            && std::mem::take(&mut self.reserves).len() <= FEW_RESERVES;
+        self.has_fired
+    }
+}
+
+/// Refuses a visit if there is a reserve from which it never ends.
+pub fn refuse_trap_at(reserve: Option<u64>) -> Result<()> {
+    require!(
+        reserve.is_none(),
+        "this visit can never end: from a reserve of {} the player reaches neither the goal nor \
+         ruin; set max_attempts",
+        reserve.unwrap_or(0)
+    );
+    Ok(())
 }
 
 /// The places of the machines that this reserve pays for.

@@ -1,9 +1,13 @@
-//! The odds of one play in the long run, for a machine with memory.
+//! The odds of one play in the long run, for a machine with memory (the regenerative method).
 //!
-//! Each return to some state, the anchor, starts the machine afresh. So the share of all plays that
-//! a state gets is its share of the plays between two returns.
+//! Each return to one state, the anchor, starts the machine afresh. So the stationary distribution
+//! `pi = pi P` is in proportion to the mean visits in one regeneration cycle, from anchor to anchor.
+//!
+//! The variance of a sum of plays comes from the Poisson equation `h = e + P h`, with `h = 0` at the
+//! anchor, where `e` is a play's mean excess over `rtp` times its cost, and `h` is called the bias.
 
 use std::collections::BTreeMap;
+use std::ops::ControlFlow::{self, Break, Continue};
 
 use super::moves;
 use crate::budget::Budget;
@@ -11,19 +15,21 @@ use crate::error::{Error, Result};
 use crate::machine::Amount;
 use crate::states::factors::Factors;
 use crate::states::graph::Node;
-use crate::states::search::{Effort, Order, Search};
+use crate::states::search::{Effort, Moves, Order, Search};
 use crate::states::{Branch, Memory, NEGLIGIBLE};
 
 /// What a play costs in some state of the memory, and how it can go.
 pub type Play = (u64, Vec<Branch<Amount>>);
 
-/// The states that a machine reaches.
-pub struct MachineGraph {
-    pub search: Search<Memory>,
-    /// For each node that has been explored, and for each move.
-    pub costs: Vec<u64>,
-    pub payouts: Vec<Amount>,
+/// What one play takes and gives.
+#[derive(Debug, Clone, Copy)]
+pub struct Tokens {
+    pub cost: u64,
+    pub payout: Amount,
 }
+
+/// The states that a machine reaches, and the plays between them.
+pub type MachineGraph = Search<Memory, Tokens>;
 
 /// The figures of one play. Those with "sum" are about what `n` plays in a row pay beyond
 /// `rtp` times their cost: it has a mean of about `sum_lead`, and a variance of about
@@ -46,7 +52,7 @@ pub struct LongRun {
     pub moves: Option<Vec<u8>>,
 }
 
-/// A state, its share of all plays, and the mean excess over `rtp` still to come before the anchor.
+/// A state, its share of all plays, and its bias: the mean excess still to come before the anchor.
 pub type Prospect = (Memory, f64, f64);
 
 pub enum Verdict {
@@ -61,33 +67,17 @@ fn peak(numbers: &[f64]) -> usize {
     (0..numbers.len()).max_by(by_size).unwrap_or(0)
 }
 
-impl MachineGraph {
-    fn new(effort: Effort, budget: &Budget) -> Self {
-        let mut search = Search::new(Order::Likeliest, effort, |_| false, budget);
-        search.start_at(0);
-        Self {
-            search,
-            costs: Vec::new(),
-            payouts: Vec::new(),
-        }
-    }
+fn moves_of((cost, branches): Play) -> Moves<Memory, Tokens> {
+    let tokens = |payout| Tokens { cost, payout };
+    let to_move = |it: Branch<Amount>| (it.memory, tokens(it.answer), it.chance);
+    branches.into_iter().map(to_move).collect()
+}
 
-    /// Explores states until all are known, or the search pauses.
-    fn grow<E: From<Error>>(
-        &mut self,
-        play: &mut impl FnMut(Memory) -> Result<Play, E>,
-        budget: &Budget,
-    ) -> Result<(), E> {
-        let moves = |node: usize, memory| {
-            let (cost, branches) = play(memory)?;
-            self.payouts.extend(branches.iter().map(|it| it.answer));
-            self.costs.resize(self.costs.len().max(node + 1), 0);
-            self.costs[node] = cost;
-            Ok::<_, E>(branches.iter().map(|it| (it.memory, it.chance)).collect())
-        };
-        self.search.grow(moves, budget)?;
-        self.costs.resize(self.search.states.len(), 0);
-        Ok(())
+impl MachineGraph {
+    fn at_start(effort: Effort, budget: &Budget) -> Self {
+        let mut machine = Self::new(Order::Likeliest, effort, |_| false, budget);
+        machine.start_at(0);
+        machine
     }
 
     /// Every state of a machine.
@@ -95,21 +85,21 @@ impl MachineGraph {
         mut play: impl FnMut(Memory) -> Result<Play, E>,
         budget: &Budget,
     ) -> Result<Self, E> {
-        let mut machine = Self::new(Effort::WHOLE, budget);
-        machine.grow(&mut play, budget)?;
+        let mut machine = Self::at_start(Effort::WHOLE, budget);
+        machine.grow(|memory| play(memory).map(moves_of), budget)?;
         Ok(machine)
     }
 
-    /// None if the states that are not yet explored matter. The search is then steered to them.
-    fn verdict(&mut self, budget: &Budget) -> Result<Option<Verdict>> {
-        let graph = &self.search.graph;
-        let unexplored: Vec<_> = self.search.unexplored().collect();
+    /// The verdict, or else the chances of the states, if those not yet explored matter.
+    fn verdict(&self, budget: &Budget) -> Result<ControlFlow<Verdict, Vec<f64>>> {
+        let graph = &self.graph;
+        let unexplored: Vec<_> = self.unexplored().collect();
         let lost = |ends: &[f64]| unexplored.iter().map(|&node| ends[node]).sum::<f64>();
         let free = Factors::of(graph, None, budget)?.flow(&[0], budget)?;
         let mut anchor = match free.traps[..] {
             [] => peak(&free.visits),
             [only] => only,
-            _ => return Ok(Some(Verdict::Splits)),
+            _ => return Ok(Break(Verdict::Splits)),
         };
         // A rare anchor would lose digits, or overflow.
         let (factors, cycle) = loop {
@@ -125,92 +115,73 @@ impl MachineGraph {
         let missing = 1.0 - approach.ends[anchor];
         let astray = lost(&approach.ends).max(if missing > 1e-9 { missing } else { 0.0 });
         let long_run = LongRun {
-            anchor: self.search.states[anchor],
+            anchor: self.states[anchor],
             is_whole: unexplored.is_empty(),
             ..self.figures(&factors, anchor, &cycle.visits)
         };
         // Prizes may grow as their states grow rare.
-        let largest = self
-            .payouts
-            .iter()
-            .map(|payout| payout.unsigned_abs())
-            .max();
+        let largest = self.rewards.iter().map(|it| it.payout.unsigned_abs()).max();
         let usual = long_run.variance + long_run.mean.powi(2);
         let weight = ((largest.unwrap_or(0) as f64).powi(2) / usual.max(1.0) / 1000.0).max(1.0);
         if (astray + lost(&cycle.ends)) * weight < NEGLIGIBLE {
-            return Ok(Some(Verdict::Settles(LongRun {
+            return Ok(Break(Verdict::Settles(LongRun {
                 moves: moves::pack(self, anchor),
                 ..long_run
             })));
         }
         // The plays that never get to the anchor stay somewhere else, as good as for ever.
         if astray > NEGLIGIBLE && approach.visits[peak(&approach.visits)] * NEGLIGIBLE > 1.0 {
-            return Ok(Some(Verdict::Splits));
+            return Ok(Break(Verdict::Splits));
         }
         let chances = approach.ends.iter().zip(&cycle.ends);
-        let chances: Vec<_> = chances.map(|(first, again)| first + again).collect();
-        self.search.reorder(&chances);
-        Ok(None)
+        Ok(Continue(
+            chances.map(|(first, again)| first + again).collect(),
+        ))
     }
 
     fn figures(&self, factors: &Factors, anchor: usize, visits: &[f64]) -> LongRun {
-        let graph = &self.search.graph;
         let plays: f64 = visits.iter().sum();
-        // Each move's share of all plays, its node, where it leads, and its payout.
+        // Each move's share of all plays, its node, where it leads, and its tokens.
         let moves = || {
-            (0..graph.len()).flat_map(|node| {
-                let moves = graph.from(node).iter().zip(&self.payouts[graph.span(node)]);
-                moves.map(move |(&(to, chance), &payout)| {
-                    (visits[node] / plays * chance, node, to as usize, payout)
-                })
-            })
+            self.moves()
+                .map(|(node, to, tokens, chance)| (visits[node] / plays * chance, node, to, tokens))
         };
         let mut run = LongRun::default();
-        for (share, node, _, payout) in moves().filter(|entry| entry.0 > 0.0) {
-            *run.payouts.entry(payout).or_default() += share;
-            run.mean += share * payout as f64;
-            run.mean_cost += share * self.costs[node] as f64;
+        for (share, .., tokens) in moves().filter(|entry| entry.0 > 0.0) {
+            *run.payouts.entry(tokens.payout).or_default() += share;
+            run.mean += share * tokens.payout as f64;
+            run.mean_cost += share * tokens.cost as f64;
         }
 
-        // A state's prospect is the mean excess still to come before the anchor. A play's excess,
-        // with the change of prospect, has a mean of 0 whatever went before: so variances add up.
+        // A play's excess plus the change of bias is its innovation. That has a mean of 0 whatever
+        // went before (a martingale difference), so variances add up.
         let rtp = run.mean / run.mean_cost;
-        let excess = |node: usize, payout: Amount| payout as f64 - rtp * self.costs[node] as f64;
-        let mean_excess = |node: usize| -> f64 {
-            let moves = graph.from(node).iter().zip(&self.payouts[graph.span(node)]);
-            moves
-                .map(|(&(_, chance), &payout)| chance * excess(node, payout))
-                .sum()
-        };
-        let mut prospects = factors.gather((0..graph.len()).map(mean_excess).collect());
-        prospects[anchor] = 0.0;
-        let usual: f64 = moves()
-            .map(|(share, node, ..)| share * prospects[node])
-            .sum();
-        for (share, node, to, payout) in moves() {
-            let surprise = excess(node, payout) + prospects[to] - prospects[node];
-            run.variance += share * (payout as f64 - run.mean).powi(2);
-            run.sum_variance += share * surprise.powi(2);
-            run.sum_ends += share * (prospects[node] - usual).powi(2);
+        let excess = |tokens: Tokens| tokens.payout as f64 - rtp * tokens.cost as f64;
+        let mut mean_excess = vec![0.0; self.graph.len()];
+        for (node, _, tokens, chance) in self.moves() {
+            mean_excess[node] += chance * excess(tokens);
         }
-        // The sum is the surprises less the last prospect, and the two are correlated: by the sum,
-        // over all later plays, of how much a surprise moves the prospect then.
-        let centred = prospects.iter().map(|prospect| prospect - usual);
+        let mut bias = factors.gather(mean_excess);
+        bias[anchor] = 0.0;
+        let usual: f64 = moves().map(|(share, node, ..)| share * bias[node]).sum();
+        for (share, node, to, tokens) in moves() {
+            let innovation = excess(tokens) + bias[to] - bias[node];
+            run.variance += share * (tokens.payout as f64 - run.mean).powi(2);
+            run.sum_variance += share * innovation.powi(2);
+            run.sum_ends += share * (bias[node] - usual).powi(2);
+        }
+        // The sum is the innovations less the last bias, and the two are correlated: by the sum,
+        // over all later plays, of how much an innovation moves the bias then.
+        let centred = bias.iter().map(|bias| bias - usual);
         let mut moved = factors.gather(centred.collect());
         moved[anchor] = 0.0;
-        for (share, node, to, payout) in moves() {
-            let surprise = excess(node, payout) + prospects[to] - prospects[node];
-            run.sum_ends -= 2.0 * share * surprise * moved[to];
+        for (share, node, to, tokens) in moves() {
+            let innovation = excess(tokens) + bias[to] - bias[node];
+            run.sum_ends -= 2.0 * share * innovation * moved[to];
         }
-        run.sum_lead = prospects[0] - usual;
-        run.prospects = (0..graph.len())
-            .map(|node| {
-                (
-                    self.search.states[node],
-                    visits[node] / plays,
-                    prospects[node],
-                )
-            })
+        run.sum_lead = bias[0] - usual;
+        run.prospects = (0..self.graph.len())
+            .map(|node| (self.states[node], visits[node] / plays, bias[node]))
             .collect();
         run
     }
@@ -221,11 +192,7 @@ pub fn solve<E: From<Error>>(
     mut play: impl FnMut(Memory) -> Result<Play, E>,
     budget: &Budget,
 ) -> Result<Verdict, E> {
-    let mut machine = MachineGraph::new(Effort::THOROUGH, budget);
-    loop {
-        machine.grow(&mut play, budget)?;
-        if let Some(verdict) = machine.verdict(budget)? {
-            return Ok(verdict);
-        }
-    }
+    let moves = |memory| play(memory).map(moves_of);
+    let judge = |machine: &MachineGraph| machine.verdict(budget);
+    MachineGraph::at_start(Effort::THOROUGH, budget).explore(moves, judge, budget)
 }

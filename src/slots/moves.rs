@@ -4,7 +4,7 @@
 //! and the chance. Moves are in the order of their states, and play starts in state 0. Stored
 //! results hold this format, so it is permanent.
 
-use super::long_run::{self, MachineGraph, Play, Prospect, Verdict};
+use super::long_run::{self, MachineGraph, Play, Prospect, Tokens, Verdict};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::machine::Amount;
@@ -15,20 +15,15 @@ const MAX_MOVES: usize = 500_000;
 
 /// None if there are too many. A move to a state that was left out leads to `anchor` instead.
 pub fn pack(machine: &MachineGraph, anchor: usize) -> Option<Vec<u8>> {
-    let graph = &machine.search.graph;
-    if machine.payouts.len() > MAX_MOVES {
+    if machine.rewards.len() > MAX_MOVES {
         return None;
     }
     let mut bytes = Vec::new();
-    for node in 0..graph.len() {
-        let payouts = &machine.payouts[graph.span(node)];
-        for (&(next, chance), &payout) in graph.from(node).iter().zip(payouts) {
-            let is_left_out = graph.from(next as usize).is_empty();
-            let next = if is_left_out { anchor } else { next as usize };
-            let cost = machine.costs[node];
-            let fields = [node as f64, cost as f64, next as f64, payout as f64, chance];
-            bytes.extend(fields.into_iter().flat_map(f64::to_le_bytes));
-        }
+    for (node, next, Tokens { cost, payout }, chance) in machine.moves() {
+        let is_left_out = machine.graph.from(next).is_empty();
+        let next = if is_left_out { anchor } else { next };
+        let fields = [node as f64, cost as f64, next as f64, payout as f64, chance];
+        bytes.extend(fields.into_iter().flat_map(f64::to_le_bytes));
     }
     Some(bytes)
 }

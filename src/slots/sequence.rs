@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::long_run::MachineGraph;
+use super::long_run::{MachineGraph, Tokens};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::machine::Amount;
@@ -176,14 +176,14 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(machine: &'a MachineGraph, n: u64, stream: Stream, budget: &Budget) -> Result<Self> {
-        let (walk, at) = Walk::new(&machine.search.graph, budget)?;
+        let (walk, at) = Walk::new(&machine.graph, budget)?;
         Ok(Self {
             machine,
             walk,
             at,
             stream,
             sequence: Sequence::new(n),
-            counts: vec![0; machine.payouts.len()],
+            counts: vec![0; machine.rewards.len()],
         })
     }
 
@@ -199,24 +199,17 @@ impl<'a> Player<'a> {
                 self.walk
                     .step_by(self.at, u32::from_le_bytes(*word), &mut self.stream);
             self.counts[place] += 1;
-            self.sequence.add(
-                node as u64,
-                self.machine.payouts[place],
-                self.machine.costs[node],
-            );
+            let Tokens { cost, payout } = self.machine.rewards[place];
+            self.sequence.add(node as u64, payout, cost);
         }
         (plays > 0).then_some(self.sequence.played)
     }
 
     pub fn results(&self) -> (Tally, Estimate) {
-        let (graph, mut tally) = (&self.machine.search.graph, Tally::default());
-        for node in 0..graph.len() {
-            for place in graph.span(node) {
-                tally.add_plays(self.machine.payouts[place], self.counts[place]);
-                tally
-                    .costs
-                    .add(self.machine.costs[node], self.counts[place]);
-            }
+        let mut tally = Tally::default();
+        for (tokens, &count) in self.machine.rewards.iter().zip(&self.counts) {
+            tally.add_plays(tokens.payout, count);
+            tally.costs.add(tokens.cost, count);
         }
         (tally, self.sequence.estimate())
     }

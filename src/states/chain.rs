@@ -6,6 +6,7 @@
 //! same with `p (v_i E[r^2] + 2 u_i E[r])` gives that of `R^2`. So three solves give both moments.
 
 use std::hash::Hash;
+use std::ops::ControlFlow;
 
 use num_rational::BigRational;
 
@@ -140,15 +141,15 @@ impl<State: Copy + Eq + Hash> Chain<State> {
         search.start_at(start);
         // The chance of each move, until one is a float or they are too many.
         let mut fractions = Some(Vec::new());
-        let mut float_moves = |_, state| {
+        let float_moves = |state| {
             let moves = moves(state)?;
             // A move without a chance keeps its place in the list, but leads nowhere new.
             let in_floats = |(next, chance): &(State, Number)| match chance.float() {
-                0.0 => (state, 0.0),
-                chance => (*next, chance),
+                0.0 => (state, (), 0.0),
+                chance => (*next, (), chance),
             };
             let floats: Vec<_> = moves.iter().map(in_floats).collect();
-            require_distribution(floats.iter().map(|&(_, chance)| chance))?;
+            require_distribution(floats.iter().map(|&(.., chance)| chance))?;
             for (_, chance) in moves {
                 match (&mut fractions, chance) {
                     (Some(all), Number::Exact(chance)) if all.len() < MAX_EXACT_MOVES => {
@@ -159,18 +160,18 @@ impl<State: Copy + Eq + Hash> Chain<State> {
             }
             Ok::<_, E>(floats)
         };
-        let (floats, left_out) = loop {
-            search.grow(&mut float_moves, budget)?;
+        let judge = |search: &Search<State>| {
             let floats = Solution::of(search.graph.clone(), budget)?;
             let lost = search
                 .unexplored()
                 .map(|node| floats.flow.ends[node].nonzero());
             let left_out = lost.fold(0.0, |sum, chance| sum + chance);
             if left_out == 0.0 || left_out < negligible {
-                break (floats, left_out);
+                return Ok(ControlFlow::Break((floats, left_out)));
             }
-            search.reorder(&floats.flow.ends);
+            Ok(ControlFlow::Continue(floats.flow.ends))
         };
+        let (floats, left_out) = search.explore(float_moves, judge, budget)?;
 
         let in_fractions = |fractions: Vec<BigRational>, budget: &Budget| {
             budget.afford((2 * FRACTION_STEPS * floats.factors.products()) as f64)?;

@@ -295,10 +295,10 @@ mod tests {
         fn eliminating_agrees_with_pushing_chances_forward(
             targets in prop::collection::vec([0..9u32, 0..9u32, 0..9u32, 0..9u32], 8),
         ) {
-            let mut graph = Graph { spans: std::iter::once(0..0).collect(), moves: Vec::new() };
-            for (row, four) in (0..).zip(targets) {
-                graph.spans.push(5 * row..5 * row + 5);
-                graph.moves.extend(four.into_iter().chain([0]).map(|to| (to, 0.2)));
+            let mut graph = Graph::default();
+            graph.push([]);
+            for four in targets {
+                graph.push(four.into_iter().chain([0]).map(|to| (to, 0.2)));
             }
             let (mut now, mut visits) = ([0.0; 9], [0.0; 9]);
             now[1] = 1.0;

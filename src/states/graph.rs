@@ -43,7 +43,7 @@ impl<N> Graph<N> {
         reach(self.len(), starts, targets)
     }
 
-    /// Whether an absorbing node can be reached from each node. The others are traps.
+    /// Whether an absorbing node can be reached from each node.
     pub fn can_end(&self) -> Vec<bool> {
         let mut sources = vec![Vec::new(); self.len()];
         for node in 0..self.len() {
@@ -55,6 +55,12 @@ impl<N> Graph<N> {
         reach(self.len(), absorbing.collect(), |node| {
             sources[node].iter().map(|&source| source as usize)
         })
+    }
+
+    /// The nodes from which no absorbing node can be reached.
+    pub fn traps(&self) -> impl Iterator<Item = usize> {
+        let can_end = self.can_end();
+        (0..self.len()).filter(move |&node| !can_end[node])
     }
 }
 

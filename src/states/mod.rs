@@ -1,8 +1,15 @@
-//! Games with memory, as Markov chains over the states that they can reach.
+//! The one engine for Markov chains: a state's moves are (next state, reward, chance).
 //!
-//! Nothing here knows what a state is. `branches` takes one call through all its draws, `search`
-//! finds the likeliest states first and makes a `graph` of them, `factors` solves that, and `walk`
-//! plays it. `chain` puts these together for a chain with rewards, whose sums are in `totals`.
+//! Nothing here knows what a state is.
+//!
+//! | Task | Module |
+//! |---|---|
+//! | take one call through all its draws | `branches` |
+//! | explore the states, likeliest first, into a `graph` | `search` |
+//! | solve the graph by elimination, in either kind of `number` | `factors` |
+//! | follow it for a given number of moves | `step` |
+//! | play it at random | `walk` |
+//! | give the moments of the sum of rewards, and its distribution | `chain`, `totals` |
 
 pub mod branches;
 pub mod chain;
@@ -10,6 +17,7 @@ pub mod factors;
 pub mod graph;
 pub mod number;
 pub mod search;
+pub mod step;
 pub mod totals;
 pub mod walk;
 

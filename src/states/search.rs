@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hash::Hash;
+use std::ops::ControlFlow;
 
 use rustc_hash::FxHashMap;
 
@@ -50,10 +51,15 @@ impl Effort {
     };
 }
 
+/// The ways on from a state: the next state, the reward and the chance of each.
+pub type Moves<State, Reward = ()> = Vec<(State, Reward, f64)>;
+
 /// A graph in the making, over states of any kind.
-pub struct Search<State> {
+pub struct Search<State, Reward = ()> {
     pub graph: Graph,
+    /// The state of each node, and the reward of each move.
     pub states: Vec<State>,
+    pub rewards: Vec<Reward>,
     nodes: FxHashMap<State, Node>,
     order: Order,
     effort: Effort,
@@ -67,7 +73,7 @@ pub struct Search<State> {
     spent_before: u64,
 }
 
-impl<State: Copy + Eq + Hash> Search<State> {
+impl<State: Copy + Eq + Hash, Reward: Copy> Search<State, Reward> {
     pub fn new(
         order: Order,
         effort: Effort,
@@ -77,6 +83,7 @@ impl<State: Copy + Eq + Hash> Search<State> {
         Self {
             graph: Graph::default(),
             states: Vec::new(),
+            rewards: Vec::new(),
             nodes: FxHashMap::default(),
             order,
             effort,
@@ -132,11 +139,28 @@ impl<State: Copy + Eq + Hash> Search<State> {
         None
     }
 
-    /// Explores until the graph is whole or it is time to pause. `moves` is told a node and its
-    /// state, once, and gives the next states with their chances.
+    /// Explores until `judge` breaks with a result, as it must once the graph is whole. It is asked at
+    /// each pause. To continue, it gives the chance of getting to each node, which orders the queue
+    /// better than that of a single path. `moves` is asked about each state once.
+    pub fn explore<T, E: From<Error>>(
+        &mut self,
+        mut moves: impl FnMut(State) -> Result<Moves<State, Reward>, E>,
+        mut judge: impl FnMut(&Self) -> Result<ControlFlow<T, Vec<f64>>>,
+        budget: &Budget,
+    ) -> Result<T, E> {
+        loop {
+            self.grow(&mut moves, budget)?;
+            match judge(self)? {
+                ControlFlow::Break(result) => return Ok(result),
+                ControlFlow::Continue(chances) => self.reorder(&chances),
+            }
+        }
+    }
+
+    /// Explores until the graph is whole or it is time to pause.
     pub fn grow<E: From<Error>>(
         &mut self,
-        mut moves: impl FnMut(usize, State) -> Result<Vec<(State, f64)>, E>,
+        mut moves: impl FnMut(State) -> Result<Moves<State, Reward>, E>,
         budget: &Budget,
     ) -> Result<(), E> {
         let spent = || budget.spent() - self.spent_before;
@@ -149,22 +173,23 @@ impl<State: Copy + Eq + Hash> Search<State> {
             {
                 break;
             }
-            self.explore(node, moves(node, self.states[node])?, budget)?;
+            self.expand(node, moves(self.states[node])?, budget)?;
         }
         Ok(())
     }
 
     /// Gives a node its `moves`, and queues the states that they lead to.
-    fn explore(&mut self, node: usize, moves: Vec<(State, f64)>, budget: &Budget) -> Result<()> {
+    fn expand(&mut self, node: usize, moves: Moves<State, Reward>, budget: &Budget) -> Result<()> {
         let first = self.graph.moves.len();
         let distance = self.distances[node];
-        for (state, chance) in moves {
+        for (state, reward, chance) in moves {
             let further = match self.order {
                 Order::Likeliest => chance.ln().abs(),
                 Order::Nearest(_) => 1.0,
             };
             let next = self.arrive(state, distance + further);
             self.graph.moves.push((next, chance));
+            self.rewards.push(reward);
         }
         let end = self.graph.moves.len();
         self.graph.spans[node] = first as u32..end as u32;
@@ -178,6 +203,16 @@ impl<State: Copy + Eq + Hash> Search<State> {
         budget.spend(100 + 100 * (end - first) as u64)
     }
 
+    /// Every move so far, in the order of their nodes: from where, to where, its reward and its chance.
+    pub fn moves(&self) -> impl Iterator<Item = (usize, usize, Reward, f64)> {
+        (0..self.graph.len()).flat_map(move |node| {
+            self.graph.span(node).map(move |place| {
+                let (to, chance) = self.graph.moves[place];
+                (node, to as usize, self.rewards[place], chance)
+            })
+        })
+    }
+
     /// The nodes that wait to be explored.
     pub fn unexplored(&self) -> impl Iterator<Item = usize> {
         (0..self.states.len()).filter(|&node| self.distances[node].is_finite() && self.is_new(node))
@@ -187,8 +222,7 @@ impl<State: Copy + Eq + Hash> Search<State> {
         self.unexplored().next().is_none()
     }
 
-    /// Orders the queue by the true `chances` of getting to each node, of which a path's is a part.
-    pub fn reorder(&mut self, chances: &[f64]) {
+    fn reorder(&mut self, chances: &[f64]) {
         if self.order == Order::Likeliest {
             let unexplored: Vec<_> = self.unexplored().collect();
             self.waiting.clear();

@@ -118,6 +118,7 @@ CALLS = [Casino.visit, solve, lambda casino: simulate(casino, 1)]
     [
         Casino([paying({1: 1})]),
         Casino([paying({1: 1}), paying({0: 1}, cost=5)], tokens=7),
+        Casino([paying({1: 1}), paying({0: 3, 9: 1}, cost=3)], tokens=20_000, goal=30_000),
         Casino(
             [paying({0: 1}, name="down"), paying({2: 1}, name="up")],
             strategy=lambda reserve: "up" if reserve < 10 else "down",

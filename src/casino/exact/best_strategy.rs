@@ -1,10 +1,14 @@
-//! Finds the strategy with the best chance of the goal, by policy iteration.
+//! Finds the strategy with the best chance of the goal, by Howard's policy iteration.
+//!
+//! It solves Bellman's equation `V(i) = max over machines of sum over steps d of p(d) V(i + d)`, with
+//! `V = 1` at the goal and 0 at ruin. Each round finds `V` for the policy so far by [`elimination`],
+//! and then takes the best machine at each level.
 
 use super::chain::{Odds, ReserveChain, Steps, table_size};
 use super::elimination::{self, GOAL, RUIN, Rows, STOPPED};
-use super::wide::{Number, Wide};
+use super::wide::{Real, Wide};
 use crate::budget::Budget;
-use crate::casino::policy::{Move, Plan, extend};
+use crate::casino::policy::{Action, Plan, extend};
 use crate::casino::visit::{Terms, affordable};
 use crate::error::Result;
 
@@ -13,12 +17,12 @@ const TIE: f64 = 1e-12;
 
 /// The chances of reaching the goal and of missing it. Only the smaller keeps all its digits.
 #[derive(Clone, Copy)]
-struct Prospect {
+struct Value {
     success: Wide,
     failure: Wide,
 }
 
-impl Prospect {
+impl Value {
     fn after(level: usize, steps: &Steps, rows: &Rows<Wide>, levels: usize) -> Self {
         let (mut success, mut failure) = (Wide::ZERO, Wide::ZERO);
         for &(change, chance) in steps {
@@ -57,10 +61,10 @@ pub fn best(machines: &[Odds], goal: u64, budget: &Budget) -> Result<Plan> {
     };
     let costs: Vec<_> = machines.iter().map(|machine| machine.cost).collect();
     let chain = ReserveChain::new(machines, terms, Some(&Plan::new()))?;
-    let mut moves = vec![Move::Ruin; table_size(goal, 10)? / 10];
+    let mut actions = vec![Action::Ruin; table_size(goal, 10)? / 10];
     for residue in 0..chain.unit.min(goal) {
-        let best = best_moves(&chain, &costs, residue, chain.level(goal, residue), budget)?;
-        let places = moves
+        let best = best_actions(&chain, &costs, residue, chain.level(goal, residue), budget)?;
+        let places = actions
             .iter_mut()
             .skip(residue as usize)
             .step_by(chain.unit as usize);
@@ -68,23 +72,23 @@ pub fn best(machines: &[Odds], goal: u64, budget: &Budget) -> Result<Plan> {
         budget.spend(500)?;
     }
     let mut plan = Plan::new();
-    for (reserve, action) in (0..).zip(moves) {
+    for (reserve, action) in (0..).zip(actions) {
         match action {
-            Move::Ruin => {}
-            Move::Leave => extend(&mut plan, reserve, None),
-            Move::Play(machine) => extend(&mut plan, reserve, Some(machine as usize)),
+            Action::Ruin => {}
+            Action::Leave => extend(&mut plan, reserve, None),
+            Action::Play(machine) => extend(&mut plan, reserve, Some(machine as usize)),
         }
     }
     Ok(plan)
 }
 
-fn best_moves(
+fn best_actions(
     chain: &ReserveChain,
     costs: &[u64],
     residue: u64,
     levels: u64,
     budget: &Budget,
-) -> Result<Vec<Move>> {
+) -> Result<Vec<Action>> {
     table_size(levels, 2 * (chain.fall + 4))?;
     let levels = levels as usize;
     let reserve = |level: usize| residue + level as u64 * chain.unit;
@@ -93,41 +97,40 @@ fn best_moves(
     let can_win = |&machine: &usize| chain.steps[machine].last().is_some_and(|step| step.0 > 0);
     let can_lose = |&machine: &usize| chain.steps[machine][0].0 < 0;
     let candidates = |level| affordable(costs, reserve(level)).filter(can_win);
-    let first_move = |level| {
+    let first_action = |level| {
         let hopeless = || affordable(costs, reserve(level)).find(can_lose);
         match candidates(level).next().or_else(hopeless) {
-            Some(machine) => Move::Play(machine as u32),
-            None if reserve(level) < chain.policy.cheapest => Move::Ruin,
-            None => Move::Leave,
+            Some(machine) => Action::Play(machine as u32),
+            None if reserve(level) < chain.policy.cheapest => Action::Ruin,
+            None => Action::Leave,
         }
     };
-    let mut moves: Vec<_> = (0..levels).map(first_move).collect();
+    let mut actions: Vec<_> = (0..levels).map(first_action).collect();
     let work = chain
         .steps
         .iter()
         .map(|steps| 10 * steps.len() as u64)
         .sum();
-    let mut prospects = Vec::new();
+    let mut values = Vec::new();
     loop {
-        let rows = elimination::solve::<Wide>(chain, residue, &moves, None, budget)?;
-        let mut firsts = moves.clone();
+        let rows = elimination::solve::<Wide>(chain, residue, &actions, budget)?;
+        let mut firsts = actions.clone();
         let mut is_settled = true;
         for level in 0..levels {
-            let prospect =
-                |machine: usize| Prospect::after(level, &chain.steps[machine], &rows, levels);
-            prospects.clear();
-            prospects.extend(candidates(level).map(|m| (Move::Play(m as u32), prospect(m))));
+            let value = |machine: usize| Value::after(level, &chain.steps[machine], &rows, levels);
+            values.clear();
+            values.extend(candidates(level).map(|m| (Action::Play(m as u32), value(m))));
             budget.spend(work)?;
-            let Some(&held) = prospects.iter().find(|entry| entry.0 == moves[level]) else {
+            let Some(&held) = values.iter().find(|entry| entry.0 == actions[level]) else {
                 continue;
             };
-            let better = |best: (Move, Prospect), &other: &(Move, Prospect)| {
+            let better = |best: (Action, Value), &other: &(Action, Value)| {
                 if other.1.beats(best.1) { other } else { best }
             };
-            let best = prospects.iter().fold(held, better);
+            let best = values.iter().fold(held, better);
             is_settled &= best.0 == held.0;
-            moves[level] = best.0;
-            firsts[level] = prospects
+            actions[level] = best.0;
+            firsts[level] = values
                 .iter()
                 .find(|entry| !best.1.beats(entry.1))
                 .unwrap_or(&best)

@@ -1,4 +1,7 @@
-//! A visit as a Markov chain on the reserve, and the questions that it answers.
+//! A visit to pure machines as a Markov chain on the reserve, whose matrix is banded.
+//!
+//! A level is a reserve that the player can have, counted from the lowest. An attempt moves her by
+//! one of the steps of the machines that she plays there.
 
 use std::collections::BTreeMap;
 
@@ -6,13 +9,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
-use rustc_hash::FxHashSet;
 
-use super::elimination::{self, ATTEMPTS, GOAL, LANDINGS, RESERVE, RUIN, STOPPED};
-use super::ladder::Ladder;
-use super::{forecast, last_reserves, no_goal};
 use crate::budget::Budget;
-use crate::casino::policy::{Move, Plan, Policy};
+use crate::casino::policy::{Action, Plan, Policy};
 use crate::casino::visit::Terms;
 use crate::error::{Error, Result, require};
 use crate::machine::{Amount, MAX_TOKENS, PureMachine, change};
@@ -73,10 +72,40 @@ pub(super) type Steps = Vec<(i64, f64)>;
 /// ends under level 0, it is ruin with nothing left.
 pub(super) const WIPE: i64 = i64::MIN;
 
+/// A chance of `exp(-FAINT)`, about 1e-44, changes no figure.
+pub(super) const FAINT: f64 = 100.0;
+
+/// The lightest penalty that is as good as sure to take everything, or else `u64::MAX`. It strikes
+/// so often that the player's chance of ever having as much is faint, by Lundberg's inequality.
+fn lundberg_ceiling(machines: &[Odds], tokens: u64) -> u64 {
+    let each = machines.iter().flat_map(|odds| {
+        let step = |&(payout, chance)| (change(odds.cost, payout), chance, payout < 0);
+        odds.chances.iter().map(step)
+    });
+    let mut steps: Vec<_> = each.collect();
+    steps.sort_unstable_by_key(|step| step.0);
+    let dearest = machines.iter().map(|odds| odds.cost).fold(tokens, u64::max);
+    let entry = dearest as f64 + steps.last().map_or(0, |step| step.0.max(0)) as f64;
+    let is_out_of_reach = |&penalty: &i64| {
+        let rate = FAINT / (-penalty as f64 - entry);
+        let growth =
+            steps.iter().map(
+                |&(by, chance, is_penalty)| match is_penalty && by <= penalty {
+                    true => -chance,
+                    false => chance * (rate * by as f64).exp_m1(),
+                },
+            );
+        rate > 0.0 && growth.sum::<f64>() < 0.0
+    };
+    let penalties = steps.iter().filter(|step| step.2).map(|step| step.0);
+    let lightest = penalties.take(100).filter(is_out_of_reach).last();
+    lightest.map_or(u64::MAX, i64::unsigned_abs)
+}
+
 /// A reserve that the player cannot pass and still play.
 fn ceiling(machines: &[Odds], terms: Terms) -> u64 {
     if terms.is_open_ended() {
-        return no_goal::ceiling(machines, terms.tokens);
+        return lundberg_ceiling(machines, terms.tokens);
     }
     let rise = |odds: &Odds| Some(change(odds.cost, odds.chances.last()?.0));
     let rise = machines.iter().filter_map(rise).fold(0, i64::max) as u64;
@@ -174,143 +203,16 @@ impl ReserveChain {
         reserve.saturating_sub(residue).div_ceil(self.unit)
     }
 
-    /// The move at each of the first `levels` levels.
-    pub(super) fn moves(&self, residue: u64, levels: u64) -> Result<Vec<Move>> {
+    /// The action at each of the first `levels` levels.
+    pub(super) fn actions(&self, residue: u64, levels: u64) -> Result<Vec<Action>> {
         table_size(levels, self.fall + 4)?;
-        let mut moves = Vec::with_capacity(levels as usize);
+        let mut actions = Vec::with_capacity(levels as usize);
         for band in &self.policy.bands {
-            moves.resize(
+            actions.resize(
                 self.level(band.end, residue).min(levels) as usize,
                 band.action,
             );
         }
-        Ok(moves)
-    }
-
-    /// Without a goal: the moves under the level from which every machine is affordable, and no
-    /// penalty takes more than there is.
-    pub(super) fn lowest_moves(&self, residue: u64) -> Result<Vec<Move>> {
-        let levels = self.level(self.dearest(), residue).max(self.fall);
-        table_size(levels, 2 * (LANDINGS as u64 + self.fall))?;
-        self.moves(residue, levels)
-    }
-
-    pub fn ends(&self, budget: &Budget) -> Result<Ends> {
-        let Terms { tokens, goal, .. } = self.terms;
-        let starts_play = matches!(self.policy.at(tokens), Some(Move::Play(_)));
-        if self.terms.max_attempts.is_some() || !starts_play {
-            return Ok(forecast::forward(self, 0.0, None, None, budget)?.0);
-        }
-        let residue = tokens % self.unit;
-        let Some(goal) = goal else {
-            return no_goal::ends(self, budget);
-        };
-        let moves = self.moves(residue, self.level(goal, residue))?;
-        let values = elimination::solve::<f64>(self, residue, &moves, None, budget)?;
-        let start = values.at((tokens / self.unit) as usize);
-        // Rounding over a million levels may leave the total a hair away from 1.
-        let total = start[RUIN] + start[GOAL] + start[STOPPED];
-        Ok(Ends {
-            ruin: start[RUIN] / total,
-            success: start[GOAL] / total,
-            stopped: start[STOPPED] / total,
-            endless: 0.0,
-            attempts: start[ATTEMPTS],
-            reserve: start[RESERVE],
-        })
-    }
-
-    /// The chance of each number of attempts, from 0 until less than `enough` is still to end.
-    pub fn lengths(&self, enough: f64, mean: f64, budget: &Budget) -> Result<Vec<f64>> {
-        let horizon = self
-            .terms
-            .is_open_ended()
-            .then(|| no_goal::horizon(self, budget));
-        let horizon = horizon.transpose()?.flatten();
-        Ok(forecast::forward(self, enough, Some(mean), horizon, budget)?.1)
-    }
-
-    /// Each reserve with which a visit can end, in rising order, with its chance.
-    pub fn final_reserves(&self, budget: &Budget) -> Result<Vec<(u64, f64)>> {
-        last_reserves::of(self, budget)
-    }
-
-    /// The chance of ruin from each start, up to the goal or else up to the tokens.
-    pub fn ruin_by_tokens(&self, budget: &Budget) -> Result<Vec<f64>> {
-        let last = self.terms.goal.unwrap_or(self.terms.tokens);
-        let starts = table_size(last.saturating_add(1), 1)?;
-        budget.afford(20.0 * starts as f64)?;
-        let mut ladder = None;
-        if self.terms.is_open_ended() {
-            if self.drift >= 0.0 && self.steps.iter().all(|steps| steps[0].0 < 0) {
-                return Ok(vec![1.0; starts]);
-            }
-            ladder = Some(Ladder::of(self, budget)?);
-        }
-        let mut ruin = vec![0.0; starts];
-        for residue in 0..self.unit.min(starts as u64) {
-            let by_level = if let Some(attempts) = self.terms.max_attempts {
-                forecast::backward(self, residue, attempts, budget)?
-            } else if let Some(ladder) = &mut ladder {
-                let levels = self.level(last + 1, residue) as usize;
-                no_goal::ruin_by_level(self, ladder, residue, levels, budget)?
-            } else {
-                let moves = self.moves(residue, self.level(last, residue))?;
-                let values = elimination::solve::<f64>(self, residue, &moves, None, budget)?;
-                (0..moves.len())
-                    .map(|level| values.at(level)[RUIN])
-                    .collect()
-            };
-            let entries = ruin
-                .iter_mut()
-                .skip(residue as usize)
-                .step_by(self.unit as usize);
-            entries
-                .zip(by_level)
-                .for_each(|(entry, chance)| *entry = chance.min(1.0));
-            budget.spend(200)?;
-        }
-        Ok(ruin)
-    }
-
-    /// A reserve that the player can reach, and from which no ending can be reached.
-    pub fn trap(&self, budget: &Budget) -> Result<Option<u64>> {
-        let can_lose = |steps: &Steps| steps[0].0 < 0;
-        let can_win = |steps: &Steps| steps[steps.len() - 1].0 > 0;
-        if self.steps.iter().all(can_lose) || self.steps.iter().all(can_win) {
-            return Ok(None);
-        }
-        let mut seen = FxHashSet::from_iter([self.terms.tokens]);
-        let mut waiting = vec![self.terms.tokens];
-        let (mut arrivals, mut safe) = (Vec::new(), Vec::new());
-        while let Some(reserve) = waiting.pop() {
-            let Some(Move::Play(mix)) = self.policy.at(reserve) else {
-                safe.push(reserve);
-                continue;
-            };
-            let steps = &self.steps[mix as usize];
-            if !can_lose(steps) && !can_win(steps) {
-                return Ok(Some(reserve));
-            }
-            for &(change, _) in steps.iter().rev() {
-                let next = reserve.saturating_add_signed(change.saturating_mul(self.unit as i64));
-                arrivals.push((next, reserve));
-                if seen.insert(next) {
-                    waiting.push(next);
-                }
-            }
-            budget.spend(200 * steps.len() as u64)?;
-        }
-        arrivals.sort_unstable();
-        while let Some(reserve) = safe.pop() {
-            if seen.remove(&reserve) {
-                let first = arrivals.partition_point(|&(to, _)| to < reserve);
-                let here = arrivals[first..]
-                    .iter()
-                    .take_while(|&&(to, _)| to == reserve);
-                safe.extend(here.map(|&(_, from)| from));
-            }
-        }
-        Ok(seen.into_iter().min())
+        Ok(actions)
     }
 }

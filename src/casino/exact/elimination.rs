@@ -1,20 +1,23 @@
-//! Solves a chain without a limit on attempts, by eliminating levels from the top down.
+//! Solves a chain without a limit on attempts, by banded Gaussian elimination (state reduction).
 //!
-//! A level's row says what happens until the reserve first falls below some floor: the chance of
-//! landing on each of the few levels just under it, the chances of reaching the goal or leaving
-//! first, and the means gathered on the way. A new level's row follows from the rows of the levels
-//! that its wins jump to, once their floors are lowered to it. Rows are lowered only when needed
-//! and keep their new floor, as in path compression, so the work for a level does not grow with the
-//! size of the wins.
+//! Each figure solves the first-step equation `x(i) = b(i) + sum over steps d of p(d) x(i + d)`. Levels
+//! are eliminated from the top down, and then the figures are substituted back from the bottom up.
+//!
+//! A level's first-passage row says what happens until the reserve falls below some floor: the
+//! chance of landing on each of the few levels just under it, the chances of reaching the goal or
+//! leaving first, and the means gathered on the way. A new level's row follows from the rows of the
+//! levels that its wins jump to, once their floors are lowered to it. Rows are lowered only when
+//! needed and keep their new floor, as in path compression, so the work for a level does not grow
+//! with the size of the wins.
 //!
 //! The chance of coming back to a level is never subtracted from 1: the chances of getting away
 //! are added up instead (Grassmann, Taksar and Heyman). So the tiniest results keep their digits.
 
 use super::chain::{ReserveChain, table_size};
-use super::foresight::Pace;
-use super::wide::Number;
+use super::wide::Real;
+use super::work_estimates::Pace;
 use crate::budget::Budget;
-use crate::casino::policy::Move;
+use crate::casino::policy::Action;
 use crate::error::Result;
 
 pub const GOAL: usize = 0;
@@ -35,13 +38,13 @@ pub struct Rows<T> {
 }
 
 #[inline]
-pub fn add_scaled<T: Number>(sums: &mut [T], row: &[T], scale: T) {
+pub fn add_scaled<T: Real>(sums: &mut [T], row: &[T], scale: T) {
     for (sum, &entry) in sums.iter_mut().zip(row) {
         *sum = *sum + entry * scale;
     }
 }
 
-impl<T: Number> Rows<T> {
+impl<T: Real> Rows<T> {
     #[inline]
     pub fn at(&self, level: usize) -> &[T] {
         &self.cells[level * self.width..][..self.width]
@@ -121,34 +124,35 @@ fn row_cost<T>(width: usize) -> u64 {
     3 + (width * size_of::<T>().pow(3) / 2048) as u64
 }
 
-/// The finished row of each level. The goal lies just above the last of `moves`. Or else `beyond`
-/// holds a row for each level: what comes of its wins that land up there, with the floor there.
-pub fn solve<T: Number>(
+/// The finished row of each level. The goal lies just above the last of `actions`.
+pub fn solve<T: Real>(
     chain: &ReserveChain,
     residue: u64,
-    moves: &[Move],
-    beyond: Option<&[T]>,
+    actions: &[Action],
     budget: &Budget,
 ) -> Result<Rows<T>> {
-    solve_noting(chain, residue, moves, beyond, |_, _| (), budget)
+    solve_noting(chain, residue, actions, None, |_, _| (), budget)
 }
 
 /// Like [`solve`]. From the top down, `note` is told each level's row with its floor at that level,
 /// and the chance that an attempt there leads away for good, which is 0 where nobody plays.
-pub fn solve_noting<T: Number>(
+///
+/// Without a goal, `beyond` holds a row for each level: what comes of its wins that land above the
+/// last of `actions`, with the floor there.
+pub fn solve_noting<T: Real>(
     chain: &ReserveChain,
     residue: u64,
-    moves: &[Move],
+    actions: &[Action],
     beyond: Option<&[T]>,
     mut note: impl FnMut(&[T], T),
     budget: &Budget,
 ) -> Result<Rows<T>> {
-    let levels = moves.len();
+    let levels = actions.len();
     let width = LANDINGS + chain.fall as usize;
     // The limit leaves out the column for penalties.
     let cells = table_size(levels as u64, width as u64 - 1)? + levels;
     let reserve = |level: usize| T::from(residue as f64 + level as f64 * chain.unit as f64);
-    budget.afford(least_work::<T>(chain, moves, levels, width))?;
+    budget.afford(least_work::<T>(chain, actions, levels, width))?;
 
     let mut rows = Rows {
         width,
@@ -161,12 +165,12 @@ pub fn solve_noting<T: Number>(
         row: row.clone(),
     };
     let mut pace = Pace::new(budget);
-    // The lowest level of the run of equal moves that is under way.
+    // The lowest level of the run of equal actions that is under way.
     let mut run_start = levels;
     for level in (0..levels).rev() {
         if level < run_start {
-            let differs = |&other: &Move| other != moves[level];
-            run_start = moves[..level]
+            let differs = |&other: &Action| other != actions[level];
+            run_start = actions[..level]
                 .iter()
                 .rposition(differs)
                 .map_or(0, |at| at + 1);
@@ -176,7 +180,7 @@ pub fn solve_noting<T: Number>(
             pace.afford(level - run_start, budget)?;
         }
         row.fill(T::ZERO);
-        if let Move::Play(mix) = moves[level] {
+        if let Action::Play(mix) = actions[level] {
             let steps = &chain.steps[mix as usize];
             row[ATTEMPTS] = T::from(1.0);
             // Adds a row from above, whose first landing is this level again.
@@ -220,7 +224,7 @@ pub fn solve_noting<T: Number>(
         } else {
             // She is ruined or leaves; or she would go round in a circle for ever.
             row.fill(T::ZERO);
-            row[if moves[level] == Move::Ruin {
+            row[if actions[level] == Action::Ruin {
                 RUIN
             } else {
                 STOPPED
@@ -232,7 +236,7 @@ pub fn solve_noting<T: Number>(
     }
 
     // Upward: a row lands only on lower levels, whose rows are finished.
-    for level in (0..levels).filter(|&level| moves[level] != Move::Ruin) {
+    for level in (0..levels).filter(|&level| actions[level] != Action::Ruin) {
         let finished = rows.finished(rows.at(level), rows.floors[level] as usize);
         rows.cells[level * width..][..=RUIN].copy_from_slice(&finished);
         budget.spend(3 * width as u64)?;
@@ -240,12 +244,20 @@ pub fn solve_noting<T: Number>(
     Ok(rows)
 }
 
+/// Without a goal: the actions under the level from which every machine is affordable, and no
+/// penalty takes more than there is.
+pub fn boundary_actions(chain: &ReserveChain, residue: u64) -> Result<Vec<Action>> {
+    let levels = chain.level(chain.dearest(), residue).max(chain.fall);
+    table_size(levels, 2 * (LANDINGS as u64 + chain.fall))?;
+    chain.actions(residue, levels)
+}
+
 /// The steps for the wins that land `beyond` the levels of a visit without a goal, if every
 /// landing can happen. Each such win comes down on every level above its start,
 /// whose row is lowered, at the cost of three, and added.
-pub fn work_beyond(chain: &ReserveChain, moves: &[Move]) -> f64 {
-    let rows = (0..).zip(moves.iter().rev()).map(|(above, action)| {
-        let Move::Play(mix) = action else { return 0 };
+pub fn work_beyond(chain: &ReserveChain, actions: &[Action]) -> f64 {
+    let rows = (0..).zip(actions.iter().rev()).map(|(above, action)| {
+        let Action::Play(mix) = action else { return 0 };
         let rise = chain.steps[*mix as usize].last().map_or(0, |step| step.0);
         if rise > above {
             4 * above.min(chain.fall as i64)
@@ -258,14 +270,14 @@ pub fn work_beyond(chain: &ReserveChain, moves: &[Move]) -> f64 {
 }
 
 /// A low estimate of the steps: every win that stays under the goal lowers at least one row.
-fn least_work<T>(chain: &ReserveChain, moves: &[Move], levels: usize, width: usize) -> f64 {
-    let stride = moves.len() / 64 + 1;
-    let wins = moves
+fn least_work<T>(chain: &ReserveChain, actions: &[Action], levels: usize, width: usize) -> f64 {
+    let stride = actions.len() / 64 + 1;
+    let wins = actions
         .iter()
         .enumerate()
         .step_by(stride)
         .map(|(level, action)| {
-            let Move::Play(mix) = action else { return 0 };
+            let Action::Play(mix) = action else { return 0 };
             let steps = &chain.steps[*mix as usize];
             let up_to =
                 |height: usize| steps.partition_point(|&(change, _)| change < height as i64);

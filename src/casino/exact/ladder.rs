@@ -1,12 +1,18 @@
-//! How the reserve comes down where every machine is affordable, and there is no goal.
+//! The descending ladder heights of the reserve, where every machine is affordable and there is no goal.
 //!
-//! There the walk looks the same from every level, so all levels share one row of
+//! There the reserve is a random walk, so all levels share one first-passage row `g` of
 //! [`elimination`](super::elimination): how far below its start the reserve first falls, or that it
-//! never does. Coming down from a prize is a power of that row, which is found by squaring. So the
-//! work grows only with the number of digits in a prize.
+//! never does. With `C` the companion matrix of `g`, which lowers a row's floor by one level,
+//!
+//! `g = losses + sum over steps d >= 0 of p(d) e C^(d+1)`,
+//!
+//! where `e` is the row that lands just under its floor. This is solved by fixed-point iteration. The
+//! powers of `C` are found by squaring, so the work grows only with the number of digits in a prize.
 
 use super::chain::{ReserveChain, Steps, WIPE, table_size};
-use super::elimination::{ATTEMPTS, GOAL, LANDINGS, WIPED, add_scaled, work_beyond};
+use super::elimination::{
+    ATTEMPTS, GOAL, LANDINGS, WIPED, add_scaled, boundary_actions, work_beyond,
+};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
@@ -16,8 +22,8 @@ pub const ESCAPED: usize = GOAL;
 pub struct Ladder {
     /// The row of any level, with its floor at that level.
     pub row: Vec<f64>,
-    /// For each `k` so far, what becomes of the deepest landing when the floor drops by `2^k`.
-    leaps: Vec<Vec<f64>>,
+    /// For each `k` so far, the last row of `C^(2^k)`. The other rows follow from it.
+    powers: Vec<Vec<f64>>,
     /// The chance of ever falling `n` levels is at most `exp(-decay * n)`.
     pub decay: f64,
 }
@@ -38,15 +44,15 @@ impl Ladder {
             decay = if is_sure {
                 0.0
             } else {
-                decay_rate(steps, wipe, -chain.drift, budget)?
+                lundberg_exponent(steps, wipe, -chain.drift, budget)?
             };
             // With each chance tilted so, the walk is sure to come down, by the same paths.
             let tilt = |&(by, chance): &(i64, f64)| (by, chance * (-decay * by as f64).exp());
             let tilted: Steps = steps.iter().map(tilt).filter(|step| step.1 > 0.0).collect();
             // The lowest levels are solved next, at a cost that even a rough row foretells.
-            let moves = chain.lowest_moves(chain.terms.tokens % chain.unit)?;
-            let dense_work = work_beyond(chain, &moves);
-            row = first_falls(&tilted, row.len(), dense_work, budget)?;
+            let actions = boundary_actions(chain, chain.terms.tokens % chain.unit)?;
+            let dense_work = work_beyond(chain, &actions);
+            row = ladder_heights(&tilted, row.len(), dense_work, budget)?;
             never = 0.0;
             for (depth, chance) in (1..).map(f64::from).zip(&mut row[LANDINGS..]) {
                 never -= *chance * (-decay * depth).exp_m1();
@@ -71,7 +77,7 @@ impl Ladder {
     fn new(row: Vec<f64>) -> Self {
         Self {
             row,
-            leaps: Vec::new(),
+            powers: Vec::new(),
             decay: 0.0,
         }
     }
@@ -85,9 +91,9 @@ impl Ladder {
         add_scaled(row, &self.row, passed);
     }
 
-    /// A `row` with its floor dropped as far as that of the `leap`.
-    fn leap(&self, row: &[f64], leap: &[f64], budget: &Budget) -> Result<Vec<f64>> {
-        let (mut sum, mut landed) = (row.to_vec(), leap.to_vec());
+    /// A `row` times the power of `C` whose last row is `last_row`.
+    fn times_power(&self, row: &[f64], last_row: &[f64], budget: &Budget) -> Result<Vec<f64>> {
+        let (mut sum, mut landed) = (row.to_vec(), last_row.to_vec());
         sum[LANDINGS..].fill(0.0);
         for &chance in row[LANDINGS..].iter().rev() {
             add_scaled(&mut sum, &landed, chance);
@@ -105,20 +111,20 @@ impl Ladder {
             return budget.spend(levels * (10 + width as u64 / 2));
         }
         for power in 0..=levels.ilog2() as usize {
-            if power == self.leaps.len() {
-                let mut leap = vec![0.0; width];
-                if let Some(half) = self.leaps.last() {
-                    leap = self.leap(half, half, budget)?;
+            if power == self.powers.len() {
+                let mut last_row = vec![0.0; width];
+                if let Some(half) = self.powers.last() {
+                    last_row = self.times_power(half, half, budget)?;
                 } else {
-                    leap[width - 1] = 1.0;
-                    self.step(&mut leap);
+                    last_row[width - 1] = 1.0;
+                    self.step(&mut last_row);
                 }
                 // Else each squaring would double the rounding in the total.
-                normalise(&mut leap);
-                self.leaps.push(leap);
+                normalise(&mut last_row);
+                self.powers.push(last_row);
             }
             if levels >> power & 1 == 1 {
-                *row = self.leap(row, &self.leaps[power], budget)?;
+                *row = self.times_power(row, &self.powers[power], budget)?;
             }
         }
         Ok(())
@@ -153,7 +159,12 @@ fn normalise(row: &mut [f64]) {
 /// After one attempt, whatever lies above the start comes down by falls of this same kind. That
 /// gives better chances from a guess, and they are refined until they no longer change.
 /// The budget must also afford `dense_work`, in proportion to the landings that can happen.
-fn first_falls(steps: &Steps, width: usize, dense_work: f64, budget: &Budget) -> Result<Vec<f64>> {
+fn ladder_heights(
+    steps: &Steps,
+    width: usize,
+    dense_work: f64,
+    budget: &Budget,
+) -> Result<Vec<f64>> {
     let mut losses = vec![0.0; width];
     for &(change, chance) in steps.iter().take_while(|step| step.0 < 0) {
         losses[LANDINGS + (-change - 1) as usize] = chance;
@@ -179,7 +190,7 @@ fn first_falls(steps: &Steps, width: usize, dense_work: f64, budget: &Budget) ->
 }
 
 /// `exp(-x) - 1 + x`, with all its digits for a small `x` too.
-fn bend(x: f64) -> f64 {
+fn exp_remainder(x: f64) -> f64 {
     if x.abs() > 0.1 {
         return (-x).exp_m1() + x;
     }
@@ -193,19 +204,19 @@ fn bend(x: f64) -> f64 {
 
 /// The rate above 0 at which the mean of `exp(-rate * change)` is 1, with a `wipe` counted as 0
 /// (Lundberg's exponent). `gain` is the mean change, known to every digit.
-fn decay_rate(steps: &[(i64, f64)], wipe: f64, gain: f64, budget: &Budget) -> Result<f64> {
+fn lundberg_exponent(steps: &[(i64, f64)], wipe: f64, gain: f64, budget: &Budget) -> Result<f64> {
     budget.spend(2000 * steps.len() as u64)?;
     // That mean less 1, and the size of the terms that cancel in it. Of two ways to add it up, the
     // second keeps its digits where play is nearly fair, and the first where a prize is huge.
     let excess = |rate: f64| {
-        let (mut plain, mut size, mut bent) = (-wipe, wipe, 0.0);
+        let (mut plain, mut size, mut remainders) = (-wipe, wipe, 0.0);
         for &(change, chance) in steps {
             let term = chance * (-rate * change as f64).exp_m1();
             (plain, size) = (plain + term, size + term.abs());
-            bent += chance * bend(rate * change as f64);
+            remainders += chance * exp_remainder(rate * change as f64);
         }
         match wipe == 0.0 && rate * gain < size {
-            true => (bent - rate * gain, rate * gain),
+            true => (remainders - rate * gain, rate * gain),
             false => (plain, size),
         }
     };

@@ -1,54 +1,27 @@
 //! Solves a visit that has no goal and no limit on attempts, and so has no top level.
 //!
-//! The few lowest levels are eliminated as usual. All those above them share a [`Ladder`].
+//! As in the matrix-analytic method, the chain is split in two. The few boundary levels, where some
+//! machine is too dear or a penalty is cut short, are eliminated as usual. Above them it is a random
+//! walk, whose chance of ruin solves the renewal equation `r(n) = sum over d of g(d) r(n - d)`, with
+//! `g` the [`Ladder`] heights.
 
-use super::chain::{Ends, Odds, ReserveChain};
+use super::chain::{Ends, FAINT, ReserveChain};
 use super::elimination::{self, ATTEMPTS, LANDINGS, RESERVE, RUIN, Rows, STOPPED, add_scaled};
-use super::forecast::{Horizon, MAX_LENGTH};
 use super::ladder::{ESCAPED, Ladder};
+use super::transient::Horizon;
 use crate::budget::Budget;
-use crate::casino::policy::Move;
+use crate::casino::policy::Action;
 use crate::error::Result;
-use crate::machine::change;
+use crate::states::step::MAX_LENGTH;
 
-/// A chance of `exp(-FAINT)`, about 1e-44, changes no figure.
-const FAINT: f64 = 100.0;
-
-/// The lightest penalty that is as good as sure to take everything, or else `u64::MAX`. It strikes
-/// so often that the player's chance of ever having as much is faint, by Lundberg's inequality.
-pub fn ceiling(machines: &[Odds], tokens: u64) -> u64 {
-    let each = machines.iter().flat_map(|odds| {
-        let step = |&(payout, chance)| (change(odds.cost, payout), chance, payout < 0);
-        odds.chances.iter().map(step)
-    });
-    let mut steps: Vec<_> = each.collect();
-    steps.sort_unstable_by_key(|step| step.0);
-    let dearest = machines.iter().map(|odds| odds.cost).fold(tokens, u64::max);
-    let entry = dearest as f64 + steps.last().map_or(0, |step| step.0.max(0)) as f64;
-    let is_out_of_reach = |&penalty: &i64| {
-        let rate = FAINT / (-penalty as f64 - entry);
-        let growth =
-            steps.iter().map(
-                |&(by, chance, is_penalty)| match is_penalty && by <= penalty {
-                    true => -chance,
-                    false => chance * (rate * by as f64).exp_m1(),
-                },
-            );
-        rate > 0.0 && growth.sum::<f64>() < 0.0
-    };
-    let penalties = steps.iter().filter(|step| step.2).map(|step| step.0);
-    let lightest = penalties.take(100).filter(is_out_of_reach).last();
-    lightest.map_or(u64::MAX, i64::unsigned_abs)
-}
-
-/// A visit's chain, with its lowest levels solved.
-pub struct Foot<'a> {
+/// A visit's chain, with its boundary levels solved.
+pub struct Boundary<'a> {
     chain: &'a ReserveChain,
-    pub moves: Vec<Move>,
+    pub actions: Vec<Action>,
     rows: Rows<f64>,
 }
 
-impl<'a> Foot<'a> {
+impl<'a> Boundary<'a> {
     /// `note` is that of [`elimination::solve_noting`].
     pub fn solve(
         chain: &'a ReserveChain,
@@ -57,14 +30,14 @@ impl<'a> Foot<'a> {
         note: impl FnMut(&[f64], f64),
         budget: &Budget,
     ) -> Result<Self> {
-        let moves = chain.lowest_moves(residue)?;
-        let (levels, width) = (moves.len() as u64, ladder.row.len());
-        let mut beyond = Vec::with_capacity(moves.len() * width);
+        let actions = elimination::boundary_actions(chain, residue)?;
+        let (levels, width) = (actions.len() as u64, ladder.row.len());
+        let mut beyond = Vec::with_capacity(actions.len() * width);
         let mut row = vec![0.0; width];
-        for (level, &action) in moves.iter().enumerate() {
-            if let Move::Play(mix) = action {
+        for (level, &action) in actions.iter().enumerate() {
+            if let Action::Play(mix) = action {
                 let (steps, floor) = (&chain.steps[mix as usize], levels - level as u64);
-                if level == 0 || moves[level - 1] != action {
+                if level == 0 || actions[level - 1] != action {
                     row = ladder.wins(steps, floor, budget)?;
                 } else {
                     // The same wins reach one level higher, and one more of them may get there.
@@ -75,14 +48,19 @@ impl<'a> Foot<'a> {
             }
             beyond.extend(&row);
         }
-        let rows = elimination::solve_noting(chain, residue, &moves, Some(&beyond), note, budget)?;
-        Ok(Self { chain, moves, rows })
+        let rows =
+            elimination::solve_noting(chain, residue, &actions, Some(&beyond), note, budget)?;
+        Ok(Self {
+            chain,
+            actions,
+            rows,
+        })
     }
 
     /// The start's row, and its floor, under which lie only these levels.
     pub fn entry(&self, ladder: &mut Ladder, budget: &Budget) -> Result<(Vec<f64>, usize)> {
         let above = self.chain.terms.tokens / self.chain.unit + 1;
-        let floor = above.min(self.moves.len() as u64);
+        let floor = above.min(self.actions.len() as u64);
         let mut row = vec![0.0; ladder.row.len()];
         row[LANDINGS] = 1.0;
         ladder.lower(&mut row, above - floor, budget)?;
@@ -105,13 +83,13 @@ fn endless(row: &[f64]) -> f64 {
 fn solve(chain: &ReserveChain, budget: &Budget) -> Result<(Ends, Ladder)> {
     let mut ladder = Ladder::of(chain, budget)?;
     let residue = chain.terms.tokens % chain.unit;
-    let start =
-        Foot::solve(chain, &mut ladder, residue, |_, _| (), budget)?.start(&mut ladder, budget)?;
+    let start = Boundary::solve(chain, &mut ladder, residue, |_, _| (), budget)?
+        .start(&mut ladder, budget)?;
     let total = start[RUIN] + endless(&start);
     // One win at the start can be repeated up to any height, however unlikely that is.
     let can_climb = matches!(
         chain.policy.at(chain.terms.tokens),
-        Some(Move::Play(mix)) if chain.steps[mix as usize].iter().any(|step| step.0 > 0)
+        Some(Action::Play(mix)) if chain.steps[mix as usize].iter().any(|step| step.0 > 0)
     );
     let is_endless = endless(&start) > 0.0 || (can_climb && chain.drift < 0.0);
     let is_long = is_endless || (can_climb && chain.drift == 0.0);
@@ -159,8 +137,8 @@ pub fn ruin_by_level(
     levels: usize,
     budget: &Budget,
 ) -> Result<Vec<f64>> {
-    let foot = Foot::solve(chain, ladder, residue, |_, _| (), budget)?;
-    let rows = (0..foot.moves.len()).map(|level| foot.rows.at(level));
+    let boundary = Boundary::solve(chain, ladder, residue, |_, _| (), budget)?;
+    let rows = (0..boundary.actions.len()).map(|level| boundary.rows.at(level));
     let mut chances: Vec<_> = rows.map(|row| [row[RUIN], endless(row)]).collect();
     while chances.len() < levels {
         let mut sum = [ladder.row[elimination::WIPED], ladder.row[ESCAPED]];

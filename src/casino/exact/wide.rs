@@ -3,13 +3,13 @@
 use std::ops::{Add, Div, Mul};
 
 /// What elimination needs of a number. There is no subtraction, which is what keeps it accurate.
-pub trait Number:
+pub trait Real:
     Copy + From<f64> + PartialOrd + Add<Output = Self> + Mul<Output = Self> + Div<Output = Self>
 {
     const ZERO: Self;
 }
 
-impl Number for f64 {
+impl Real for f64 {
     const ZERO: Self = 0.0;
 }
 
@@ -25,7 +25,7 @@ pub struct Wide {
     digits: f64,
 }
 
-impl Number for Wide {
+impl Real for Wide {
     const ZERO: Self = Self {
         power: i64::MIN / 4,
         digits: 0.0,

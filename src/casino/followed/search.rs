@@ -1,13 +1,14 @@
 //! Finds the states of a visit, by the rules of `visit.rs` with every draw's branches followed.
 
+use std::ops::ControlFlow;
 use std::rc::Rc;
 
-use super::{Spot, VisitGraph};
+use super::graph::{Status, VisitGraph};
 use crate::budget::Budget;
 use crate::casino::visit::{Bet, Ending, Terms, affordable};
 use crate::error::Error;
 use crate::machine::Amount;
-use crate::states::search::{Effort, Order, Search};
+use crate::states::search::{Effort, Moves, Order, Search};
 use crate::states::{Branch, Memory, NEGLIGIBLE};
 
 /// The machines and the player, who can be put in any state of their memory and asked.
@@ -38,12 +39,7 @@ pub enum Thoroughness {
 }
 
 /// An ending forgets the memory.
-type State = (Spot, Memory);
-
-fn ended(reserve: u64, ending: Ending) -> State {
-    let ending = Some(ending);
-    (Spot { reserve, ending }, 0)
-}
+type State = (Status, Memory);
 
 /// The state in which the player has this reserve, and this is remembered.
 fn arrive<H: House>(
@@ -53,27 +49,17 @@ fn arrive<H: House>(
     memory: Memory,
 ) -> Result<State, H::Error> {
     let cheapest = house.costs(memory)?.iter().copied().min().unwrap_or(1);
-    let unlimited = Terms {
-        max_attempts: None,
-        ..terms
-    };
-    Ok(match unlimited.ending(reserve, 0, cheapest) {
-        Some(ending) => ended(reserve, ending),
-        None => (
-            Spot {
-                reserve,
-                ending: None,
-            },
-            memory,
-        ),
-    })
+    // The count of attempts is no part of a state.
+    let ending = terms.ending_at(reserve, cheapest);
+    let memory = if ending.is_some() { 0 } else { memory };
+    Ok((Status { reserve, ending }, memory))
 }
 
 fn moves<H: House>(
     house: &mut H,
     terms: Terms,
-    (Spot { reserve, .. }, memory): State,
-) -> Result<Vec<(State, f64)>, H::Error> {
+    (Status { reserve, .. }, memory): State,
+) -> Result<Moves<State>, H::Error> {
     let bets = if house.has_strategy() {
         house.bets(memory, reserve)?
     } else {
@@ -89,14 +75,15 @@ fn moves<H: House>(
     let mut moves = Vec::new();
     for choice in bets {
         let Some(bet) = choice.answer else {
-            moves.push((ended(reserve, Ending::Stopped), choice.chance));
+            let ending = Some(Ending::Stopped);
+            moves.push(((Status { reserve, ending }, 0), (), choice.chance));
             continue;
         };
         let cost = house.costs(choice.memory)?[bet.machine];
         for play in house.plays(choice.memory, bet.machine)? {
             let after = bet.settle(reserve, cost, play.answer)?;
             let state = arrive(house, terms, after, play.memory)?;
-            moves.push((state, choice.chance * play.chance));
+            moves.push((state, (), choice.chance * play.chance));
         }
     }
     Ok(moves)
@@ -115,32 +102,32 @@ pub fn search<H: House>(
         Thoroughness::EveryState => Effort::WHOLE,
         Thoroughness::LikelyStates => Effort::THOROUGH,
     };
-    let is_ending = |(spot, _): State| spot.ending.is_some();
+    let is_ending = |(status, _): State| status.ending.is_some();
     let mut search = Search::new(order, effort, is_ending, budget);
     let mut starts = Vec::new();
     for reserve in reserves {
         starts.push(search.start_at(arrive(house, terms, reserve, 0)?));
         budget.spend(100)?;
     }
-    loop {
-        search.grow(|_, state| moves(house, terms, state), budget)?;
+    let judge = |search: &Search<State>| {
         let visits = VisitGraph {
             graph: search.graph.clone(),
-            spots: search.states.iter().map(|&(spot, _)| spot).collect(),
+            statuses: search.states.iter().map(|&(status, _)| status).collect(),
             starts: starts.clone(),
             max_attempts: terms.max_attempts,
         };
         if search.is_whole() {
-            return Ok(visits);
+            return Ok(ControlFlow::Break(visits));
         }
-        let chances = visits.follow(budget)?.ends;
+        let chances = visits.outcome(budget)?.ends;
         // A rare state with a huge reserve may still weigh on the mean.
         let usual = terms.goal.unwrap_or(terms.tokens).max(1) as f64;
-        let weight = |node: usize| (visits.spots[node].reserve as f64 / usual).max(1.0);
+        let weight = |node: usize| (visits.statuses[node].reserve as f64 / usual).max(1.0);
         let left_out = search.unexplored().map(|node| chances[node] * weight(node));
         if left_out.sum::<f64>() < NEGLIGIBLE {
-            return Ok(visits);
+            return Ok(ControlFlow::Break(visits));
         }
-        search.reorder(&chances);
-    }
+        Ok(ControlFlow::Continue(chances))
+    };
+    search.explore(|state| moves(house, terms, state), judge, budget)
 }

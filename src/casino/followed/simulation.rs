@@ -1,6 +1,6 @@
 //! Simulates visits over the whole graph of their states.
 
-use super::{Spot, VisitGraph};
+use super::graph::{Status, VisitGraph};
 use crate::budget::Budget;
 use crate::casino::simulation::count;
 use crate::casino::visit::Ending;
@@ -19,17 +19,17 @@ const ROUNDS: usize = 128;
 pub struct Visits {
     walk: Walk,
     start: Position,
-    spots: Vec<Spot>,
+    statuses: Vec<Status>,
     max_attempts: u64,
 }
 
 impl Visits {
     pub fn new(visits: &VisitGraph, budget: &Budget) -> Result<Self> {
-        let is_known = |(node, spot): (usize, &Spot)| {
-            spot.ending.is_some() || !visits.graph.from(node).is_empty()
+        let is_known = |(node, status): (usize, &Status)| {
+            status.ending.is_some() || !visits.graph.from(node).is_empty()
         };
         require!(
-            visits.max_attempts.is_some() || visits.spots.iter().enumerate().all(is_known),
+            visits.max_attempts.is_some() || visits.statuses.iter().enumerate().all(is_known),
             "some of the visit's states are missing"
         );
         visits.refuse_trap(budget)?;
@@ -37,7 +37,7 @@ impl Visits {
         Ok(Self {
             walk,
             start,
-            spots: visits.spots.clone(),
+            statuses: visits.statuses.clone(),
             max_attempts: visits.max_attempts.unwrap_or(u64::MAX),
         })
     }
@@ -45,7 +45,7 @@ impl Visits {
     /// Counts a visit that has come to its end in so many `moves`.
     #[inline(never)]
     fn count(&self, tally: &mut Tally, at: Position, moves: u64) {
-        let Spot { reserve, ending } = self.spots[self.walk.node(at)];
+        let Status { reserve, ending } = self.statuses[self.walk.node(at)];
         let attempts = moves.saturating_sub((ending == Some(Ending::Stopped)).into());
         count(tally, attempts, reserve, ending.unwrap_or(Ending::Stopped));
     }

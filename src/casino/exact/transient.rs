@@ -1,16 +1,19 @@
-//! Follows a chain one attempt at a time, for whatever depends on the number of attempts.
+//! Whatever depends on the number of attempts (transient analysis, by Chapman-Kolmogorov).
 //!
-//! Only sums of products of chances occur, so small results keep their digits.
+//! The distribution of the reserve goes forward as `p_(n+1) = p_n P`, and the chance of ruin within
+//! `n` attempts goes backward as `r_(n+1) = P r_n`. These are the loops of [`crate::states::step`] for
+//! a banded `P`: a step shifts a whole run of levels at once, and no graph is stored. Only sums of
+//! products of chances occur, so small results keep their digits.
 
 use std::ops::Range;
 
 use super::chain::{Ends, ReserveChain, table_size};
 use super::elimination::add_scaled;
-use super::foresight::{Decay, attempts_to_climb};
+use super::work_estimates::{Decay, attempts_to_climb};
 use crate::budget::Budget;
-use crate::casino::policy::Move;
-use crate::error::{Error, Result};
-use crate::text::grouped;
+use crate::casino::policy::Action;
+use crate::error::Result;
+use crate::states::step::{MAX_LENGTH, too_long};
 
 /// All chances are carried at this scale (2^200), so that those near 1e-300 stay ordinary floats.
 pub const CERTAIN: f64 = f64::from_bits((1023 + 200) << 52);
@@ -18,8 +21,6 @@ pub const CERTAIN: f64 = f64::from_bits((1023 + 200) << 52);
 pub const NOTHING: f64 = 1e-270;
 /// Until this scaled chance of ruin, how fast visits end says nothing of how fast they will.
 pub const RUIN_HAS_BEGUN: f64 = 1e-3 * CERTAIN;
-/// The most attempts that are followed.
-pub const MAX_LENGTH: u64 = 10_000_000;
 /// Attempts between two estimates of the work to come.
 const WINDOW: u64 = 256;
 
@@ -34,17 +35,17 @@ pub struct Horizon {
 
 /// The chance of being on each level from `base` up, with the visit still going on.
 #[derive(Default)]
-struct Spread {
+struct Distribution {
     base: u64,
     mass: Vec<f64>,
 }
 
-/// The parts of `levels` in each band of the policy, with the move there.
+/// The parts of `levels` in each band of the policy, with the action there.
 fn bands(
     chain: &ReserveChain,
     residue: u64,
     levels: Range<u64>,
-) -> impl Iterator<Item = (Range<u64>, Move)> {
+) -> impl Iterator<Item = (Range<u64>, Action)> {
     let from = chain
         .policy
         .from(residue + levels.start * chain.unit)
@@ -95,10 +96,6 @@ fn safe_level(chain: &ReserveChain, residue: u64, attempts: u64) -> Option<(u64,
     (chain.terms.goal.is_none() && last <= MAX_LENGTH && !chain.can_wipe()).then_some((level, loss))
 }
 
-fn too_long() -> Error {
-    Error::TooCostly(format!("visits can pass {} attempts", grouped(MAX_LENGTH)))
-}
-
 /// How visits end, and the chance of each length, as far as it takes for less than `enough` of the
 /// visits to be still to end. Knowing the `mean` length lets it give up early on a hopeless task.
 pub fn forward(
@@ -135,7 +132,7 @@ pub fn forward(
         total(mass) * scale
     };
 
-    let (mut now, mut next) = (Spread::default(), Spread::default());
+    let (mut now, mut next) = (Distribution::default(), Distribution::default());
     let mut lengths = Vec::new();
     // The chances that the last attempt reached the goal, and that it took more than there was.
     let (mut arrived, mut wiped) = (0.0, 0.0);
@@ -172,7 +169,7 @@ pub fn forward(
         for (part, action) in bands(chain, residue, levels) {
             let mass = &now.mass[(part.start - now.base) as usize..(part.end - now.base) as usize];
             match action {
-                Move::Play(mix) if !is_last && !mass.is_empty() => {
+                Action::Play(mix) if !is_last && !mass.is_empty() => {
                     left += total(mass);
                     for &(change, chance) in &chain.steps[mix as usize] {
                         let (first, short) = shifted(&part, change);
@@ -205,7 +202,7 @@ pub fn forward(
                 }
                 _ => {
                     let chance = finish(mass, part.start, 1.0);
-                    *if action == Move::Ruin {
+                    *if action == Action::Ruin {
                         &mut ends.ruin
                     } else {
                         &mut ends.stopped
@@ -314,9 +311,9 @@ pub fn backward(
         for (part, action) in bands(chain, residue, 0..levels) {
             let chances = &mut next[part.start as usize..part.end as usize];
             match action {
-                Move::Ruin => chances.fill(CERTAIN),
-                Move::Leave => {}
-                Move::Play(mix) => {
+                Action::Ruin => chances.fill(CERTAIN),
+                Action::Leave => {}
+                Action::Play(mix) => {
                     for &(change, chance) in &chain.steps[mix as usize] {
                         let (first, short) = shifted(&part, change);
                         let (lost, others) = chances.split_at_mut(short);

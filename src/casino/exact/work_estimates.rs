@@ -2,7 +2,7 @@
 
 use super::chain::{ReserveChain, Steps};
 use crate::budget::Budget;
-use crate::casino::policy::Move;
+use crate::casino::policy::Action;
 use crate::error::Result;
 
 /// For a loop whose rounds do not get cheaper.
@@ -38,7 +38,11 @@ impl Pace {
 pub fn attempts_to_climb(chain: &ReserveChain, levels: u64) -> f64 {
     let gain = |steps: &Steps| steps.iter().map(|&(by, chance)| by as f64 * chance).sum();
     let gains: Vec<f64> = chain.steps.iter().map(gain).collect();
-    let leaves = chain.policy.bands.iter().any(|it| it.action == Move::Leave);
+    let leaves = chain
+        .policy
+        .bands
+        .iter()
+        .any(|it| it.action == Action::Leave);
     if leaves || chain.can_wipe() || gains.iter().any(|&gain| gain <= 0.0) {
         return 0.0;
     }

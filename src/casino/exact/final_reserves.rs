@@ -1,15 +1,19 @@
-//! The chance of each reserve at the end of a visit. Nothing is subtracted, so all keep their digits.
+//! The chance of each reserve at the end of a visit: its absorption probabilities.
+//!
+//! They are `v R`, where the mean visits `v` solve `v (I - Q) = s` by the first-passage rows of
+//! [`elimination`], and `R` has the steps that end the visit. With a limit on attempts the distribution
+//! is stepped forward instead. Nothing is subtracted, so all chances keep their digits.
 
 use std::collections::BTreeMap;
 
 use super::chain::{ReserveChain, Steps, table_size};
 use super::elimination::{self, GOAL, LANDINGS, WIPED, add_scaled};
-use super::forecast::{CERTAIN, NOTHING, RUIN_HAS_BEGUN};
-use super::foresight::{Decay, attempts_to_climb};
 use super::ladder::Ladder;
-use super::no_goal::Foot;
+use super::no_goal::Boundary;
+use super::transient::{CERTAIN, NOTHING, RUIN_HAS_BEGUN};
+use super::work_estimates::{Decay, attempts_to_climb};
 use crate::budget::Budget;
-use crate::casino::policy::Move;
+use crate::casino::policy::Action;
 use crate::casino::visit::within_limit;
 use crate::error::{Error, Result};
 use crate::text::grouped;
@@ -18,7 +22,7 @@ use crate::text::grouped;
 const MAX_RESERVES: usize = 3_000_000;
 
 /// The chances so far, by reserve.
-struct Totals<'a> {
+struct FinalReserves<'a> {
     chain: &'a ReserveChain,
     chances: BTreeMap<u64, f64>,
 }
@@ -33,7 +37,7 @@ fn check_count(reserves: usize) -> Result<()> {
     Ok(())
 }
 
-impl Totals<'_> {
+impl FinalReserves<'_> {
     fn reserve(&self, level: u64) -> Result<u64> {
         let residue = self.chain.terms.tokens % self.chain.unit;
         within_limit(
@@ -56,18 +60,18 @@ impl Totals<'_> {
 
 /// Each last reserve with its chance, in rising order.
 pub fn of(chain: &ReserveChain, budget: &Budget) -> Result<Vec<(u64, f64)>> {
-    let mut totals = Totals {
+    let mut finals = FinalReserves {
         chain,
         chances: BTreeMap::new(),
     };
-    let starts_play = matches!(chain.policy.at(chain.terms.tokens), Some(Move::Play(_)));
+    let starts_play = matches!(chain.policy.at(chain.terms.tokens), Some(Action::Play(_)));
     match (chain.terms.max_attempts, chain.terms.goal) {
         _ if !starts_play => return Ok(vec![(chain.terms.tokens, 1.0)]),
-        (Some(attempts), _) => follow(&mut totals, attempts, budget)?,
-        (None, Some(goal)) => with_goal(&mut totals, goal, budget)?,
-        (None, None) => without_goal(&mut totals, budget)?,
+        (Some(attempts), _) => with_limit(&mut finals, attempts, budget)?,
+        (None, Some(goal)) => with_goal(&mut finals, goal, budget)?,
+        (None, None) => without_goal(&mut finals, budget)?,
     }
-    let chances = totals
+    let chances = finals
         .chances
         .into_iter()
         .map(|(reserve, sum)| (reserve, (sum / CERTAIN).min(1.0)));
@@ -77,13 +81,13 @@ pub fn of(chain: &ReserveChain, budget: &Budget) -> Result<Vec<(u64, f64)>> {
 }
 
 /// Follows so many `attempts`. It keeps only the levels that occur, so a prize's size costs nothing.
-fn follow(totals: &mut Totals, attempts: u64, budget: &Budget) -> Result<()> {
-    let chain = totals.chain;
+fn with_limit(finals: &mut FinalReserves, attempts: u64, budget: &Budget) -> Result<()> {
+    let chain = finals.chain;
     let mut now = vec![(chain.terms.tokens / chain.unit, CERTAIN)];
     let mut decay = Decay::default();
     for done in 0..attempts {
         if Decay::is_due(done) {
-            let ruins = totals.chances.range(..chain.policy.cheapest);
+            let ruins = finals.chances.range(..chain.policy.cheapest);
             let left = match ruins.map(|entry| entry.1).sum::<f64>() > RUIN_HAS_BEGUN {
                 true => now.iter().map(|entry| entry.1).sum(),
                 false => CERTAIN,
@@ -94,14 +98,14 @@ fn follow(totals: &mut Totals, attempts: u64, budget: &Budget) -> Result<()> {
         }
         let mut playing = Vec::with_capacity(now.len());
         for (level, mass) in now {
-            let Some(Move::Play(mix)) = chain.policy.at(totals.reserve(level)?) else {
-                totals.add(Some(level), mass, budget)?;
+            let Some(Action::Play(mix)) = chain.policy.at(finals.reserve(level)?) else {
+                finals.add(Some(level), mass, budget)?;
                 continue;
             };
             let steps = &chain.steps[mix as usize];
             let short = steps.partition_point(|step| level.checked_add_signed(step.0).is_none());
             for (_, chance) in &steps[..short] {
-                totals.add(None, mass * chance, budget)?;
+                finals.add(None, mass * chance, budget)?;
             }
             playing.extend((short < steps.len()).then(|| (level, mass, &steps[short..])));
         }
@@ -111,7 +115,7 @@ fn follow(totals: &mut Totals, attempts: u64, budget: &Budget) -> Result<()> {
         }
     }
     now.into_iter()
-        .try_for_each(|(level, mass)| totals.add(Some(level), mass, budget))
+        .try_for_each(|(level, mass)| finals.add(Some(level), mass, budget))
 }
 
 /// A level, its chance, and its steps.
@@ -156,14 +160,14 @@ fn arrivals(playing: &[Playing], budget: &Budget) -> Result<Vec<(u64, f64)>> {
 
 /// For each level, where the reserve first lands below it, and the chance of not coming back to
 /// the level first. They are noted from the top level down.
-struct Falls {
+struct FirstPassages {
     width: usize,
     /// Deepest first.
     landings: Vec<f64>,
     away: Vec<f64>,
 }
 
-impl Falls {
+impl FirstPassages {
     fn new(chain: &ReserveChain) -> Self {
         Self {
             width: chain.fall as usize,
@@ -194,13 +198,13 @@ impl Falls {
 }
 
 /// A low estimate of the steps of [`with_goal`], for a player who can reach the goal and has these
-/// `moves` on her way. On each level that she must pass, the largest win comes down again.
-fn settling_work(chain: &ReserveChain, moves: &[Move]) -> f64 {
+/// `actions` on her way. On each level that she must pass, the largest win comes down again.
+fn settling_work(chain: &ReserveChain, actions: &[Action]) -> f64 {
     let rise = |steps: &Steps| steps.last().map_or(0, |step| step.0.max(0) as usize);
     let largest = chain.steps.iter().map(rise).max().unwrap_or(0);
-    let passed = &moves[..moves.len().saturating_sub(largest)];
+    let passed = &actions[..actions.len().saturating_sub(largest)];
     let spans = passed.iter().map(|action| match action {
-        Move::Play(mix) => rise(&chain.steps[*mix as usize]) as f64,
+        Action::Play(mix) => rise(&chain.steps[*mix as usize]) as f64,
         _ => 0.0,
     });
     spans.sum::<f64>() * (3 + chain.fall / 3) as f64
@@ -208,34 +212,34 @@ fn settling_work(chain: &ReserveChain, moves: &[Move]) -> f64 {
 
 /// Finds the mean number of attempts made on each level, from the lowest up. The reserve comes to a
 /// level afresh on its way down from the start, or from a win on a lower level.
-fn with_goal(totals: &mut Totals, goal: u64, budget: &Budget) -> Result<()> {
-    let chain = totals.chain;
+fn with_goal(finals: &mut FinalReserves, goal: u64, budget: &Budget) -> Result<()> {
+    let chain = finals.chain;
     let (start, residue) = (
         chain.terms.tokens / chain.unit,
         chain.terms.tokens % chain.unit,
     );
-    let moves = chain.moves(residue, chain.level(goal, residue))?;
-    table_size(moves.len() as u64, 2 * chain.fall + 9)?;
-    let mut falls = Falls::new(chain);
-    let note = |row: &[f64], away| falls.note(row, away);
-    let rows = elimination::solve_noting(chain, residue, &moves, None, note, budget)?;
+    let actions = chain.actions(residue, chain.level(goal, residue))?;
+    table_size(actions.len() as u64, 2 * chain.fall + 9)?;
+    let mut passages = FirstPassages::new(chain);
+    let note = |row: &[f64], away| passages.note(row, away);
+    let rows = elimination::solve_noting(chain, residue, &actions, None, note, budget)?;
     if rows.at(start as usize)[GOAL] > 0.0 {
-        budget.afford(settling_work(chain, &moves[start as usize..]))?;
+        budget.afford(settling_work(chain, &actions[start as usize..]))?;
     }
     drop(rows);
 
-    let levels = moves.len();
+    let levels = actions.len();
     let (mut from_start, mut won) = (vec![0.0; levels], vec![0.0; levels]);
     from_start[start as usize] = CERTAIN;
-    falls.settle(&mut from_start, 0, budget)?;
+    passages.settle(&mut from_start, 0, budget)?;
     let (mut end, mut scratch) = (0, Vec::new());
     for level in 0..levels {
         scratch.clear();
         scratch.extend(&won[level..end.max(level + 1)]);
-        falls.settle(&mut scratch, level, budget)?;
-        let times = (from_start[level] + scratch[0]) / falls.away[levels - 1 - level];
-        let Move::Play(mix) = moves[level] else {
-            totals.add(Some(level as u64), times, budget)?;
+        passages.settle(&mut scratch, level, budget)?;
+        let times = (from_start[level] + scratch[0]) / passages.away[levels - 1 - level];
+        let Action::Play(mix) = actions[level] else {
+            finals.add(Some(level as u64), times, budget)?;
             continue;
         };
         for &(change, chance) in chain.steps[mix as usize].iter().filter(|_| times > 0.0) {
@@ -245,7 +249,7 @@ fn with_goal(totals: &mut Totals, goal: u64, budget: &Budget) -> Result<()> {
                     won[next as usize] += times * chance;
                     end = end.max(next as usize + 1);
                 }
-                next => totals.add(next, times * chance, budget)?,
+                next => finals.add(next, times * chance, budget)?,
             }
         }
         budget.spend(2 * chain.steps[mix as usize].len() as u64)?;
@@ -254,31 +258,31 @@ fn with_goal(totals: &mut Totals, goal: u64, budget: &Budget) -> Result<()> {
 }
 
 /// Only ruin ends the visit, and that is always on the lowest level so far.
-fn without_goal(totals: &mut Totals, budget: &Budget) -> Result<()> {
-    let chain = totals.chain;
-    let (mut ladder, mut falls) = (Ladder::of(chain, budget)?, Falls::new(chain));
+fn without_goal(finals: &mut FinalReserves, budget: &Budget) -> Result<()> {
+    let chain = finals.chain;
+    let (mut ladder, mut passages) = (Ladder::of(chain, budget)?, FirstPassages::new(chain));
     let residue = chain.terms.tokens % chain.unit;
-    let foot = Foot::solve(
+    let boundary = Boundary::solve(
         chain,
         &mut ladder,
         residue,
-        |row, away| falls.note(row, away),
+        |row, away| passages.note(row, away),
         budget,
     )?;
-    let (entry, floor) = foot.entry(&mut ladder, budget)?;
+    let (entry, floor) = boundary.entry(&mut ladder, budget)?;
     let mut mass = vec![0.0; floor];
     for (level, chance) in mass.iter_mut().rev().zip(&entry[LANDINGS..]) {
         *level = chance * CERTAIN;
     }
-    falls.settle(&mut mass, 0, budget)?;
+    passages.settle(&mut mass, 0, budget)?;
     for (level, chance) in mass.into_iter().enumerate() {
-        if foot.moves[level] == Move::Ruin {
-            totals.add(Some(level as u64), chance, budget)?;
+        if boundary.actions[level] == Action::Ruin {
+            finals.add(Some(level as u64), chance, budget)?;
         }
     }
-    totals.add(
+    finals.add(
         None,
-        foot.start(&mut ladder, budget)?[WIPED] * CERTAIN,
+        boundary.start(&mut ladder, budget)?[WIPED] * CERTAIN,
         budget,
     )
 }

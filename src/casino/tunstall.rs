@@ -1,10 +1,11 @@
-//! Draws the attempts of a simulated visit a few at a time.
+//! Draws the attempts of a simulated visit a few at a time, as the phrases of a Tunstall code.
 //!
-//! A stretch is a sequence of changes of the reserve. Starting from the single changes, the likeliest
-//! stretch is replaced by its continuations until there are a few hundred. Every endless sequence of
-//! attempts then begins with just one of them, so drawing a stretch by its exact chance is drawing
-//! each of its attempts, for fewer random bits. One that stays inside the band is added whole. One
-//! that may leave it is cut at its first attempt outside, and its unplayed end is thrown away.
+//! A phrase is a sequence of changes of the reserve, and its chance is the product of theirs. Starting
+//! from the single changes, the likeliest phrase is replaced by its continuations until there are a few
+//! hundred. Every endless sequence of attempts then begins with just one of them, so drawing a phrase
+//! by its exact chance is drawing each of its attempts, for fewer random bits. One that stays inside
+//! the policy's band is added whole. One that may leave it is cut at its first attempt outside, and its
+//! unplayed end is thrown away.
 
 use std::collections::{BTreeMap, BinaryHeap};
 use std::hint::select_unpredictable;
@@ -19,11 +20,11 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::random::Stream;
 
-/// Stretches grow while there are at most so many, so long, and with weights of so many bits.
+/// Phrases grow while there are at most so many, so long, and with weights of so many bits.
 const MOST: usize = 255;
 const LONGEST: usize = 16;
 const WEIGHT_BITS: u64 = 2048;
-/// Each of the likeliest stretches, of chance p, owns floor(CELLS p) cells. The few left over are
+/// Each of the likeliest phrases, of chance p, owns floor(CELLS p) cells. The few left over are
 /// shared, and lead to a second table made likewise from the remainders, and that to a draw among its
 /// own remainders.
 const CELLS: usize = 1 << 14;
@@ -32,14 +33,14 @@ const SHARED: u8 = MOST as u8;
 const PAGE: usize = 1024;
 
 /// A block's randomness: cells drawn ahead, and the stream for everything else.
-pub struct Supply<'a> {
+pub struct Draws<'a> {
     pub stream: Stream,
     pub budget: &'a Budget<'a>,
     page: [[u8; 2]; PAGE],
     used: usize,
 }
 
-impl<'a> Supply<'a> {
+impl<'a> Draws<'a> {
     pub fn new(stream: Stream, budget: &'a Budget<'a>) -> Self {
         Self {
             stream,
@@ -66,7 +67,7 @@ fn cell(draw: [u8; 2]) -> usize {
     usize::from(u16::from_le_bytes(draw)) % CELLS
 }
 
-/// What a stretch does as a whole.
+/// What a phrase does as a whole.
 #[derive(Clone, Copy)]
 struct Effect {
     /// How far it goes below its start, and above.
@@ -101,10 +102,10 @@ impl Effect {
     }
 }
 
-/// Three counts in one word, so that one addition tests them all: the room below the reserve in its
-/// band, the room above, and the attempts left. Each is kept as what it lacks of `FULL`, so adding
-/// more than there is carries into the guard bit over it.
-mod gauge {
+/// Three counters in one word (SWAR), so that one addition tests them all: the room below the reserve
+/// in its band, the room above, and the attempts left. Each is kept as what it lacks of `FULL`, so
+/// adding more than there is carries into the guard bit over it.
+mod packed {
     const WIDTH: u32 = 21;
     const FULL: u64 = (1 << (WIDTH - 1)) - 1;
     pub const GUARDS: u64 = pack([FULL + 1; 3]);
@@ -124,26 +125,26 @@ mod gauge {
         pack(counts.map(|count| count.min(FULL)))
     }
 
-    pub fn below_and_left(gauge: u64) -> [u64; 2] {
-        [!gauge & FULL, !gauge >> (2 * WIDTH) & FULL]
+    pub fn below_and_left(counters: u64) -> [u64; 2] {
+        [!counters & FULL, !counters >> (2 * WIDTH) & FULL]
     }
 }
 
-/// Play that has come to a stretch which may leave the band. That is drawn, and not yet played.
+/// Play that has come to a phrase which may leave the band. That is drawn, and not yet played.
 #[derive(Clone, Copy, Default)]
-pub struct Pause {
-    gauge: u64,
-    stretch: u8,
+pub struct Checkpoint {
+    counters: u64,
+    phrase: u8,
 }
 
-/// A stretch attempt by attempt.
-struct Path {
+/// A phrase attempt by attempt.
+struct PartialSums {
     /// The sums of its first 0, 1, 2... changes, which wrap round. Past its end they stay the same.
     sums: [u64; LONGEST + 1],
     attempts: u64,
 }
 
-impl Path {
+impl PartialSums {
     fn of(changes: &[i64]) -> Self {
         let sum = |sum: u64, &change| sum.wrapping_add_signed(change);
         Self {
@@ -167,18 +168,18 @@ impl Path {
     }
 }
 
-pub struct Stretches {
+pub struct Phrases {
     /// The likeliest first.
-    paths: Vec<Path>,
+    partial_sums: Vec<PartialSums>,
     effects: Box<[Effect; MOST + 1]>,
-    /// What each effect needs of a gauge, and adds to it.
-    gauges: Box<[[u64; 2]; MOST + 1]>,
+    /// What each effect needs of the packed counters, and adds to them.
+    packed_effects: Box<[[u64; 2]; MOST + 1]>,
     tables: Box<[[u8; CELLS]; 2]>,
-    /// The running total of what remains of each stretch's weight after both tables.
+    /// The running total of what remains of each phrase's weight after both tables.
     ends: Vec<BigUint>,
 }
 
-/// Each stretch's weight and changes, the likeliest first, from those of single changes.
+/// Each phrase's weight and changes, the likeliest first, from those of single changes.
 fn grow(weights: &BTreeMap<i64, BigUint>) -> Vec<(BigUint, Vec<i64>)> {
     let total: BigUint = weights.values().sum();
     let longest = (WEIGHT_BITS / total.bits()).clamp(1, LONGEST as u64);
@@ -202,15 +203,15 @@ fn share_out(weights: &mut [BigUint], cells: &mut [u8; CELLS]) {
     let total = weights.iter().sum::<BigUint>().max(1u8.into());
     weights.iter_mut().for_each(|weight| *weight *= CELLS);
     let mut filled = 0;
-    for (stretch, weight) in (0..SHARED).zip(weights) {
+    for (phrase, weight) in (0..SHARED).zip(weights) {
         let (owned, remainder) = weight.div_rem(&total);
         let owned = owned.to_usize().unwrap_or(0);
-        cells[filled..filled + owned].fill(stretch);
+        cells[filled..filled + owned].fill(phrase);
         (filled, *weight) = (filled + owned, remainder);
     }
 }
 
-impl Stretches {
+impl Phrases {
     /// `weights` has each change of the reserve that one attempt can make.
     pub fn new(weights: &BTreeMap<i64, BigUint>) -> Self {
         let (mut ends, changes): (Vec<_>, Vec<_>) = grow(weights).into_iter().unzip();
@@ -224,12 +225,15 @@ impl Stretches {
             *effect = Effect::of(changes);
         }
         Self {
-            paths: changes.iter().map(|changes| Path::of(changes)).collect(),
-            gauges: Box::new(effects.map(|it| {
+            partial_sums: changes
+                .iter()
+                .map(|changes| PartialSums::of(changes))
+                .collect(),
+            packed_effects: Box::new(effects.map(|it| {
                 let change = [it.sum.wrapping_neg(), it.sum, it.attempts];
                 [
-                    gauge::needing([it.fall, it.rise, it.attempts]),
-                    gauge::pack(change),
+                    packed::needing([it.fall, it.rise, it.attempts]),
+                    packed::pack(change),
                 ]
             })),
             effects,
@@ -238,30 +242,30 @@ impl Stretches {
         }
     }
 
-    /// The stretch of a draw that fell in a shared cell.
+    /// The phrase of a draw that fell in a shared cell.
     #[cold]
-    fn draw_again(&self, supply: &mut Supply) -> Result<usize> {
-        let stretch = self.tables[1][cell(supply.ahead()?[0])];
-        supply.used += 1;
-        if stretch != SHARED {
-            return Ok(stretch.into());
+    fn draw_again(&self, draws: &mut Draws) -> Result<usize> {
+        let phrase = self.tables[1][cell(draws.ahead()?[0])];
+        draws.used += 1;
+        if phrase != SHARED {
+            return Ok(phrase.into());
         }
-        supply.budget.spend(200)?;
-        let drawn = supply.stream.below_big(&self.ends[self.ends.len() - 1]);
+        draws.budget.spend(200)?;
+        let drawn = draws.stream.below_big(&self.ends[self.ends.len() - 1]);
         Ok(self.ends.partition_point(|end| *end <= drawn))
     }
 }
 
 /// Play from one `reserve` until it leaves its `band`, or the `allowed` attempts are made.
 #[derive(Clone, Copy)]
-pub struct Stay<'a> {
-    pub stretches: &'a Stretches,
+pub struct Sojourn<'a> {
+    pub phrases: &'a Phrases,
     pub band: Band,
     pub reserve: u64,
     pub allowed: u64,
 }
 
-impl Stay<'_> {
+impl Sojourn<'_> {
     fn height(&self) -> u64 {
         self.reserve - self.band.start
     }
@@ -270,68 +274,68 @@ impl Stay<'_> {
         self.band.end - self.band.start - 1
     }
 
-    fn gauge(&self) -> u64 {
-        gauge::showing([self.height(), self.top() - self.height(), self.allowed])
+    fn counters(&self) -> u64 {
+        packed::showing([self.height(), self.top() - self.height(), self.allowed])
     }
 
     /// Gives the new reserve, and the attempts.
-    pub fn play(&self, supply: &mut Supply) -> Result<(u64, u64)> {
-        let (height, left, stretch) = self.go_on(self.height(), self.allowed, supply)?;
-        self.finish(height, left, stretch, supply)
+    pub fn play(&self, draws: &mut Draws) -> Result<(u64, u64)> {
+        let (height, left, phrase) = self.go_on(self.height(), self.allowed, draws)?;
+        self.finish(height, left, phrase, draws)
     }
 
-    /// Begins it once for each of the `pauses`. When one comes cannot be foreseen, and a wrong guess
+    /// Begins it once for each of the `checkpoints`. When one comes cannot be foreseen, and a wrong guess
     /// costs the processor much of a short visit's time. So there is no branch: every step is
-    /// written down, and the next one overwrites it unless it was a pause.
+    /// written down, and the next one overwrites it unless it was a checkpoint.
     #[inline(never)]
-    pub fn begin(&self, pauses: &mut [Pause], supply: &mut Supply) -> Result<()> {
-        let (cells, gauges) = (&self.stretches.tables[0], &*self.stretches.gauges);
-        let (start, mut begun) = (self.gauge(), 0);
-        let mut gauge = start;
-        while begun < pauses.len() {
-            let mut draws = supply.ahead()?.iter();
-            while let Some(pause) = pauses.get_mut(begun)
-                && let Some(&draw) = draws.next()
+    pub fn begin(&self, checkpoints: &mut [Checkpoint], draws: &mut Draws) -> Result<()> {
+        let (cells, packed_effects) = (&self.phrases.tables[0], &*self.phrases.packed_effects);
+        let (start, mut begun) = (self.counters(), 0);
+        let mut counters = start;
+        while begun < checkpoints.len() {
+            let mut unused = draws.ahead()?.iter();
+            while let Some(checkpoint) = checkpoints.get_mut(begun)
+                && let Some(&draw) = unused.next()
             {
-                let stretch = cells[cell(draw)];
-                let [need, change] = gauges[usize::from(stretch)];
-                let is_short = gauge.wrapping_add(need) & gauge::GUARDS != 0;
-                *pause = Pause { gauge, stretch };
-                gauge = select_unpredictable(is_short, start, gauge.wrapping_add(change));
+                let phrase = cells[cell(draw)];
+                let [need, change] = packed_effects[usize::from(phrase)];
+                let is_short = counters.wrapping_add(need) & packed::GUARDS != 0;
+                *checkpoint = Checkpoint { counters, phrase };
+                counters = select_unpredictable(is_short, start, counters.wrapping_add(change));
                 begun += usize::from(is_short);
             }
-            supply.used = PAGE - draws.len();
+            draws.used = PAGE - unused.len();
         }
         Ok(())
     }
 
-    /// Like `play`, from a pause of `begin`.
+    /// Like `play`, from a checkpoint of `begin`.
     #[inline(always)]
-    pub fn resume(&self, pause: Pause, supply: &mut Supply) -> Result<(u64, u64)> {
-        let [then, now] = [self.gauge(), pause.gauge].map(gauge::below_and_left);
+    pub fn resume(&self, checkpoint: Checkpoint, draws: &mut Draws) -> Result<(u64, u64)> {
+        let [then, now] = [self.counters(), checkpoint.counters].map(packed::below_and_left);
         let (height, left) = (
             self.height() - then[0] + now[0],
             self.allowed - then[1] + now[1],
         );
-        self.finish(height, left, pause.stretch, supply)
+        self.finish(height, left, checkpoint.phrase, draws)
     }
 
-    /// Adds whole stretches while they fit. Gives the height and the attempts left, and the stretch
+    /// Adds whole phrases while they fit. Gives the height and the attempts left, and the phrase
     /// that comes next.
-    fn go_on(&self, mut height: u64, mut left: u64, supply: &mut Supply) -> Result<(u64, u64, u8)> {
-        let (cells, effects) = (&self.stretches.tables[0], &*self.stretches.effects);
+    fn go_on(&self, mut height: u64, mut left: u64, draws: &mut Draws) -> Result<(u64, u64, u8)> {
+        let (cells, effects) = (&self.phrases.tables[0], &*self.phrases.effects);
         let top = self.top();
         loop {
-            for (place, &draw) in supply.ahead()?.iter().enumerate() {
-                let stretch = cells[cell(draw)];
-                let effect = &effects[usize::from(stretch)];
+            for (place, &draw) in draws.ahead()?.iter().enumerate() {
+                let phrase = cells[cell(draw)];
+                let effect = &effects[usize::from(phrase)];
                 if effect.fall > height || effect.rise > top - height || effect.attempts > left {
-                    supply.used += place + 1;
-                    return Ok((height, left, stretch));
+                    draws.used += place + 1;
+                    return Ok((height, left, phrase));
                 }
                 (height, left) = (height.wrapping_add(effect.sum), left - effect.attempts);
             }
-            supply.used = PAGE;
+            draws.used = PAGE;
         }
     }
 
@@ -340,17 +344,17 @@ impl Stay<'_> {
         &self,
         mut height: u64,
         mut left: u64,
-        mut stretch: u8,
-        supply: &mut Supply,
+        mut phrase: u8,
+        draws: &mut Draws,
     ) -> Result<(u64, u64)> {
         loop {
-            let path = &self.stretches.paths[match stretch {
-                SHARED => self.stretches.draw_again(supply)?,
-                stretch => usize::from(stretch),
+            let partial = &self.phrases.partial_sums[match phrase {
+                SHARED => self.phrases.draw_again(draws)?,
+                phrase => usize::from(phrase),
             }];
-            let made = path.attempts_within(height, self.top()).min(left);
+            let made = partial.attempts_within(height, self.top()).min(left);
             let [before, after] = [made.saturating_sub(1), made]
-                .map(|at| height.wrapping_add(path.sums[at as usize]));
+                .map(|at| height.wrapping_add(partial.sums[at as usize]));
             left -= made;
             if after > self.top() || left == 0 {
                 // A penalty takes no more than there is.
@@ -358,7 +362,7 @@ impl Stay<'_> {
                 let reserve = (self.band.start + before).saturating_add_signed(change);
                 return Ok((within_limit(reserve)?, self.allowed - left));
             }
-            (height, left, stretch) = self.go_on(after, left, supply)?;
+            (height, left, phrase) = self.go_on(after, left, draws)?;
         }
     }
 }
@@ -370,54 +374,54 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::casino::policy::Move;
+    use crate::casino::policy::Action;
     use crate::random::Seed;
 
     proptest! {
         #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
         #[test]
-        fn a_stretch_is_drawn_with_the_product_of_its_attempts_chances(
+        fn a_phrase_is_drawn_with_the_product_of_its_attempts_chances(
             weights in prop::collection::btree_map(-9..999i64, prop_oneof![1..4u64, 1..u64::MAX], 1..7),
         ) {
             let weights: BTreeMap<_, _> = weights.into_iter().map(|(change, w)| (change, w.into())).collect();
-            let (drawn, total) = (Stretches::new(&weights), weights.values().sum::<BigUint>());
+            let (drawn, total) = (Phrases::new(&weights), weights.values().sum::<BigUint>());
             let share = |table: usize, owner| {
                 let owned = drawn.tables[table].iter().filter(|&&cell| cell == owner).count();
                 Ratio::<BigUint>::new(owned.into(), CELLS.into())
             };
             let remains = drawn.ends[drawn.ends.len() - 1].clone().max(1u8.into());
             let mut start = BigUint::ZERO;
-            let stretches: Vec<_> = grow(&weights).into_iter().map(|(_, changes)| changes).collect();
-            for ((stretch, changes), end) in (0..SHARED).zip(&stretches).zip(&drawn.ends) {
+            let phrases: Vec<_> = grow(&weights).into_iter().map(|(_, changes)| changes).collect();
+            for ((phrase, changes), end) in (0..SHARED).zip(&phrases).zip(&drawn.ends) {
                 let last = Ratio::new(end - &start, remains.clone());
-                let second = share(1, stretch) + share(1, SHARED) * last;
-                let chance = share(0, stretch) + share(0, SHARED) * second;
+                let second = share(1, phrase) + share(1, SHARED) * last;
+                let chance = share(0, phrase) + share(0, SHARED) * second;
                 let weight = changes.iter().map(|change| &weights[change]).product();
                 prop_assert_eq!(chance, Ratio::new(weight, total.pow(changes.len() as u32)));
-                prop_assert_eq!(stretches.iter().filter(|other| other.starts_with(changes)).count(), 1);
+                prop_assert_eq!(phrases.iter().filter(|other| other.starts_with(changes)).count(), 1);
                 start = end.clone();
             }
         }
 
         #[test]
-        fn a_stay_that_is_begun_and_resumed_is_the_one_that_is_played(
+        fn a_sojourn_that_is_begun_and_resumed_is_the_one_that_is_played(
             changes in prop::collection::btree_set(prop_oneof![3 => -3..4i64, 1 => -(1 << 21)..1i64 << 21], 2..5),
             [below, above, allowed] in prop::array::uniform3(prop_oneof![1..40u64, 1 << 18..1u64 << 21]),
         ) {
-            let stretches = &Stretches::new(&changes.into_iter().map(|change| (change, 1u8.into())).collect());
-            let band = Band { start: 5, end: 5 + below + above, action: Move::Play(0) };
-            let (stay, budget) = (Stay { stretches, band, reserve: 5 + below, allowed }, Budget::unlimited());
+            let phrases = &Phrases::new(&changes.into_iter().map(|change| (change, 1u8.into())).collect());
+            let band = Band { start: 5, end: 5 + below + above, action: Action::Play(0) };
+            let (sojourn, budget) = (Sojourn { phrases, band, reserve: 5 + below, allowed }, Budget::unlimited());
             for seed in 0..10 {
-                let [mut one, mut other] = [(); 2].map(|()| Supply::new(Seed::from(seed).play(), &budget));
-                let mut pauses = [Pause::default()];
-                stay.begin(&mut pauses, &mut one).unwrap();
-                prop_assert_eq!(stay.resume(pauses[0], &mut one).unwrap(), stay.play(&mut other).unwrap());
+                let [mut one, mut other] = [(); 2].map(|()| Draws::new(Seed::from(seed).play(), &budget));
+                let mut checkpoints = [Checkpoint::default()];
+                sojourn.begin(&mut checkpoints, &mut one).unwrap();
+                prop_assert_eq!(sojourn.resume(checkpoints[0], &mut one).unwrap(), sojourn.play(&mut other).unwrap());
             }
         }
 
         #[test]
-        fn a_stretch_is_cut_where_a_plain_walk_leaves_the_band(
+        fn a_phrase_is_cut_where_a_plain_walk_leaves_the_band(
             changes in prop::collection::vec(prop_oneof![9 => -3..4i64, 1 => -i64::MAX..i64::MAX], 1..=LONGEST),
             height in 0..9u64,
             top in prop_oneof![8..12u64, Just(i64::MAX as u64)],
@@ -428,7 +432,7 @@ mod tests {
                 !(0..=i128::from(top)).contains(&now)
             });
             let made = first_outside.map_or(changes.len(), |at| at + 1);
-            prop_assert_eq!(Path::of(&changes).attempts_within(height, top), made as u64);
+            prop_assert_eq!(PartialSums::of(&changes).attempts_within(height, top), made as u64);
         }
     }
 }
