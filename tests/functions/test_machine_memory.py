@@ -154,16 +154,17 @@ def test_memory_without_end_is_refused_by_name():
 
 def test_the_interval_of_the_odds_has_the_spread_of_real_sequences():
     class Sticky(Coin):
-        """It pays while it is on, and switches once in five plays."""
+        """It pays while it is on, and switches once in five plays. Its clock only adds states."""
 
         def payout(self, symbols):
+            self.clock = (self.clock + 1) % 7
             self.is_on ^= self.random(5) == 0
             return int(self.is_on)
 
     n, means = 60, [(1 - 0.6**play) / 2 for play in range(1, 61)]
     pairs = itertools.product(range(n), repeat=2)
     variance = sum(0.6 ** abs(i - j) * means[min(i, j)] * (1 - means[min(i, j)]) for i, j in pairs)
-    low, high = solve(Sticky(is_on=False)).interval(n)
+    low, high = solve(Sticky(is_on=False, clock=0)).interval(n)
     assert (low + high) / 2 == pytest.approx(statistics.mean(means))
     assert (high - low) / 2 == pytest.approx(1.959964 * math.sqrt(variance) / n, rel=0.01)
 

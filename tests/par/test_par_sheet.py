@@ -142,6 +142,7 @@ def test_a_rule_is_described_unless_it_has_a_name():
     assert any(row[0] == "rule 1: 1/2 *, 1 x 3, 1 + 1 alike" for row in rows)
 
 
+@pytest.mark.filterwarnings("ignore:SlotMachine never pays")
 def test_a_machine_that_never_pays_has_a_sheet():
     par = ParFigures(SlotMachine([["a"], ["b"]], rules=[Rule(5, alike=2, name="pair")]))
     row = ["pair", "5", "0", "0.0000%", "never", "0.0000%", "-"]

@@ -151,6 +151,12 @@ def test_a_machine_that_never_pays_is_told_that_symbols_is_a_tuple():
         def payout(self, symbols):
             return 5 if symbols == ["H"] else 0
 
-    with pytest.warns(UserWarning, match="Listed never pays.*tuple and equals no list") as said:
-        solve(Listed(COIN))
-    assert said[0].filename == __file__
+    for use in (solve, lambda machine: simulate(machine, 10)):
+        with pytest.warns(UserWarning, match="Listed never pays.*tuple and equals no list") as said:
+            use(Listed(COIN))
+        assert said[0].filename == __file__
+
+
+def test_an_unlucky_sample_is_not_said_never_to_pay(recwarn):
+    assert simulate(SlotMachine([{"H": 1, "T": 10**9}], rules=HEADS), 10, seed=1).rtp == 0
+    assert not recwarn

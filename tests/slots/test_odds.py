@@ -40,7 +40,8 @@ def test_the_textbook_machine_has_its_published_odds():
 def test_variance_is_in_units_of_the_cost():
     odds = solve(paying({0: 1, 20: 1}, cost=5))
     assert (odds.rtp, odds.variance, odds.std) == (2, 4, 2)
-    assert odds.interval(100) == pytest.approx((2 - 0.3919928, 2 + 0.3919928))
+    assert odds.interval(100) == (40 * 4 / 100, 60 * 4 / 100)  # The binomial's quantiles.
+    assert odds.interval(10**6) == pytest.approx((2 - 0.003919928, 2 + 0.003919928))
     assert odds.interval(1, confidence=0.99)[0] == 0
 
 
@@ -141,7 +142,7 @@ def test_a_sample_works_out_its_figures_from_its_counts():
     share = sample.payouts[4] / 1000
     assert (sample.rtp, sample.hit_rate) == (2 * share, share)
     assert sample.std == pytest.approx(2 * math.sqrt(share * (1 - share)))
-    assert sample.interval()[1] == pytest.approx(sample.rtp + 1.959964 * sample.std / 1000**0.5)
+    assert sample.interval()[1] == pytest.approx(sample.rtp + 2 * (531 - 500) / 1000)
 
 
 def test_results_are_read_only_values():

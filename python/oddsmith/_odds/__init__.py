@@ -146,7 +146,7 @@ def simulate(
     simulation = Simulation(whole(n, "n", 1), choose_seed(seed), threads, executor, progress)
     if isinstance(game, SlotMachine):
         game._check_rules()
-        return simulate_slots(game, simulation)
+        return warn_if_never_pays(simulate_slots(game, simulation))
     if isinstance(game, VideoSlot):
         return simulate_video(game, simulation)
     if isinstance(game, Casino):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import struct
 import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
@@ -12,12 +13,12 @@ from fractions import Fraction
 from functools import partial
 from itertools import accumulate
 from numbers import Real
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from .. import _core
 from .._core import SlotMachine, whole
 from .._functions import machines, playing
-from .result import Result, not_a_game, plain
+from .result import Result, costly, not_a_game, plain
 from .simulation import CallByCall, Counts, Simulation, allowance
 
 #: The usual reason why a machine never pays.
@@ -25,6 +26,8 @@ TUPLE_HINT = (
     "If its payout compares `symbols` with a list: `symbols` is a tuple and equals no list, so "
     "write `list(symbols) == [...]`"
 )
+#: The steps that an interval may spend on a video slot's payouts. Printing a sample waits for them.
+PAYOUT_STEPS = 500_000_000
 
 
 @dataclass(frozen=True)
@@ -62,10 +65,35 @@ def student_quantile(confidence: float, freedom: int) -> float:
 class _Plays(Result):
     #: Whether the machine allows penalties. Only then is it an attribute of the result.
     _penalties = False
+    #: The machine's moves, in the format of src/slots/moves.rs, where they are kept.
+    _moves: bytes | None = None
+
+    def _clipped(self, low: float, high: float) -> tuple[float, float]:
+        least = -math.inf if self._penalties else 0.0
+        return max(least, low), max(least, high)
 
     def _around(self, rtp: float, margin: float) -> tuple[float, float]:
-        least = -math.inf if self._penalties else 0.0
-        return max(least, rtp - margin), max(least, rtp + margin)
+        return self._clipped(rtp - margin, rtp + margin)
+
+    def __eq__(self, other: object) -> bool:
+        """What a result keeps of its game for `interval` is no figure, and is not compared."""
+        if type(other) is not type(self):
+            return NotImplemented
+        left_out = dict.fromkeys(["_moves", "_video_rules"])
+        return vars(self) | left_out == vars(other) | left_out
+
+
+def _packed(cost: int, weights: Mapping[int, Any]) -> bytes:
+    """The moves of a machine without memory, from the weight of each payout."""
+    total, move = sum(weights.values()), struct.Struct("<5d")
+    return b"".join(move.pack(0, cost, 0, paid, it / total) for paid, it in weights.items())
+
+
+def video_slot(rules: Mapping[str, Any]) -> _core.VideoSlot:
+    """The game that a result keeps the arguments of."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # They were given when the game was first made.
+        return _core.VideoSlot(**rules)
 
 
 def penalties_of(machine: SlotMachine) -> dict[str, bool]:
@@ -112,19 +140,28 @@ class MachineOdds(_Plays):
         """The standard deviation of the payout over the cost."""
         return math.sqrt(self.variance)
 
-    def interval(self, n: int, *, confidence: float = 0.95) -> tuple[float, float]:
-        """The range in which the return over `n` plays lies, with that confidence.
+    @costly
+    def _all_moves(self, budget: int) -> bytes | None:
+        if self._sums:
+            return self._moves
+        return _packed(self.cost, self._figure("payouts", budget))
 
-        It is the normal approximation, clipped at 0 unless there are penalties. It misleads until
-        `n` is large enough for the rarest big prize to come up a few dozen times. With memory,
-        the plays start from it as it stands, and it allows for their depending on each other.
+    def interval(self, n: int, *, confidence: float = 0.95) -> tuple[float, float]:
+        """The range in which the return over `n` plays lies, with at least that confidence.
+
+        It allows for rare prizes, and so need not be centred on `rtp`. With memory, the plays
+        start from it as it stands, so an opening bonus counts.
         """
+        from .intervals import unpack
+
+        n, z = whole(n, "n", 1), normal_quantile(confidence)
+        if moves := self._peek("_all_moves", PAYOUT_STEPS):
+            return self._clipped(*unpack(moves).range(n, float(confidence)))
         if sums := self._sums:
-            n = whole(n, "n", 1)
             error = math.sqrt(max(0.0, n * sums["variance"] + sums["ends"])) / n
-            return self._around(self.rtp + sums["lead"] / n, normal_quantile(confidence) * error)
-        error = self.std / math.sqrt(whole(n, "n", 1))
-        return self._around(float(self.rtp), normal_quantile(confidence) * error)
+            return self._around(self.rtp + sums["lead"] / n, z * error)
+        # Only the variance is known, so this is Chebyshev's inequality.
+        return self._around(float(self.rtp), self.std / math.sqrt(n * (1 - confidence)))
 
     def to_dict(self) -> dict[str, Any]:
         prizes = [
@@ -161,6 +198,8 @@ class MachineSample(_Plays):
     #: Only for plays that depend on each other: the "rtp" of so many "stretches" of them that do
     #: not, and its standard "error".
     _estimate: _core._Estimate | None = None
+    #: For a video slot, the arguments that make it again.
+    _video_rules: Mapping[str, Any] | None = None
 
     def _total(self, power: int) -> int:
         return sum(int(amount**power) * count for amount, count in self.payouts.items())
@@ -175,19 +214,43 @@ class MachineSample(_Plays):
         """The standard deviation of the payout over the cost."""
         return math.sqrt((self.n * self._total(2) - self._total(1) ** 2) / self._staked**2)
 
-    def interval(self, *, confidence: float = 0.95) -> tuple[float, float]:
-        """The range in which the machine's true return lies, with that confidence.
+    @costly
+    def _all_moves(self, budget: int) -> bytes | None:
+        """None unless the machine is known, and has one long-run return."""
+        from .intervals import unpack
 
-        It is the normal approximation, clipped at 0 unless there are penalties. It is too narrow
-        if a big prize is so rare that the sample holds it only a few times, or never. It allows
-        for plays that depend on each other, as a jackpot's do.
+        if self._video_rules:
+            payouts = _core.video_payouts(video_slot(self._video_rules), False, budget)
+            return _packed(self.cost, payouts)
+        return self._moves if self._moves and unpack(self._moves).rtp is not None else None
+
+    @property
+    def _knows_machine(self) -> bool:
+        return self._peek("_all_moves", PAYOUT_STEPS) is not None
+
+    def interval(self, *, confidence: float = 0.95) -> tuple[float, float]:
+        """The range in which the machine's true return lies, with at least that confidence.
+
+        It allows for how far `n` plays of this machine can stray: for a rare prize that never came
+        up, and for an opening bonus. Where the machine's odds are not known, as when it is played
+        call by call, it rests on the sample alone and may be too narrow. The printout then says so.
         """
+        from .intervals import unpack
+
+        z = normal_quantile(confidence)
+        if self._knows_machine:
+            moves = unpack(self._figure("_all_moves", PAYOUT_STEPS))
+            assert moves.rtp is not None
+            # The sample's error, its return less the true one, lies between these two.
+            least, most = (end - moves.rtp for end in moves.range(self.n, float(confidence)))
+            rounding = 1e-9 * (most - least)
+            return self._clipped(self.rtp - most - rounding, self.rtp - least + rounding)
         if found := self._estimate:
             margin = student_quantile(confidence, max(1, found["stretches"] - 1)) * found["error"]
             # The stretches leave out the first and the last few plays.
             low, high = sorted((self.rtp, found["rtp"]))
             return self._around(low, margin)[0], self._around(high, margin)[1]
-        return self._around(self.rtp, normal_quantile(confidence) * self.std / math.sqrt(self.n))
+        return self._around(self.rtp, z * self.std / math.sqrt(self.n))
 
 
 def machine_sample(
@@ -210,11 +273,18 @@ def machine_sample(
     )
 
 
-def warn_if_never_pays(odds: MachineOdds) -> MachineOdds:
-    """Warns at the line that called `solve`."""
-    if max(odds.payouts) <= 0:
-        warnings.warn(f"{_core.printable(odds.name)} never pays. {TUPLE_HINT}", stacklevel=3)
-    return odds
+_AnyPlays = TypeVar("_AnyPlays", MachineOdds, MachineSample)
+
+
+def warn_if_never_pays(result: _AnyPlays) -> _AnyPlays:
+    """Warns at the line that called `solve` or `simulate`. A sample may only have been unlucky."""
+    if max(result.payouts) > 0:
+        return result
+    moves = struct.iter_unpack("<5d", result._moves or b"")
+    is_known = isinstance(result, MachineOdds) or result._moves
+    if is_known and all(payout <= 0 for *_, payout, _ in moves):
+        warnings.warn(f"{_core.printable(result.name)} never pays. {TUPLE_HINT}", stacklevel=3)
+    return result
 
 
 def prize_name(rule: _core.Rule, number: int) -> str:
@@ -256,6 +326,7 @@ def _followed_odds(machine: SlotMachine, found: machines.Payouts) -> MachineOdds
             name: float(it / cost ** (1 if name == "lead" else 2))
             for name, it in found.sums.items()
         }
+        more["_moves"] = found.moves
     return MachineOdds._new(
         name=_core.name_of(machine),
         cost=_core.cost_of(machine),
@@ -308,12 +379,16 @@ def simulate_slots(machine: SlotMachine, simulation: Simulation) -> MachineSampl
     found = simulation.prepare(partial(machines.for_simulating, machine), allowance(n), [machine])
     if isinstance(found, _core.PayoutTable):
         counts = simulation.count(partial(_core.spins_job, found), "plays")
-        return machine_sample(name, cost, simulation, counts, **more)
+        weights: Counter[int] = Counter()
+        for (_, amount), weight in found.outcomes():
+            weights[amount] += weight
+        return machine_sample(name, cost, simulation, counts, **more, _moves=_packed(cost, weights))
     with simulation.bar("plays") as advance:
         if isinstance(found, CallByCall):
             counts, estimate = playing.play_each(machine, n, seed, advance, found.said)
         else:
             counts, estimate = found.play(n, seed, advance)
+            more["_moves"] = found.moves()
     if estimate["stretches"] < n - 1:
         more["_estimate"] = estimate
     return machine_sample(name, cost, simulation, counts, **more)

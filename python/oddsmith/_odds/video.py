@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from fractions import Fraction
@@ -12,13 +11,22 @@ from typing import Any
 
 from .. import _core
 from .._core import TooCostlyError, VideoSlot
-from .machine import MachineOdds, MachineSample, PrizeOdds, machine_sample
+from .machine import MachineOdds, MachineSample, PrizeOdds, machine_sample, video_slot
 from .result import LIMIT, Result, costly
 from .simulation import Simulation
 
 _RULES = ("reels", "rows", "cost", "scoring", "pays", "wild", "scatter", "free_spins")
 #: Rules that a result holds only where they differ from these defaults.
 _FURTHER_RULES = {"cascade": None, "multiplier": 1, "max_win": None}
+
+
+def _rules_of(game: VideoSlot) -> dict[str, Any]:
+    portable = game._portable()
+    rules = {name: getattr(portable, name) for name in _RULES}
+    for name, default in _FURTHER_RULES.items():
+        if getattr(game, name) != default:
+            rules[name] = getattr(game, name)
+    return rules
 
 
 class _OfGame(Result):
@@ -29,20 +37,13 @@ class _OfGame(Result):
 
     @classmethod
     def _of(cls, game: VideoSlot, **figures: object) -> Any:
-        portable = game._portable()
-        rules = {name: getattr(portable, name) for name in _RULES}
-        for name, default in _FURTHER_RULES.items():
-            if getattr(game, name) != default:
-                rules[name] = getattr(game, name)
-        result = cls._new(**figures, _rules=rules)
+        result = cls._new(**figures, _rules=_rules_of(game))
         result._known["_game"] = game  # It keeps what has been worked out so far.
         return result
 
     @costly
     def _game(self, budget: int) -> VideoSlot:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # They were given when the game was first made.
-            return VideoSlot(**self._rules)
+        return video_slot(self._rules)
 
 
 def _as_known(game: VideoSlot, figure: Fraction) -> Any:
@@ -203,4 +204,4 @@ def compiled_odds(machine: _core._Compiled, budget: int) -> _core._Odds:
 def simulate_video(game: VideoSlot, simulation: Simulation) -> MachineSample:
     sent = game if simulation.executor is None else game._portable()
     counts = simulation.count(partial(_core.video_job, sent), "rounds")
-    return machine_sample(game.name, game.cost, simulation, counts)
+    return machine_sample(game.name, game.cost, simulation, counts, _video_rules=_rules_of(game))

@@ -79,7 +79,13 @@ def _sample(sample: MachineSample) -> Description:
     ]
     title = f"{sample.name}: {counted(sample.n, 'simulated play')}"
     payouts = shares("payout", "plays", sample.payouts)
-    return Description(title, facts, [payouts, *penalty_notes(sample)])
+    notes = penalty_notes(sample)
+    if not sample._knows_machine:
+        notes.append(
+            "The interval rests on these plays alone: it is too narrow if a big prize is so rare "
+            "that they hold it seldom or never."
+        )
+    return Description(title, facts, [payouts, *notes])
 
 
 def machine_card(

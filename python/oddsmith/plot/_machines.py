@@ -167,7 +167,7 @@ def convergence(
     """The return so far during `n` simulated plays, closing in on the exact return.
 
     It takes a machine, or a list of them to compare. The band is `solve(machine).interval(plays)`:
-    at any one point, about 95% of runs lie inside it. Past 10,000 plays the plot starts at
+    at any one point, at least 95% of runs lie inside it. Past 10,000 plays the plot starts at
     `n / 10_000`, though all the plays count.
     """
     machines, n = games_of("convergence", machine, Machine), whole(n, "n", 1)

@@ -178,8 +178,9 @@ def ranges(par: ParFigures) -> Listing:
         "The range allows for the machine's memory, and so is not that of the volatility index."
         if par.odds._sums
         else f"The return, give or take the volatility index ({Z_90} standard deviations) over the "
-        "square root of the plays."
-    ) + " It misleads until the rarest big win has come up a few dozen times."
+        "square root of the plays. It misleads until the rarest big win has come up a few dozen "
+        "times."
+    )
     if par.std is None:
         note = "The standard deviation is too costly here; oddsmith simulate estimates it."
     title = "Range of the return, 9 times in 10"
