@@ -166,7 +166,8 @@ fn with_remedy(error: PyErr, value: &Bound<'_, PyAny>, what: impl Display) -> Py
     let factor = (2..=u16::MAX).find(|&factor| is_nearly_whole(number * f64::from(factor)));
     PyValueError::new_err(format!(
         "{what} must be a whole number, not {}; count in smaller tokens, by multiplying the cost \
-         and every pay {}, and a casino's tokens and goal too. Put round() around each product",
+         and every pay {}, and a casino's tokens and goal too. If another pay is then still a \
+         fraction, take a larger factor. Last, put round() around each product",
         shown(value),
         factor.map_or("alike".into(), |factor| format!("by {factor}"))
     ))

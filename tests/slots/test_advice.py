@@ -6,7 +6,7 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from oddsmith import SMA, Casino, Play, Rule, SlotMachine, simulate, solve
+from oddsmith import SMA, Casino, Play, Rule, Scatter, SlotMachine, VideoSlot, Ways, simulate, solve
 
 COIN, HEADS = [["H", "T"]], [Rule(6, pattern=["H"])]
 PAYS = {"H": 4, "T": 0}
@@ -144,6 +144,18 @@ def test_a_fraction_of_a_token_is_told_its_factor(amount, factor, meant):
     with pytest.raises(ValueError, match=rf"every pay by {factor}, .*round\(\)"):
         solve(coin(amount))
     assert solve(coin(round(amount * factor), cost=factor)).rtp == Fraction(meant) / 2
+
+
+def test_a_scatters_fraction_of_the_cost_is_not_to_be_multiplied():
+    def game(factor):
+        scatter, pays = Scatter("S", times_cost={3: 0.5}), {"A": {3: factor}}
+        return VideoSlot(
+            [["A", "S"]] * 3, rows=1, cost=factor, scoring=Ways(), pays=pays, scatter=scatter
+        )
+
+    with pytest.raises(ValueError, match="every pay by 2, but not times_cost"):
+        game(1)
+    assert solve(game(2)).rtp == Fraction(1, 8) + Fraction(1, 16)
 
 
 def test_a_machine_that_never_pays_is_told_that_symbols_is_a_tuple():

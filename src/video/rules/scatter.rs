@@ -62,7 +62,8 @@ impl Scatter {
             require!(
                 tokens(times, cost).1,
                 "the scatter {name} pays {times} of a cost of {cost}, which is no whole number \
-                 of tokens; count in smaller tokens, by multiplying the cost and every pay by {}",
+                 of tokens; count in smaller tokens, by multiplying the cost and every pay by {}, \
+                 but not times_cost",
                 Ratio::new(cost, *times.denom()).denom()
             );
         }
