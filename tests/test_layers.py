@@ -16,14 +16,14 @@ LAYERS = [
     {"plot", "_widgets", "_tune"},
     {"_report"},
     {"_odds", "_files", "_strategy"},
-    {"_functions"},
-    {"_words", "_mapping", "_lines"},
+    {"_code", "_lines"},
+    {"_words", "_mapping"},
     {"_core"},
 ]
 
 
 def imports():
-    """What each module imports from the package, inside functions too."""
+    """What each module imports from the package when it runs, inside functions too."""
     files = {
         ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
         for path in [*PACKAGE.rglob("*.py"), PACKAGE / "_core.pyi"]
@@ -31,7 +31,10 @@ def imports():
     graph = {name.removesuffix(".__init__"): set() for name in files}
     for name, path in files.items():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
-            if isinstance(node, ast.ImportFrom):
+            if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":
+                for statement in node.body:
+                    statement.names = []
+            elif isinstance(node, ast.ImportFrom):
                 source = resolve_name(
                     "." * node.level + (node.module or ""), name.rpartition(".")[0]
                 )

@@ -126,7 +126,7 @@ def first_play_of_block(job, index):
 
 @pytest.mark.slow
 def test_blocks_of_a_simulation_are_independent():
-    job = _core.spins_job(_core.tabulate(paying(dict.fromkeys(range(6), 1))))
+    job = _core.spins_job(_core.plain_table(paying(dict.fromkeys(range(6), 1)), 10**9))
     assert failures([first_play_of_block(job, index) for index in range(4000)], 6) == set()
     # Whole blocks vary as a binomial does, and each without regard to the one before.
     blocks = [job.run(6, 2**40, (index, index + 1), 1, None)["payouts"][0] for index in range(600)]

@@ -7,6 +7,7 @@
 """
 
 from . import plot
+from ._code.trust import trusted
 from ._core import (
     SMA,
     SMB,
@@ -105,6 +106,7 @@ __all__ = [
     "save",
     "simulate",
     "solve",
+    "trusted",
     "tune",
     "widget",
 ]

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Hashable, Sequence
 from typing import Any
 
-from ._core import ImpureError, SlotMachine, tabulate
+from ._code.machines import tabulate
+from ._core import ImpureError, SlotMachine
 
 
 def answers(payout: Any, faces: Sequence[Sequence[Hashable]]) -> list[int]:

@@ -9,8 +9,8 @@ from itertools import islice
 from typing import Any
 
 from . import _core
+from ._code.machines import compiled
 from ._core import Casino, TooCostlyError
-from ._functions.machines import compiled
 from ._odds.result import LIMIT, not_a_game
 from ._odds.video import compiled_odds
 

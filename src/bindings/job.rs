@@ -25,16 +25,16 @@ pub fn call_by_call(
     n: u64,
     seed: &BigUint,
     progress: &Bound<'_, PyAny>,
-    mut play: impl FnMut(&mut Tally, &mut Breather) -> PyResult<()>,
+    mut play: impl FnMut(&mut Tally) -> PyResult<()>,
 ) -> PyResult<Counts> {
     let mut tally = Tally::default();
-    let (mut between, mut within) = (Breather::new(), Breather::new());
+    let mut breather = Breather::new();
     SharedStream::new(Seed::new(seed).block(0)).supply(|| {
         for done in 0..n {
-            if between.breathe(progress.py())? {
+            if breather.breathe(progress.py())? {
                 progress.call1((done,))?;
             }
-            play(&mut tally, &mut within)?;
+            play(&mut tally)?;
         }
         Ok(counts(&tally))
     })

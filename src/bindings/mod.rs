@@ -3,6 +3,7 @@
 mod arguments;
 mod casino;
 mod chain;
+mod code;
 mod display;
 mod errors;
 mod exit;
@@ -10,7 +11,7 @@ mod interrupt;
 mod job;
 mod machine;
 mod maze;
-mod memory;
+
 mod pickling;
 mod slots;
 mod spinner;
@@ -31,7 +32,7 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     job::register(module)?;
     machine::register(module)?;
     maze::register(module)?;
-    memory::register(module)?;
+    code::register(module)?;
     pickling::register(module)?;
     slots::register(module)?;
     spinner::register(module)?;

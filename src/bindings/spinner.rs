@@ -10,6 +10,7 @@ use pyo3::types::{PyBytes, PyDict, PyInt, PyList, PyString, PyTuple};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use super::arguments::{MAX_ITEMS, is_mapping, items, shown, whole};
+use super::code::draws::{draw_below, draw_stop, halt_for, is_followed};
 use super::interrupt::{interruptible, within};
 use super::job::Job;
 use super::pickling;
@@ -115,6 +116,10 @@ impl GameSpinner {
             "a label cannot be None, which stands for no spin yet; use text such as \"blank\""
         );
         let seed = read_seed(seed)?;
+        if seed.is_some() && is_followed() {
+            let reason = "a spinner that is made inside a game cannot have a seed; leave it out";
+            return Err(halt_for(PyValueError::new_err(reason)));
+        }
         let stream = seed.as_ref().map(SharedStream::seeded);
         Ok(Self {
             spinner,
@@ -172,7 +177,17 @@ impl GameSpinner {
 
     /// Spin once. The result is from 1 to `sectors`, each as likely as the others; or it is a label.
     fn spin(&mut self, py: Python<'_>) -> PyResult<Py<PyAny>> {
-        let sector = draw(self.stream.as_ref(), |it| self.spinner.spin(it))?;
+        let sector = match (is_followed(), self.spinner.labels()) {
+            (false, _) => draw(self.stream.as_ref(), |it| self.spinner.spin(it))?,
+            (true, None) => self
+                .spinner
+                .land_on(1 + draw_below(py, self.spinner.sectors(), 1)?),
+            (true, Some(reel)) => {
+                let shown = |stop: usize| Some(self.labels[stop].clone_ref(py));
+                let stop = draw_stop(py, &reel.faces_by(|stop| stop), reel.total(), shown)?;
+                self.spinner.land_on(1 + stop as u64)
+            }
+        };
         self.label(py, sector)
     }
 

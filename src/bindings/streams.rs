@@ -10,7 +10,8 @@ use pyo3::prelude::*;
 use pyo3::types::IntoPyDict;
 
 use super::arguments::natural;
-use crate::error::Result;
+use super::code::draws::{halt_for, is_followed};
+use super::errors::ImpureError;
 use crate::random::{Seed, Stream};
 
 /// How many forks lie between the first process and this one.
@@ -49,15 +50,6 @@ impl SharedStream {
         lock(&self.0).seek(position);
     }
 
-    /// Whether it is the one that a call under way supplies.
-    pub fn is_current(&self) -> bool {
-        CURRENT.with_borrow(|current| {
-            current
-                .as_ref()
-                .is_some_and(|it| Arc::ptr_eq(&it.0, &self.0))
-        })
-    }
-
     /// Runs `call`, during which every draw on this thread comes from this stream.
     pub fn supply<T>(&self, call: impl FnOnce() -> T) -> T {
         let outer = CURRENT.replace(Some(self.clone()));
@@ -75,7 +67,13 @@ pub fn is_supplied() -> bool {
 /// Makes draws for a game whose stream, if it has a seed, is `own`. `draws` must be brief, and must
 /// neither call Python nor give up the interpreter's lock.
 #[inline]
-pub fn draw<T>(own: Option<&SharedStream>, draws: impl FnOnce(&mut Stream) -> T) -> Result<T> {
+pub fn draw<T>(own: Option<&SharedStream>, draws: impl FnOnce(&mut Stream) -> T) -> PyResult<T> {
+    if is_followed() {
+        return Err(halt_for(ImpureError::new_err(
+            "it plays a game whose draws cannot be followed, such as a visit or a video slot; \
+             draw with `random` instead",
+        )));
+    }
     CURRENT.with_borrow(|current| match current.as_ref().or(own) {
         Some(shared) => Ok(draws(&mut lock(&shared.0))),
         None => ENTROPY.with_borrow_mut(|entropy| {
@@ -104,6 +102,17 @@ pub fn choose_seed(seed: Option<&Bound<'_, PyAny>>) -> PyResult<BigUint> {
     }
 }
 
+/// Calls `work()`, during which the core's games draw from this `block` of the seed's streams.
+#[pyfunction]
+fn on_stream<'py>(
+    seed: BigUint,
+    block: u64,
+    work: &Bound<'py, PyAny>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let _inside = super::exit::Inside::new();
+    SharedStream::new(Seed::new(&seed).block(block)).supply(|| work.call0())
+}
+
 #[pyfunction]
 fn count_fork() {
     FORKS.fetch_add(1, Relaxed);
@@ -115,5 +124,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
         let hook = [("after_in_child", wrap_pyfunction!(count_fork, module)?)];
         at_fork.call((), Some(&hook.into_py_dict(py)?))?;
     }
+    module.add_function(wrap_pyfunction!(on_stream, module)?)?;
     module.add_function(wrap_pyfunction!(choose_seed, module)?)
 }

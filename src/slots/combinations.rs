@@ -62,21 +62,15 @@ impl<'a> Combinations<'a> {
 
     /// Passes each combination's place, and the position at which each reel stands, to `look`.
     #[inline]
-    pub fn each<E>(
-        &self,
-        backward: bool,
-        mut look: impl FnMut(usize, &[usize]) -> Result<(), E>,
-    ) -> Result<(), E> {
-        let mirrored =
-            |index: usize, count: usize| if backward { count - 1 - index } else { index };
+    pub fn each<E>(&self, mut look: impl FnMut(usize, &[usize]) -> Result<(), E>) -> Result<(), E> {
         let sizes: Vec<_> = self.positions.iter().map(Vec::len).collect();
         let (mut faces, mut positions) = (vec![0; sizes.len()], vec![0; sizes.len()]);
         let mut moved = 0;
-        for step in 0..self.count {
+        for place in 0..self.count {
             for reel in moved..faces.len() {
-                positions[reel] = self.positions[reel][mirrored(faces[reel], sizes[reel])];
+                positions[reel] = self.positions[reel][faces[reel]];
             }
-            look(mirrored(step, self.count), &positions)?;
+            look(place, &positions)?;
             moved = turn(&mut faces, &sizes);
         }
         Ok(())
@@ -92,7 +86,7 @@ impl<'a> Combinations<'a> {
         budget.afford(self.count as f64 * steps as f64)?;
         let mut cells = Cells::default();
         let mut symbols = vec![0; self.reels.len()];
-        self.each(false, |_, positions| {
+        self.each(|_, positions| {
             for ((symbol, reel), &position) in symbols.iter_mut().zip(self.reels).zip(positions) {
                 *symbol = reel.symbols()[position];
             }

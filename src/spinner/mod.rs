@@ -84,8 +84,9 @@ impl Spinner {
         self.land_on(1 + place)
     }
 
+    /// Stops at a sector, and gives it.
     #[inline]
-    fn land_on(&mut self, sector: u64) -> u64 {
+    pub fn land_on(&mut self, sector: u64) -> u64 {
         let result = |sector: u64| match &self.labels {
             Some(reel) if sector > 0 => u64::from(reel.symbols()[sector as usize - 1]) + 1,
             _ => sector,

@@ -1,138 +1,170 @@
-//! Takes a function through every branch of its random draws.
+//! Takes a function through every branch of its random draws, depth first.
 //!
 //! The function is run again and again. Each run repeats the draws of the last, up to the latest one
 //! that has a result left to try.
 
-use num_bigint::BigUint;
+use num_bigint::BigInt;
+use num_integer::Integer;
 use num_rational::BigRational;
+use num_traits::ToPrimitive;
 
 /// The most results of one draw.
 pub const MAX_RESULTS: u64 = 10_000_000;
-/// A branch is given up when it is this long and this unlikely, as it may have no end. No payout is
-/// so large that such a branch shows in a mean or a variance.
-const LONG: usize = 128;
-const FAINT: f64 = 1e-50;
 
-/// One draw: which of its `results` is taken, and that one's `weight` out of the `total`.
-#[derive(Debug, Clone, Copy)]
+/// A probability, which stays exact until it meets a float.
+#[derive(Debug, Clone)]
+pub enum Chance {
+    /// So many ways out of so many, not in lowest terms.
+    Ways(u64, u64),
+    Fraction(BigRational),
+    Float(f64),
+}
+
+impl Chance {
+    pub const CERTAIN: Self = Self::Ways(1, 1);
+
+    pub fn float(&self) -> f64 {
+        match self {
+            Self::Ways(ways, out_of) => *ways as f64 / *out_of as f64,
+            Self::Fraction(fraction) => fraction.to_f64().unwrap_or(0.0),
+            Self::Float(float) => *float,
+        }
+    }
+
+    pub fn exact(&self) -> Option<BigRational> {
+        match self {
+            Self::Ways(ways, out_of) => {
+                Some(BigRational::new(BigInt::from(*ways), BigInt::from(*out_of)))
+            }
+            Self::Fraction(fraction) => Some(fraction.clone()),
+            Self::Float(_) => None,
+        }
+    }
+
+    fn exact_pair(&self, other: &Self) -> Option<(BigRational, BigRational)> {
+        match (self, other) {
+            (Self::Float(_), _) | (_, Self::Float(_)) => None,
+            _ => self.exact().zip(other.exact()),
+        }
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        if let (Self::Ways(a, b), Self::Ways(c, d)) = (self, other)
+            && let (Some(ways), Some(out_of)) = (a.checked_mul(*c), b.checked_mul(*d))
+        {
+            return Self::Ways(ways, out_of);
+        }
+        match self.exact_pair(other) {
+            Some((one, other)) => Self::Fraction(one * other),
+            None => Self::Float(self.float() * other.float()),
+        }
+    }
+
+    pub fn plus(&self, other: &Self) -> Self {
+        if let (Self::Ways(a, b), Self::Ways(c, d)) = (self, other)
+            && let Some(out_of) = (b / b.gcd(d)).checked_mul(*d)
+            && let Some(ways) = (a * (out_of / b)).checked_add(c * (out_of / d))
+        {
+            return Self::Ways(ways, out_of);
+        }
+        match self.exact_pair(other) {
+            Some((one, other)) => Self::Fraction(one + other),
+            None => Self::Float(self.float() + other.float()),
+        }
+    }
+}
+
+/// What a draw can give: places among its options.
+pub enum Results {
+    /// Each place, as likely as any other.
+    Even,
+    /// These places, with their chances.
+    Listed(Vec<(u64, Chance)>),
+}
+
 struct Draw {
+    options: u64,
+    results: Results,
+    /// Which of the results this branch takes.
     taken: u64,
-    results: u64,
-    weight: u64,
-    total: u64,
+    /// The chance of the branch up to and with this draw, once it has been worked out.
+    so_far: Option<Chance>,
 }
 
-/// Why a run cannot go on.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Halt {
-    /// It is too unlikely to matter.
-    Faint,
-    TooManyResults,
-    /// It does not make the draws that it made before.
-    Wavers,
+impl Draw {
+    fn result(&self) -> Option<(u64, Chance)> {
+        match &self.results {
+            Results::Even => {
+                (self.taken < self.options).then_some((self.taken, Chance::Ways(1, self.options)))
+            }
+            Results::Listed(results) => results.get(self.taken as usize).cloned(),
+        }
+    }
+
+    fn place(&self) -> u64 {
+        match &self.results {
+            Results::Even => self.taken,
+            Results::Listed(results) => results[self.taken as usize].0,
+        }
+    }
 }
 
-/// The draws of one run.
-#[derive(Debug, Clone, Default)]
+/// The draws of one branch.
+#[derive(Default)]
 pub struct Script {
     draws: Vec<Draw>,
     made: usize,
-    /// The chance of the draws made, if there are any.
-    chance: f64,
-    halt: Option<Halt>,
 }
 
 impl Script {
-    /// Gives the result of the next draw, or None if the run must halt.
-    pub fn draw(&mut self, results: u64, total: u64, weight: impl Fn(u64) -> u64) -> Option<u64> {
-        let before = self.draws.get(self.made);
-        if results > MAX_RESULTS {
-            self.halt = Some(Halt::TooManyResults);
-        } else if before.is_some_and(|draw| (draw.results, draw.total) != (results, total)) {
-            self.halt = Some(Halt::Wavers);
-        } else if self.made >= LONG && self.chance < FAINT {
-            self.halt = Some(Halt::Faint);
-        }
-        if self.halt.is_some() {
-            return None;
-        }
-        let taken = before.map_or(0, |draw| draw.taken);
-        let draw = Draw {
-            taken,
+    /// How many options the next draw had in the run before, if that run came so far.
+    pub fn expected(&self) -> Option<u64> {
+        self.draws.get(self.made).map(|draw| draw.options)
+    }
+
+    /// Adds a draw that no run has come to before. It has at least one result.
+    pub fn push(&mut self, options: u64, results: Results) {
+        self.draws.push(Draw {
+            options,
             results,
-            weight: weight(taken),
-            total,
-        };
-        match self.draws.get_mut(self.made) {
-            Some(old) => *old = draw,
-            None => self.draws.push(draw),
+            taken: 0,
+            so_far: None,
+        });
+    }
+
+    /// Makes the next draw, which is expected or has been pushed. Gives the place that it picks,
+    /// and whether the run before picked otherwise.
+    pub fn take(&mut self) -> (u64, bool) {
+        let is_new = self.draws[self.made].so_far.is_none();
+        if is_new {
+            let result = self.draws[self.made].result();
+            self.draws[self.made].so_far = result.map(|(_, chance)| self.chance().times(&chance));
         }
-        self.chance = self.chance() * draw.weight as f64 / total as f64;
         self.made += 1;
-        Some(taken)
+        (self.draws[self.made - 1].place(), is_new)
     }
 
     pub fn made(&self) -> usize {
         self.made
     }
 
-    /// What each draw gave.
-    pub fn results(&self) -> impl Iterator<Item = u64> {
-        self.draws.iter().map(|draw| draw.taken)
-    }
-
-    /// After a run, why it gave no answer to rely on.
-    pub fn halt(&self) -> Option<Halt> {
-        self.halt
-            .or((self.made < self.draws.len()).then_some(Halt::Wavers))
-    }
-
-    pub fn chance(&self) -> f64 {
-        if self.made == 0 { 1.0 } else { self.chance }
-    }
-
-    /// The same as a numerator and a denominator.
-    pub fn ways(&self) -> (BigUint, BigUint) {
-        let draws = || self.draws.iter();
-        (
-            draws().map(|draw| draw.weight).product(),
-            draws().map(|draw| draw.total).product(),
-        )
-    }
-
-    /// Gets ready to make the same draws again.
-    pub fn rewind(&mut self) {
-        (self.made, self.halt) = (0, None);
+    /// The chance of the draws made.
+    pub fn chance(&self) -> &Chance {
+        let last = self.draws[..self.made].last();
+        last.and_then(|draw| draw.so_far.as_ref())
+            .unwrap_or(&Chance::CERTAIN)
     }
 
     /// Gets ready for the next branch, if there is one.
     pub fn advance(&mut self) -> bool {
-        self.rewind();
+        self.made = 0;
         while let Some(draw) = self.draws.last_mut() {
-            draw.taken += 1;
-            if draw.taken < draw.results {
+            (draw.taken, draw.so_far) = (draw.taken + 1, None);
+            if draw.result().is_some() {
                 return true;
             }
             self.draws.pop();
         }
         false
-    }
-}
-
-/// An exact sum of the chances of branches. Few denominators occur, so nothing is reduced until the
-/// end.
-#[derive(Debug, Default)]
-pub struct ExactChance(std::collections::BTreeMap<BigUint, BigUint>);
-
-impl ExactChance {
-    pub fn add(&mut self, script: &Script) {
-        let (ways, out_of) = script.ways();
-        *self.0.entry(out_of).or_default() += ways;
-    }
-
-    pub fn total(self) -> BigRational {
-        let part =
-            |(out_of, ways): (BigUint, BigUint)| BigRational::new(ways.into(), out_of.into());
-        self.0.into_iter().map(part).sum()
     }
 }

@@ -18,7 +18,7 @@ from oddsmith import (
     simulate,
     solve,
 )
-from oddsmith._functions.machines import for_solving
+from oddsmith._code.machines import for_solving
 from oddsmith._odds.machine import student_quantile
 from scipy import stats
 from systems import Mystery, Progressive

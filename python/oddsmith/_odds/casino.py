@@ -11,9 +11,9 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from .. import _core
+from .._code import playing
+from .._code.casinos import CasinoSnapshot, House, Tables
 from .._core import Casino, TooCostlyError
-from .._functions import playing
-from .._functions.casinos import House, Keepsake, Tables
 from .._mapping import ReadOnlyDict
 from .machine import normal_quantile
 from .result import LIMIT, MOMENT, Result, costly, newer
@@ -233,7 +233,7 @@ def _graph_odds(
         _settings=settings,
         _graph=graph.data,
     )
-    odds._known.update(final_reserves=reserves, _casino=Keepsake(house))
+    odds._known.update(final_reserves=reserves, _casino=CasinoSnapshot(house))
     return odds
 
 

@@ -16,8 +16,8 @@ from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
 from .. import _core
+from .._code import machines, playing
 from .._core import SlotMachine, whole
-from .._functions import machines, playing
 from .result import Result, costly, not_a_game, plain
 from .simulation import CallByCall, Counts, Simulation, allowance
 
@@ -385,7 +385,7 @@ def simulate_slots(machine: SlotMachine, simulation: Simulation) -> MachineSampl
         return machine_sample(name, cost, simulation, counts, **more, _moves=_packed(cost, weights))
     with simulation.bar("plays") as advance:
         if isinstance(found, CallByCall):
-            counts, estimate = playing.play_each(machine, n, seed, advance, found.said)
+            counts, estimate = playing.play_each(machine, n, seed, advance)
         else:
             counts, estimate = found.play(n, seed, advance)
             more["_moves"] = found.moves()
@@ -404,4 +404,13 @@ def probability(slot_machine: SlotMachine, event: Callable[[tuple[Any, ...]], ob
         raise not_a_game("probability() takes a SlotMachine", slot_machine)
     if not callable(event):
         raise TypeError(f"event must be a function of the symbols, not {event!r}")
-    return _core.chance_of(slot_machine, event)
+    # A machine that pays 1 for the event returns its chance.
+    judge = SlotMachine(slot_machine.reels, name="the event")
+    judge.payout = partial(_truth, event)  # type: ignore[method-assign]
+    if "spin" in slot_machine._overridden():
+        judge.spin = slot_machine.spin  # type: ignore[method-assign]
+    return slots_odds(judge, machines.for_solving(judge)).rtp
+
+
+def _truth(event: Callable[[tuple[Any, ...]], object], symbols: tuple[Any, ...]) -> int:
+    return 1 if event(tuple(symbols)) else 0

@@ -8,8 +8,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from .._code.findings import NoStates
+from .._code.session import NeverReturns, warn
+from .._code.solver import LIMIT
 from .._core import OUT_OF_STEPS, ImpureError, Job, TooCostlyError
-from .._functions.study import LIMIT, NoStates, warn
 from .progress import progress_bar
 
 #: The core's histograms by their names in src/tally.rs, each from value to count in rising order.
@@ -35,8 +37,6 @@ def allowance(plays: int) -> int:
 class CallByCall:
     """The verdict that a game is played through its Python methods."""
 
-    #: The warning that was given.
-    said: str = ""
     #: Whether more steps might have prepared it.
     is_for_want_of_steps: bool = False
 
@@ -69,6 +69,8 @@ class Simulation:
         says that it is impure, it warns of what could be mended."""
         try:
             return work(steps)
+        except NeverReturns:
+            raise
         except (ImpureError, TooCostlyError) as reason:
             if isinstance(reason, NoStates) or (
                 steps < LIMIT and str(reason).endswith(OUT_OF_STEPS)
@@ -85,7 +87,7 @@ class Simulation:
                 "set pure = False on it to say that you expect this"
             )
         warn(said)
-        return CallByCall(said)
+        return CallByCall()
 
     def bar(self, unit: str) -> AbstractContextManager[Callable[[int], None]]:
         """Gives a function to call with the number of plays done."""

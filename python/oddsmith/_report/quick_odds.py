@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import contextlib
-import io
 import time
-import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from .._code.machines import for_solving
 from .._core import (
     ImpureError,
     Machine,
@@ -19,7 +17,6 @@ from .._core import (
     VideoSlot,
     winners,
 )
-from .._functions.machines import for_solving
 from .._odds import solve
 from .._odds.machine import MachineOdds, slots_odds
 from .._odds.video import solve_video
@@ -32,7 +29,7 @@ STEPS, VIDEO_STEPS = 500_000_000, 300_000_000
 @dataclass
 class QuickOdds:
     odds: MachineOdds | None = None
-    #: Why there are no odds, or what they assume.
+    #: Why there are no odds.
     reason: str = ""
     #: For a machine with its own `payout`, the combinations that pay each amount.
     winners: Mapping[int, list[tuple[Any, ...]]] = field(default_factory=dict)
@@ -50,15 +47,8 @@ def quick_odds(machine: Machine, deadline: float | None = None) -> QuickOdds:
         if not isinstance(machine, SlotMachine):
             found.odds = solve(machine)
             return found
-        # A `print` in payout would flood the cell.
-        with (
-            contextlib.redirect_stdout(io.StringIO()),
-            warnings.catch_warnings(record=True) as said,
-        ):
-            warnings.simplefilter("always")
-            solved = for_solving(machine, STEPS, seconds)
+        solved = for_solving(machine, STEPS, seconds)
         found.odds = slots_odds(machine, solved)
-        found.reason = f"{said[-1].message}." if said else ""
         if isinstance(solved, PayoutTable) and "payout" in machine._overridden():
             found.winners = winners(machine, solved)
     except ImpureError as error:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .._core import TooCostlyError, VideoSlot, tabulate
+from .._code.machines import tabulate
+from .._core import TooCostlyError, VideoSlot
 from .._odds.machine import MachineOdds, slots_odds
 from .._odds.video import solve_video
 from .search import Dials, Moments, Setting

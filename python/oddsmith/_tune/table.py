@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from .._core import SlotMachine, TooCostlyError, cost_of, tabulate
+from .._code.machines import tabulate
+from .._core import SlotMachine, TooCostlyError, cost_of
 from .search import Floats, Moments, Setting
 
 MOST_COMBINATIONS = 2_000_000

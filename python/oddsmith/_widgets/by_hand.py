@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import contextlib
-import io
-import warnings
 from dataclasses import dataclass
 
+from .._code.copies import twin
 from .._core import Casino, ImpureError, Machine, SteppedVisit, TooCostlyError, Visit, cost_of
-from .._functions.others import twin
 from .._odds.casino import solve_casino
 from .._report.casino import chance_to_show, ending
 from .._report.numbers import lone_chance
@@ -99,14 +96,8 @@ class ByHand:
             return "", self._refusal
         left = None if casino.max_attempts is None else casino.max_attempts - visit.attempts
         try:
-            # A `print` in a payout would flood the cell.
-            with (
-                contextlib.redirect_stdout(io.StringIO()),
-                warnings.catch_warnings(record=True) as doubts,
-            ):
-                warnings.simplefilter("always", UserWarning)
-                ahead = casino.replace(tokens=visit.reserve, max_attempts=left)
-                odds = solve_casino(ahead, PATIENCE)
+            ahead = casino.replace(tokens=visit.reserve, max_attempts=left)
+            odds = solve_casino(ahead, PATIENCE)
         except TooCostlyError:
             self._refusal = "the exact chance takes too long to show here"
         except ImpureError as error:
@@ -116,7 +107,7 @@ class ByHand:
         else:
             how = "picking at random" if len(self.machines) > 1 else "playing on"
             how = "following the strategy" if casino.strategy is not None else how
-            notes = [f"exact from here, {how}", *(str(doubt.message) for doubt in doubts[:1])]
+            notes = [f"exact from here, {how}"]
             ruin, success = (lone_chance(chance_to_show(odds, it)) for it in ("ruin", "success"))
             if casino.goal is not None and odds.ruin > 0:
                 notes.insert(1, f"ruin {ruin}")

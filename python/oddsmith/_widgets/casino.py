@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from markupsafe import Markup
 
+from .._code.copies import twin
 from .._core import Casino, Visit, cost_of, name_of
-from .._functions.others import twin
 from .._report.markup import FAINT, GOLD, PALE, fitted, label, svg, tag
 from .._words import elided, shortened
 from .by_hand import KEYS, Attempt, ByHand, farewell

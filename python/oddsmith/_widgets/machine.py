@@ -6,8 +6,8 @@ import copy
 
 from markupsafe import Markup
 
+from .._code.copies import twin
 from .._core import Machine, cost_of, name_of, play_from, whole
-from .._functions.others import twin
 from .._report.markup import svg
 from .cabinet import Panel, cabinet
 from .memory import Memory

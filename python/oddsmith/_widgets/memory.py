@@ -2,32 +2,28 @@
 
 from __future__ import annotations
 
-import dis
 from collections.abc import Collection, Iterator
 from numbers import Number
 
+from .._code.bytecode import mentions
+from .._code.reach import Reach
+from .._code.session import reach_of
+from .._code.variables import owner_of, values_of
 from .._core import Machine, is_plain
-from .._functions.objects import Opener, Shape
-from .._functions.reach import Reach
 from .._words import counted, elided
-
-_STORES = ("STORE_ATTR", "STORE_DEREF", "STORE_GLOBAL")
 
 
 def _variables(reach: Reach) -> Iterator[tuple[str, object]]:
     """Each under the name that its user knows it by. An instance's come after its class's."""
-    for node in (*reach.outside, *reach.memory):
-        name = "" if node.shape is Shape.CLASS else reach.name(node)
-        if node.is_namespace:
-            names = vars(node.value) if node.shape is Shape.CLASS else node.value
-            yield from ((f"{name}.{key}", value) for key, value in names.items())
-        elif node.shape in (None, Shape.CELL):
-            yield from ((name, value) for value in node.places[0][1].read()[:1])
-        elif node.shape in (Shape.INSTANCE, Shape.ARRAY):
-            slots = ((label, place) for label, place in node.places if label)
-            yield from ((name + label, value) for label, place in slots for value in place.read())
-            if name.isidentifier() and name != "self":  # A default argument.
-                yield name, node.value
+    layouts, cells = reach.layouts, reach.cell_names()
+    for holder in sorted(reach.objects.values(), key=lambda it: not isinstance(it, type)):
+        layout, name = layouts.of(holder), reach.names[id(holder)]
+        if owner_of(holder, layout, cells):
+            for attribute, value in values_of(layout, layouts.codec.read(holder)).items():
+                owner = "" if isinstance(holder, type) else name
+                yield f"{owner}.{attribute}" if attribute else name, value
+        elif layouts.can_change(holder) and name.isidentifier():  # A default argument.
+            yield name, holder
 
 
 def _worded(value: object) -> str | None:
@@ -56,15 +52,9 @@ class Memory:
     def _read(self) -> dict[str, str]:
         if is_plain(self._machine):
             return {}
-        reach = Reach([self._machine], Opener([self._machine]))
-        functions = (node.value for node in reach.nodes.values() if node.shape is Shape.FUNCTION)
-        self._assigned = {
-            step.argval
-            for function in functions
-            if function.__name__ != "__init__"
-            for step in dis.get_instructions(function)
-            if step.opname in _STORES
-        }
+        reach = reach_of([self._machine])
+        functions = (it for it in reach.functions if it.__name__ != "__init__")
+        self._assigned = {name for it in functions for name in mentions(it.__code__).stored}
         return {
             name.removeprefix("self.").lstrip("."): words
             for name, value in _variables(reach)

@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
+from .._code.playing import fresh_visits
 from .._core import Casino, cost_of, name_of, whole
-from .._functions.others import twin
 from .._odds.casino import VisitSample
 from .._report.casino import outline
 from .._words import shortened
@@ -61,7 +61,7 @@ def reserves(
 ) -> Axes:
     """The player's tokens during each of some visits, up to 1,000, coloured by how it ended.
 
-    Each visit is to a fresh copy of the casino. One is cut off, as "still playing", after
+    Each visit starts from the casino as it stands. One is cut off, as "still playing", after
     `2_000_000 / visits` attempts.
     """
     check("reserves", casino, Casino)
@@ -71,8 +71,7 @@ def reserves(
         )
     luck, cut = seeds(seed), cut_short(casino, MAX_ATTEMPTS // visits)
     paths: dict[str, list[Any]] = {"goal": [], "ruin": [], "stopped": [], "cut": []}
-    for _ in range(visits):
-        visit = twin(cut, luck).visit(next(luck))
+    for visit in fresh_visits(cut, [next(luck) for _ in range(visits)]):
         is_cut = (
             visit.ending == "stopped" and casino.max_attempts != cut.max_attempts == visit.attempts
         )

@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import _core
+from .._code.machines import tabulate
+from .._code.playing import Playing, play
 from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, VideoSlot, whole
-from .._functions.others import twin
 from .._odds.machine import MachineOdds, MachineSample, machine_sample
 from .._odds.simulation import Simulation
 from .._words import shortened
@@ -83,15 +84,16 @@ def _player(machine: Machine) -> Callable[[int, int], tuple[int, int]]:
             job = _core.video_job(machine)
         else:
             assert isinstance(machine, SlotMachine)
-            job = _core.spins_job(_core.tabulate(machine))
+            job = _core.spins_job(tabulate(machine))
     except (ImpureError, TooCostlyError):
-        own = twin(machine)
 
         def call_by_call(n: int, seed: int) -> tuple[int, int]:
             # A visit, unlike a simulation, lets the machine keep its state for the next stretch.
             paid = staked = 0
             for done in range(0, n, 100_000):
-                casino = Casino([own], tokens=2**62, goal=None, max_attempts=min(100_000, n - done))
+                casino = Casino(
+                    [machine], tokens=2**62, goal=None, max_attempts=min(100_000, n - done)
+                )
                 visit = casino.visit(seed + done)
                 if visit.ending == "ruin":
                     raise OverflowError(f"the penalties of {_name(machine)} are too large to plot")
@@ -111,17 +113,22 @@ def _player(machine: Machine) -> Callable[[int, int], tuple[int, int]]:
 
 def _running_return(machine: Machine, n: int, seed: int | None) -> dict[int, float]:
     """The return so far at points of one run of `n` plays, evenly spread on a log scale."""
-    luck, play = seeds(seed), _player(machine)
+    luck, play_on = seeds(seed), _player(machine)
     first = max(1, n // 10**_DECADES)
     points = {min(n, round(first * (n / first) ** (step / _POINTS))) for step in range(_POINTS)}
-    returns, done, paid, staked = {}, 0, 0, 0
-    with Simulation(n, 0, None, None, None).bar("plays") as advance:
+
+    def run(session: Playing) -> dict[int, float]:
+        session.seed(next(luck))
+        returns, done, paid, staked = {}, 0, 0, 0
         for point in sorted({*points, n}):
-            more_paid, more_staked = play(point - done, next(luck))
+            more_paid, more_staked = play_on(point - done, next(luck))
             done, paid, staked = point, paid + more_paid, staked + more_staked
             returns[point] = paid / staked
             advance(done)
-    return returns
+        return returns
+
+    with Simulation(n, 0, None, None, None).bar("plays") as advance:
+        return play([machine], run)
 
 
 class _Run(NamedTuple):

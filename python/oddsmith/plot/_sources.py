@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
-from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, choose_seed, tabulate
-from .._functions.machines import for_solving
+from .._code.machines import for_solving, tabulate
+from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, choose_seed
 from .._odds import simulate, solve
 from .._odds.casino import VisitOdds, VisitSample, solve_casino
 from .._odds.machine import MachineOdds, slots_odds

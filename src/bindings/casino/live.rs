@@ -54,7 +54,7 @@ impl<'py> LiveCasino<'py> {
     /// certain.
     pub fn check_open_ended(&self) -> PyResult<()> {
         for machine in self.machines.iter().filter(|_| self.terms.is_open_ended()) {
-            let studies = self.py.import("oddsmith._functions.machines")?;
+            let studies = self.py.import("oddsmith._code.machines")?;
             let rtp = studies
                 .call_method1("compiled", (machine,))
                 .and_then(|compiled| {
@@ -138,7 +138,7 @@ impl Venue for Calls<'_, '_> {
             strategy,
             terms,
         } = self.casino;
-        let studies = py.import("oddsmith._functions.casinos")?;
+        let studies = py.import("oddsmith._code.casinos")?;
         match studies.call_method1("tables_if_any", (machines, strategy, terms.goal)) {
             Ok(compiled) if compiled.is_none() => Ok(()),
             Ok(compiled) => check_ends(*py, compiled.extract()?, *terms),
@@ -148,49 +148,29 @@ impl Venue for Calls<'_, '_> {
     }
 }
 
-/// Plays `n` visits call by call. Before each, `renew` is told the places of the machines that the
-/// last one played, and of the strategy after them all. It gives the machines and the strategy the
-/// first time, and whenever they are others.
+/// Plays `n` visits call by call, and calls `renew` before each.
 #[pyfunction]
-fn visit_each(
+fn visit_each<'py>(
+    machines: Vec<Bound<'py, PyAny>>,
+    strategy: Option<Bound<'py, PyAny>>,
     settings: Settings,
-    renew: &Bound<'_, PyAny>,
+    renew: &Bound<'py, PyAny>,
     n: u64,
     seed: BigUint,
     progress: &Bound<'_, PyAny>,
 ) -> PyResult<Counts> {
-    let py = renew.py();
-    let mut casino = LiveCasino {
-        py,
-        machines: Vec::new(),
-        strategy: None,
+    let casino = LiveCasino {
+        py: renew.py(),
+        machines,
+        strategy,
         terms: settings.terms()?,
     };
-    // What does not change from one visit to the next is kept, so that no work grows with the
-    // number of machines.
-    let (mut names, mut used, mut is_used) = (Names::default(), Vec::<usize>::new(), Vec::new());
-    call_by_call(n, &seed, progress, |tally, breather| {
-        if let Some(parts) = renew.call1((&used,))?.extract()? {
-            (casino.machines, casino.strategy) = parts;
-            names = Calls::new(&casino, breather)?.names;
-            is_used.resize(casino.machines.len() + 1, false);
-        }
-        used.drain(..).for_each(|part| is_used[part] = false);
-        used.push(casino.machines.len());
-        let mut calls = Calls {
-            casino: &casino,
-            names: std::mem::take(&mut names),
-            symbols: py.None().into_bound(py),
-            breather,
-        };
+    let mut breather = Breather::new();
+    let mut calls = Calls::new(&casino, &mut breather)?;
+    call_by_call(n, &seed, progress, |tally| {
+        renew.call0()?;
         let mut visit = Visit::new(casino.terms);
-        let ending = visit.finish(&mut calls, |_, _, machine, _| {
-            if !std::mem::replace(&mut is_used[machine], true) {
-                used.push(machine);
-            }
-            Ok(())
-        })?;
-        names = calls.names;
+        let ending = visit.finish(&mut calls, |_, _, _, _| Ok(()))?;
         count(tally, visit.attempts, visit.reserve, ending);
         Ok(())
     })

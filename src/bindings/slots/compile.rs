@@ -15,11 +15,12 @@ use super::native::has_plain_settings;
 use super::play::{allows_penalties, read_payout};
 use super::setup::Setup;
 use crate::bindings::arguments::wrong_type;
-use crate::bindings::errors::ImpureError;
+use crate::bindings::code::draws::{CALL_STEPS, Follower};
+use crate::bindings::code::heap::Heap;
 use crate::bindings::interrupt::{Breather, interruptible, within};
 use crate::bindings::job::Job;
 use crate::bindings::machine::{Machine, cost_of, label};
-use crate::bindings::memory::probe::{ENTRY_STEPS, Probe, Question, wavers};
+use crate::budget::OUT_OF_STEPS;
 use crate::error::Error;
 use crate::machine::{Amount, PureMachine};
 use crate::slots::classroom::Shown;
@@ -52,11 +53,10 @@ impl<'a> Faces<'a> {
     fn each<'py, E: From<PyErr>>(
         &self,
         py: Python<'py>,
-        backward: bool,
         mut ask: impl FnMut(usize, &Bound<'py, PyAny>) -> Result<(), E>,
     ) -> Result<(), E> {
         let mut breather = Breather::new();
-        self.combinations.each(backward, |place, positions| {
+        self.combinations.each(|place, positions| {
             let stops = self.setup.stops.iter().zip(positions);
             let symbols = PyTuple::new(py, stops.map(|(stops, &position)| &stops[position]))?;
             ask(place, symbols.as_any())?;
@@ -168,6 +168,8 @@ fn is_plain(part: &Bound<'_, PyAny>) -> PyResult<bool> {
     }
 }
 
+/// Whether its `spin`, `payout` and `play` are the core's.
+#[pyfunction]
 fn pays_natively(machine: &Bound<'_, SlotMachine>) -> PyResult<bool> {
     Ok(match SlotMachine::_overridden(machine)?[..] {
         [] => true,
@@ -177,7 +179,8 @@ fn pays_natively(machine: &Bound<'_, SlotMachine>) -> PyResult<bool> {
 }
 
 /// The table of a machine that pays by its rules, or as `SMA`, `SMB` or `SMC` does.
-fn judge(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutTable> {
+#[pyfunction]
+fn plain_table(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutTable> {
     let (cost, native) = (cost_of(machine)?, classroom::payout_of(machine)?);
     let setup = match native {
         Some(_) => SlotMachine::setup(machine),
@@ -216,72 +219,45 @@ fn judge(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutTable> 
     })
 }
 
-/// The table of a machine's twin, which is asked about every combination, forward and then
-/// backward. None if it draws, remembers, or has a `spin` or `play` of its own.
+/// The table of a machine with its own `payout`, which is asked about every combination. None if it
+/// draws, or changes the `heap`.
 #[pyfunction]
-fn ask_table(probe: &mut Probe, machine: &Bound<'_, SlotMachine>) -> PyResult<Option<PayoutTable>> {
-    let (py, steps) = (machine.py(), probe.steps);
-    probe.run(py, |asker| {
-        if pays_natively(machine)? {
-            let table = asker.quietly(machine, || judge(machine, steps))?;
-            return Ok((!asker.has_remembered(usize::MAX)?).then_some(table));
-        } else if SlotMachine::_overridden(machine)? != ["payout"] {
-            return Ok(None);
-        }
-        let settings = || Ok((cost_of(machine)?, SlotMachine::setup(machine)?));
-        let (cost, setup) = asker.quietly(machine, settings)?;
-        let (faces, payout) = (Faces::of(setup.get(), machine)?, machine.getattr("payout")?);
-        let work = faces.combinations.count as f64 * ENTRY_STEPS as f64;
-        asker
-            .budget
-            .afford(work)
-            .map_err(|error| too_large(machine, error))?;
-
-        let mut cells = Cells::default();
-        // It ends with the error None if the machine is not pure.
-        let forward = faces.each(py, false, |_, symbols| {
-            let answer = asker
-                .ask(Question::call(machine, &payout, symbols))?
-                .ok_or(None)?;
-            let outcome = (None, read_payout(&answer, machine, symbols)?);
-            Ok(cells
-                .push(outcome)
-                .map_err(|error| too_large(machine, error))?)
-        });
-        match forward {
-            Err(Some(error)) => return Err(error),
-            Err(None) => return Ok(None),
-            Ok(()) if asker.has_remembered(usize::MAX)? => return Ok(None),
-            Ok(()) => {}
-        }
-        asker.unhooked(|_| {
-            faces.each(py, true, |place, symbols| {
-                match read_payout(&payout.call1((symbols,))?, machine, symbols)?
-                    == cells.amount(place)
-                {
-                    true => Ok(()),
-                    false => Err(wavers(Question::call(machine, &payout, symbols))),
-                }
-            })
-        })?;
-        Ok(Some(PayoutTable {
+fn ask_table(
+    follower: &Follower,
+    heap: &Heap,
+    machine: &Bound<'_, SlotMachine>,
+) -> PyResult<Option<PayoutTable>> {
+    let py = machine.py();
+    let settings = || {
+        Ok((
+            cost_of(machine)?,
+            SlotMachine::setup(machine)?,
+            machine.getattr("payout")?,
+        ))
+    };
+    let Some((cost, setup, payout)) = follower.without_effects(py, heap, settings)? else {
+        return Ok(None);
+    };
+    let faces = Faces::of(setup.get(), machine)?;
+    if faces.combinations.count as u64 * CALL_STEPS > follower.steps() {
+        return Err(too_large(machine, Error::TooCostly(OUT_OF_STEPS.into())));
+    }
+    let mut cells = Cells::default();
+    // It ends with the error None if there is no table.
+    let asked: Result<(), Option<PyErr>> = faces.each(py, |_, symbols| {
+        let ask = || read_payout(&payout.call1((symbols,))?, machine, symbols);
+        let amount = follower.without_effects(py, heap, ask)?.ok_or(None)?;
+        Ok(cells
+            .push((None, amount))
+            .map_err(|error| too_large(machine, error))?)
+    });
+    match asked {
+        Err(error) => error.map_or(Ok(None), Err),
+        Ok(()) => Ok(Some(PayoutTable {
             table: Arc::new(faces.table(py, cost, cells)?),
             labels: Vec::new(),
-        }))
-    })
-}
-
-/// The table of a slot machine as it stands, within so many `steps`. Raises `ImpureError` unless its
-/// payout depends on the symbols alone.
-#[pyfunction]
-#[pyo3(signature = (machine, steps=u64::MAX))]
-pub fn tabulate(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutTable> {
-    if is_plain(machine)? && machine.getattr("pure")?.is_truthy()? {
-        return judge(machine, steps);
+        })),
     }
-    let studies = machine.py().import("oddsmith._functions.machines")?;
-    let table = studies.call_method1("pure_table", (machine, steps))?;
-    Ok(table.cast_into::<PayoutTable>()?.get().clone())
 }
 
 /// The core's machine behind a table or a video slot.
@@ -305,7 +281,7 @@ fn winners<'py>(
         BTreeMap::<_, Vec<_>>::new(),
     );
     if faces.combinations.count == cells.places.len() && cells.places.len() <= MAX_LISTED {
-        faces.each(machine.py(), false, |place, symbols| {
+        faces.each(machine.py(), |place, symbols| {
             winners
                 .entry(cells.amount(place))
                 .or_default()
@@ -314,25 +290,6 @@ fn winners<'py>(
         })?;
     }
     Ok(winners)
-}
-
-/// The chance that `event` is true of what the reels show.
-#[pyfunction]
-fn chance_of(machine: &Bound<'_, SlotMachine>, event: &Bound<'_, PyAny>) -> PyResult<BigRational> {
-    if SlotMachine::_overridden(machine)?.contains(&"spin") {
-        return Err(ImpureError::new_err(format!(
-            "{} overrides spin, so its reels do not say what it shows",
-            label(machine)
-        )));
-    }
-    let setup = SlotMachine::setup(machine)?;
-    let faces = Faces::of(setup.get(), machine)?;
-    let mut cells = Cells::default();
-    faces.each(machine.py(), false, |_, symbols| {
-        PyResult::Ok(cells.push((None, event.call1((symbols,))?.is_truthy()?.into()))?)
-    })?;
-    // A machine that pays 1 for the event returns its chance.
-    Ok(faces.table(machine.py(), 1, cells)?.mean_return())
 }
 
 /// The simulation of a table's machine.
@@ -344,10 +301,10 @@ fn spins_job(py: Python<'_>, table: &PayoutTable) -> Job {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PayoutTable>()?;
     module.add_function(wrap_pyfunction!(allows_penalties, module)?)?;
-    module.add_function(wrap_pyfunction!(tabulate, module)?)?;
+    module.add_function(wrap_pyfunction!(plain_table, module)?)?;
+    module.add_function(wrap_pyfunction!(pays_natively, module)?)?;
     module.add_function(wrap_pyfunction!(ask_table, module)?)?;
     module.add_function(wrap_pyfunction!(winners, module)?)?;
     module.add_function(wrap_pyfunction!(is_plain, module)?)?;
-    module.add_function(wrap_pyfunction!(chance_of, module)?)?;
     module.add_function(wrap_pyfunction!(spins_job, module)?)
 }

@@ -3,109 +3,38 @@
 use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
-use num_rational::BigRational;
 use pyo3::prelude::*;
 
 use super::play::play_once;
+use crate::bindings::code::asker::{Asker, Listed, branches};
+use crate::bindings::code::draws::Follower;
+use crate::bindings::code::heap::Heap;
 use crate::bindings::errors::ImpureError;
 use crate::bindings::exit::Inside;
 use crate::bindings::interrupt::interruptible;
 use crate::bindings::job::{Counts, call_by_call, counts};
 use crate::bindings::machine::cost_of;
-use crate::bindings::memory::probe::{Asker, Probe, Question};
 use crate::machine::Amount;
 use crate::random::Seed;
 use crate::slots::long_run::{self, MachineGraph, Play, Verdict};
 use crate::slots::sequence::{Estimate, Player, Sequence};
-use crate::states::branches::ExactChance;
-use crate::states::{Branch, Memory};
+use crate::states::Memory;
 
-/// While a machine is played call by call, its states are told apart if they hold no more values.
-const TOLD_APART: usize = 1000;
+/// While a machine is played call by call, its states are told apart if each has no more words, and
+/// all together no more different values.
+const MAX_WORDS: usize = 1000;
+const MAX_ATOMS: usize = 1_000_000;
 
-/// What a machine costs in one state of the memory.
-pub fn cost_in<'py>(
-    asker: &mut Asker<'_, 'py>,
-    machine: &Bound<'py, PyAny>,
-    memory: Memory,
-) -> PyResult<u64> {
-    asker.recall(memory)?;
-    asker.quietly(machine, || cost_of(machine))
-}
-
-/// How one play can go from one state of the memory.
-pub fn plays_in<'py>(
-    asker: &mut Asker<'_, 'py>,
-    machine: &Bound<'py, PyAny>,
-    memory: Memory,
-) -> PyResult<Vec<Branch<Amount>>> {
-    let mut chances = BTreeMap::<(Memory, Amount), f64>::new();
-    asker.follow(
-        Question::play(machine),
-        memory,
-        |_, payout, script, after| {
-            *chances.entry((after, payout.extract()?)).or_default() += script.chance();
-            Ok(())
-        },
-    )?;
-    let branch = |((memory, answer), chance)| Branch {
-        answer,
-        memory,
-        chance,
-    };
-    Ok(chances.into_iter().map(branch).collect())
-}
-
-fn play_in<'py>(
-    asker: &mut Asker<'_, 'py>,
-    machine: &Bound<'py, PyAny>,
-    memory: Memory,
-) -> PyResult<Play> {
-    Ok((
-        cost_in(asker, machine, memory)?,
-        plays_in(asker, machine, memory)?,
-    ))
-}
-
-/// One play from one state of the memory, exactly.
-#[derive(IntoPyObject)]
-struct ExactPlay {
-    cost: u64,
-    /// The chance of each state afterwards and payout.
-    chances: BTreeMap<(Memory, Amount), BigRational>,
-    /// Whether no branch was given up.
-    is_whole: bool,
-}
-
+/// Plays a machine once, and gives the payout.
 #[pyfunction]
-fn exact_play(
-    probe: &mut Probe,
-    machine: &Bound<'_, PyAny>,
-    memory: Memory,
-) -> PyResult<ExactPlay> {
-    probe.run(machine.py(), |asker| {
-        let cost = cost_in(asker, machine, memory)?;
-        let mut chances = BTreeMap::<_, ExactChance>::new();
-        asker.follow(
-            Question::play(machine),
-            memory,
-            |_, payout, script, after| {
-                chances
-                    .entry((after, payout.extract()?))
-                    .or_default()
-                    .add(script);
-                Ok(())
-            },
-        )?;
-        Ok(ExactPlay {
-            cost,
-            chances: chances
-                .into_iter()
-                .map(|(key, sum)| (key, sum.total()))
-                .collect(),
-            is_whole: asker.left_out == 0.0,
-        })
-    })
+fn payout_of_play(machine: &Bound<'_, PyAny>) -> PyResult<Amount> {
+    Ok(play_once(machine)?.0)
+}
+
+/// What `play` says of a state of the memory: the cost of a play, and its branches.
+fn ask(asker: &Asker, play: &Bound<'_, PyAny>, memory: Memory) -> PyResult<Play> {
+    let (cost, listed): (u64, Listed<Amount>) = asker.ask(play, (memory,))?;
+    Ok((cost, branches(listed)))
 }
 
 /// [`long_run::LongRun`] as a dict.
@@ -123,11 +52,13 @@ struct LongRunDict {
 
 /// The figures of a machine's long run, or None if it has several.
 #[pyfunction]
-fn solve_long_run(probe: &mut Probe, machine: &Bound<'_, PyAny>) -> PyResult<Option<LongRunDict>> {
-    probe.run(machine.py(), |asker| {
+fn solve_long_run(
+    follower: &Bound<'_, Follower>,
+    play: &Bound<'_, PyAny>,
+) -> PyResult<Option<LongRunDict>> {
+    Asker::run(follower, |asker| {
         let budget = asker.budget;
-        let Verdict::Settles(run) = long_run::solve(|at| play_in(asker, machine, at), budget)?
-        else {
+        let Verdict::Settles(run) = long_run::solve(|at| ask(asker, play, at), budget)? else {
             return Ok(None);
         };
         Ok(Some(LongRunDict {
@@ -138,7 +69,7 @@ fn solve_long_run(probe: &mut Probe, machine: &Bound<'_, PyAny>) -> PyResult<Opt
             sum_lead: run.sum_lead,
             anchor: run.anchor,
             moves: run.moves,
-            is_whole: run.is_whole && asker.left_out == 0.0,
+            is_whole: run.is_whole,
         }))
     })
 }
@@ -168,10 +99,10 @@ struct MachineStates(MachineGraph);
 #[pymethods]
 impl MachineStates {
     #[new]
-    fn new(probe: &mut Probe, machine: &Bound<'_, PyAny>) -> PyResult<Self> {
-        probe.run(machine.py(), |asker| {
+    fn new(follower: &Bound<'_, Follower>, play: &Bound<'_, PyAny>) -> PyResult<Self> {
+        Asker::run(follower, |asker| {
             let budget = asker.budget;
-            MachineGraph::whole(|at| play_in(asker, machine, at), budget).map(Self)
+            MachineGraph::whole(|at| ask(asker, play, at), budget).map(Self)
         })
     }
 
@@ -200,44 +131,41 @@ impl MachineStates {
     }
 }
 
-/// Plays a machine `n` times, call by call. `prepare` is called first, on the run's stream.
+/// Plays a machine `n` times, call by call. Its `memory` is None if not all of that can be seen.
 #[pyfunction]
 fn play_each(
-    probe: &mut Probe,
     machine: &Bound<'_, PyAny>,
-    prepare: &Bound<'_, PyAny>,
+    mut memory: Option<&Heap>,
     n: u64,
     seed: BigUint,
     progress: &Bound<'_, PyAny>,
 ) -> PyResult<(Counts, EstimateDict)> {
-    probe.run(machine.py(), |asker| {
-        let (mut sequence, mut played, mut is_small) = (Sequence::new(n), 0, true);
-        let counts = call_by_call(n, &seed, progress, |tally, _| {
-            if played == 0 {
-                prepare.call0()?;
+    let (py, mut sequence, mut played) = (machine.py(), Sequence::new(n), 0);
+    let counts = call_by_call(n, &seed, progress, |tally| {
+        played += 1;
+        let mut state = played;
+        if let Some(heap) = memory.take() {
+            match heap.fingerprint(py) {
+                Ok((fingerprint, words)) => {
+                    state = fingerprint;
+                    memory = (words <= MAX_WORDS && heap.atoms(py) <= MAX_ATOMS).then_some(heap);
+                }
+                Err(error) if error.is_instance_of::<ImpureError>(py) => {}
+                Err(error) => return Err(error),
             }
-            played += 1;
-            let mut state = played;
-            if is_small {
-                let (digest, size) = match asker.digest(None) {
-                    Err(error) if error.is_instance_of::<ImpureError>(asker.py) => (0, usize::MAX),
-                    found => found?,
-                };
-                (state, is_small) = (digest as u64, size <= TOLD_APART);
-            }
-            let (cost, payout) = (cost_of(machine)?, play_once(machine)?.0);
-            tally.costs.add(cost, 1);
-            tally.add_plays(payout, 1);
-            sequence.add(state, payout, cost);
-            Ok(())
-        })?;
-        Ok((counts, sequence.estimate().into()))
-    })
+        }
+        let (cost, payout) = (cost_of(machine)?, play_once(machine)?.0);
+        tally.costs.add(cost, 1);
+        tally.add_plays(payout, 1);
+        sequence.add(state, payout, cost);
+        Ok(())
+    })?;
+    Ok((counts, sequence.estimate().into()))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<MachineStates>()?;
-    module.add_function(wrap_pyfunction!(exact_play, module)?)?;
+    module.add_function(wrap_pyfunction!(payout_of_play, module)?)?;
     module.add_function(wrap_pyfunction!(solve_long_run, module)?)?;
     module.add_function(wrap_pyfunction!(play_each, module)?)
 }

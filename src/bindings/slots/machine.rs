@@ -15,9 +15,9 @@ use super::play::{Play, allowed, allows_penalties, read_payout, read_symbols};
 use super::setup::{Setup, read_rules};
 use super::unused_rules;
 use crate::bindings::arguments::{natural, shown, type_name};
+use crate::bindings::code::draws;
 use crate::bindings::exit;
 use crate::bindings::machine::{Machine, cost_of, label, name_of};
-use crate::bindings::memory::draws;
 use crate::bindings::pickling::{VERSION, check_argument, check_version};
 use crate::bindings::streams::{self, SharedStream, lock, read_seed};
 use crate::error::require;
@@ -309,13 +309,12 @@ impl SlotMachine {
             return Self::with_own_stream(slf, || Self::spin_with(slf, &random, setup.get()));
         }
         let Setup { reels, stops, .. } = setup.get();
-        if draws::is_scripted() {
+        if draws::is_followed() {
             let mut shown = Vec::with_capacity(reels.len());
             for ((reel, stops), faces) in reels.iter().zip(stops).zip(setup.get().faces(slf.py())?)
             {
-                let face =
-                    draws::draw(faces.len() as u64, reel.total(), |at| faces[at as usize].1)?;
-                shown.push(&stops[faces[face as usize].0]);
+                let symbol = |stop: usize| Some(stops[stop].clone_ref(slf.py()));
+                shown.push(&stops[draws::draw_stop(slf.py(), faces, reel.total(), symbol)?]);
             }
             return PyTuple::new(slf.py(), shown);
         }
@@ -364,14 +363,14 @@ impl SlotMachine {
     #[staticmethod]
     fn random(n: &Bound<'_, PyAny>) -> PyResult<BigUint> {
         let bound = natural(n, "n", 1)?;
-        if draws::is_scripted() {
+        if draws::is_followed() {
             let results = u64::try_from(&bound).unwrap_or(u64::MAX);
-            return draws::draw(results, results, |_| 1).map(BigUint::from);
+            return draws::draw_below(n.py(), results, 0).map(BigUint::from);
         }
-        Ok(streams::draw(None, |stream| match u64::try_from(&bound) {
+        streams::draw(None, |stream| match u64::try_from(&bound) {
             Ok(small) => stream.below(small).into(),
             Err(_) => stream.below_big(&bound),
-        })?)
+        })
     }
 
     /// A copy of the same class, but for the arguments given, as in `machine.replace(cost=2)`.

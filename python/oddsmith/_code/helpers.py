@@ -1,0 +1,122 @@
+"""What rewritten code calls. It finds this module among its globals, as `rewrite.HELPERS`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from .current import is_watched, solver
+from .deck import Deck, ShuffledList
+from .findings import Site, restart
+from .layouts import attributes_of
+from .loops import run
+from .luck import Followed
+from .stand_ins import identity, known
+from .unknowns import is_number
+
+__all__ = ["TypeError", "caught", "identity", "items", "known", "length", "run", "shuffled"]
+__all__ += ["summed", "tail_call"]
+
+# The user's own names may hide these.
+length, TypeError = len, TypeError  # noqa: A001
+
+
+def caught() -> None:
+    """A TypeError is about to be handled. It may be the refusal of a stand-in by compiled code."""
+    if is_watched():
+        solver().note_type_error()
+
+
+class _Lookahead:
+    """An iterator in the place of a sequence. Asking for its length fetches the next item."""
+
+    def __init__(self, iterable: Iterable[Any]) -> None:
+        self._iterator, self._count, self._item = iter(iterable), 0, None
+
+    def __len__(self) -> int:
+        for self._item in self._iterator:  # noqa: B020
+            self._count += 1
+            break
+        return self._count
+
+    def __getitem__(self, place: int) -> Any:
+        return self._item
+
+
+def items(iterable: Any) -> Any:
+    """What a `for` goes through, to be read by place."""
+    if type(iterable) is range:
+        return iterable[: sys.maxsize]
+    return iterable if type(iterable) in (list, tuple, str, ShuffledList) else _Lookahead(iterable)
+
+
+def summed(site: Site, function: Any, iterable: Any, terms: Callable[[Any], list[Any]]) -> Any:
+    """`sum(term for item in iterable for term in terms(item))`, if the `function` is `sum`."""
+    if function is not sum or not is_watched() or site in solver().findings.unrolled:
+        return function(term for item in iterable for term in terms(item))
+    sequence, place, total = items(iterable), 0, 0
+
+    def body() -> None:
+        nonlocal place, total
+        place += 1
+        for term in terms(sequence[place - 1]):
+            if type(term) is float or not is_number(term):  # `sum` has its own way with floats.
+                restart(lambda findings: findings.unrolled.add(site))
+            total += term
+
+    run(site, lambda: place < len(sequence), body, (), (), ["place"])
+    return total
+
+
+class _TailCall(NamedTuple):
+    added: Any
+    function: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    keywords: dict[str, Any]
+
+
+def tail_call(site: Site, added: Any, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
+    """`return added + function(...)`, as a loop. `added` is None if nothing is added."""
+    call: Any = _TailCall(added, function, arguments, keywords)
+    if not is_watched() or not (added is None or type(added) in (int, bool, Fraction)):
+        answer = function(*arguments, **keywords)
+        return answer if added is None else added + answer
+    if sys._getframe(2).f_code is _call.__code__:
+        return call
+    total, has_added = added or 0, added is not None
+    call = call._replace(added=None)
+
+    def body() -> int | None:
+        nonlocal call, total, has_added
+        call = _call(call)
+        if type(call) is not _TailCall:
+            return 1
+        if call.added is not None:
+            total, has_added, call = total + call.added, True, call._replace(added=None)
+        return None
+
+    run(site, lambda: True, body, (), (), ["call"])
+    return total + call if has_added else call
+
+
+def _call(call: _TailCall) -> Any:
+    return call.function(*call.arguments, **call.keywords)
+
+
+def shuffled(shuffle: Any, get: Callable[[Any], Any], owner: object = None) -> Any:
+    """Shuffles the list `get(None)`, and gives what its variable is to hold. If it is an attribute of
+    the `owner`, that is set here. Only a list that nothing else holds can become a deck."""
+    box = [get(None)]
+    is_ours = getattr(shuffle, "__func__", None) is Followed.shuffle and is_watched()
+    if is_ours and type(box[0]) is list and solver().may_deal_lazily():
+        holders = sys.getrefcount(box[0]) - 2 - solver().saved_references(id(box[0]))
+        attributes = attributes_of(owner) or {}
+        names = [name for name, value in attributes.items() if value is box[0]]
+        if holders == 1 and (owner is None or names):
+            deck = Deck.of(box[0], len(box[0]))
+            attributes.update(dict.fromkeys(names, deck))
+            return deck
+    shuffle(box[0])
+    return box[0]

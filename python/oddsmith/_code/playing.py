@@ -1,0 +1,228 @@
+"""Plays users' code call by call, for `simulate`. Its luck comes from the simulation's seed."""
+
+from __future__ import annotations
+
+import copy
+import io
+import random
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
+
+from .. import _core
+from .._core import Casino, Halted, Heap, SlotMachine, Visit
+from .allowed import package_of
+from .casinos import House
+from .findings import Findings, refuse
+from .layouts import Global, Setting
+from .luck import Replayed, refuse_seeding
+from .reach import Reach
+from .session import Session, reach_of, run
+from .stand_ins import Role, StandIn
+from .swaps import Swaps
+from .tripwires import KEEP_PLAIN
+
+Found = TypeVar("Found")
+Progress = Callable[[int], None]
+
+#: Visits, and attempts in each, from which the length of a simulation is guessed.
+TRIAL_VISITS, TRIAL_ATTEMPTS = 8, 20_000
+
+
+class _Rewindable:
+    """In place of an iterator: its `place` in the items of a copy is state like any other."""
+
+    def __init__(self, fetch: Callable[[int], Any]) -> None:
+        self.fetch, self.place = fetch, 0
+
+    def __iter__(self) -> _Rewindable:
+        return self
+
+    def __next__(self) -> Any:
+        self.place += 1
+        return self.fetch(self.place - 1)
+
+
+def _fetcher(iterator: Iterator[Any]) -> Callable[[int], Any]:
+    items: list[Any] = []
+
+    def fetch(place: int) -> Any:
+        items.extend(islice(iterator, max(0, place + 1 - len(items))))
+        if place >= len(items):
+            raise StopIteration
+        return items[place]
+
+    return fetch
+
+
+class _Spent(Role):
+    """In place of an iterator that cannot be copied."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def value(self) -> Any:
+        refuse(f"uses up `{self._name}`, which cannot be put back", KEEP_PLAIN, ValueError)
+
+
+class _PlayingSwaps(Swaps):
+    viewed = frozenset({*(Swaps.viewed or ()), "numpy", "numpy.random"})
+
+    def __init__(self, reach: Reach) -> None:
+        self.iterators: list[_Rewindable] = []
+        super().__init__(reach, Replayed())
+
+    def known_objects(self) -> list[tuple[object, object]]:
+        pairs = super().known_objects()
+        if numpy := sys.modules.get("numpy.random"):
+
+            def default_rng(seed: object = None) -> Any:
+                if seed is not None:
+                    refuse_seeding()
+                return numpy.default_rng(self.generator.getrandbits(128))
+
+            pairs += [
+                (numpy.seed, lambda seed=None: refuse_seeding()),
+                (numpy.default_rng, default_rng),
+            ]
+        return pairs
+
+    def special(self, value: Any, name: str) -> Any:
+        is_foreign = self.reach.layouts.of(value) is self.reach.layouts.foreign
+        if not is_foreign or not isinstance(value, Iterator) or isinstance(value, io.IOBase):
+            return super().special(value, name)
+        shared = {address: it for address, it in self.reach.objects.items() if it is not value}
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter(
+                    "ignore", DeprecationWarning
+                )  # Python 3.14 drops these copies.
+                self.iterators.append(_Rewindable(_fetcher(copy.deepcopy(value, shared))))
+        except TypeError:
+            return StandIn(_Spent(name))
+        self.reach.layouts.codec.fix(self.iterators[-1].fetch)
+        return self.iterators[-1]
+
+
+def _generators(reach: Reach) -> list[Any]:
+    """The generators in reach that are not swapped: numpy's, and those of the user's own classes."""
+    kinds: list[type] = [random.Random]
+    objects = [getattr(it, "__self__", it) if callable(it) else it for it in reach.objects.values()]
+    names = (getattr(it, "__name__", "") for it in objects if type(it) is type(sys))
+    if any(name.startswith("numpy") for name in names) or "numpy" in map(
+        package_of, map(type, objects)
+    ):
+        import numpy.random
+
+        kinds += [numpy.random.RandomState, numpy.random.Generator]
+        objects.append(numpy.random.mtrand._rand)
+    found = (it for it in objects if issubclass(type(it), tuple(kinds)))
+    return list(
+        {id(it): it for it in found if package_of(type(it)) not in ("random", "oddsmith")}.values()
+    )
+
+
+def _state_of(generator: Any) -> Setting:
+    if isinstance(generator, random.Random):
+        return Setting(generator.getstate, generator.setstate)
+    if hasattr(generator, "bit_generator"):
+        return Setting.attribute(generator.bit_generator, "state")
+    return Setting(partial(generator.get_state, legacy=False), generator.set_state)
+
+
+class Playing(Session):
+    swaps: _PlayingSwaps
+    #: All that the code can change, as it stood at first.
+    heap: Heap
+
+    def __init__(self, parts: Sequence[Any], findings: Findings) -> None:
+        super().__init__(parts, findings, reach_of([*parts, *findings.modules], any_global=True))
+        self._generators = _generators(self.reach)
+        self.swaps = _PlayingSwaps(self.reach)
+
+    def settings(self) -> list[Global | Setting]:
+        return [*super().settings(), *map(_state_of, self._generators)]
+
+    def install(self) -> None:
+        super().install()
+        reach = self.reach
+        ignored = reach.fixed_globals() | reach.only_trusted
+        objects = [it for address, it in reach.objects.items() if address not in ignored]
+        self.heap = Heap(self.layouts.codec, [*objects, *self.swaps.iterators])
+
+    def seed(self, seed: int, block: int = 0) -> None:
+        source = self.swaps.generator
+        source.start(f"{seed} {block}")
+        for generator in self._generators:
+            if hasattr(generator, "bit_generator"):
+                bits = generator.bit_generator
+                bits.state = type(bits)(source.getrandbits(128)).state
+            else:
+                generator.seed(source.getrandbits(32))
+
+    def sees_all_state(self) -> bool:
+        """False if a library's object in reach may hold some."""
+        objects, layouts = self.reach.objects.values(), self.layouts
+        foreign = (it for it in objects if layouts.of(it) is layouts.foreign and not callable(it))
+        generators = set(map(id, self._generators))
+        return all(id(it) in generators or self.swaps.of(it) is not it for it in foreign)
+
+    def check(self) -> None:
+        """Stops if the code was told to, and caught that."""
+        if self.is_halted:
+            raise Halted
+
+
+def play(parts: Sequence[Any], work: Callable[[Playing], Found]) -> Found:
+    findings = Findings()
+    return run(lambda: Playing(parts, findings), work)
+
+
+def play_each(
+    machine: SlotMachine, n: int, seed: int, progress: Progress
+) -> tuple[_core._Counts, _core._Estimate]:
+    """One unbroken sequence of plays."""
+
+    def work(session: Playing) -> tuple[_core._Counts, _core._Estimate]:
+        session.seed(seed)
+        memory = session.heap if session.sees_all_state() else None
+        return _core.play_each(machine, memory, n, seed, progress)
+
+    return play([machine], work)
+
+
+def visit_each(house: House, n: int, seed: int, progress: Progress) -> _core._Counts:
+    def work(session: Playing) -> _core._Counts:
+        session.seed(seed)
+        strategy = None if house.strategy is None else session.parts[-1]
+        machines, renew = list(house.machines), session.heap.restore
+        return _core.visit_each(machines, strategy, house.settings, renew, n, seed, progress)
+
+    return play(house.parts, work)
+
+
+def fresh_visits(casino: Casino, seeds: Sequence[int]) -> list[Visit]:
+    """A visit for each seed, each from the state as it stands."""
+
+    def work(session: Playing) -> list[Visit]:
+        strategy = None if casino.strategy is None else session.parts[-1]
+        own, visits = casino.replace(strategy=strategy), []
+        for seed in seeds:
+            session.heap.restore()
+            session.seed(seed)
+            visits.append(own.visit(seed))
+        return visits
+
+    return play(House.of(casino).parts, work)
+
+
+def guess_attempts(house: House, n: int) -> int:
+    """About how many attempts `n` visits make in all, from a few."""
+    most = min(house.settings["max_attempts"] or TRIAL_ATTEMPTS, TRIAL_ATTEMPTS)
+    brief = House(house.machines, house.strategy, house.settings | {"max_attempts": most})
+    visits = min(n, TRIAL_VISITS)
+    lengths = visit_each(brief, visits, 0, lambda done: None)["lengths"]
+    return n * sum((length + 1) * times for length, times in lengths.items()) // visits

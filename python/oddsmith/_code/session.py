@@ -1,0 +1,190 @@
+"""Runs users' code in place with its luck and output swapped, and then puts everything back."""
+
+from __future__ import annotations
+
+import builtins
+import sys
+import threading
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from types import FunctionType, ModuleType
+from typing import Any, TypeVar
+
+from .._core import (
+    GameSpinner,
+    Halted,
+    Heap,
+    ImpureError,
+    Machine,
+    TooCostlyError,
+    is_followed,
+    name_of,
+    printable,
+    take_reason,
+)
+from .allowed import Ownership
+from .bytecode import mentions
+from .current import LOCK, SESSIONS
+from .findings import Findings, Restart, is_ours, refuse, restart
+from .layouts import MODULE, Global, Layouts, Setting
+from .reach import Reach
+from .swaps import Swaps
+from .watchdog import SECONDS, Watchdog
+
+Found = TypeVar("Found")
+Kind = TypeVar("Kind", bound="Session")
+
+
+def who(part: object) -> str:
+    """What messages call a machine or a function."""
+    if isinstance(part, Machine):
+        return printable(name_of(part))
+    name = getattr(part, "__name__", "<lambda>")
+    return "the function" if name == "<lambda>" else printable(name)
+
+
+def listed(names: Iterable[str]) -> str:
+    shown = [f"`{printable(name)}`" for name in names]
+    *most, last = shown if len(shown) <= 4 else [*shown[:3], f"{len(shown) - 3} more"]
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def warn(message: str) -> None:
+    """Warns at the line that called oddsmith."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and is_ours(frame):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, stacklevel=level)
+
+
+def reach_of(roots: Sequence[object], *, any_global: bool = False) -> Reach:
+    reach = Reach(roots, Layouts(Ownership(roots)), any_global=any_global)
+    has_spinner = any(type(it) is GameSpinner for it in reach.objects.values()) or (
+        id(GameSpinner) in reach.objects or "GameSpinner" in reach.loaded
+    )
+    reads_run = reach.has_computed_names or not reach.loaded.isdisjoint(
+        ("current_run", "last_spin")
+    )
+    if has_spinner and reads_run:
+        reach = Reach(roots, reach.layouts.with_runs(), any_global=any_global)
+    for value in reach.metadata:
+        reach.layouts.codec.fix(value)
+    return reach
+
+
+class Session:
+    """One run of a game's `parts`. Inside it, they are found in `self.parts`."""
+
+    swaps: Swaps
+
+    def __init__(self, parts: Sequence[Any], findings: Findings, reach: Reach) -> None:
+        self.parts, self.findings, self.reach = list(parts), findings, reach
+        self.layouts, self.thread = reach.layouts, threading.get_ident()
+        #: What messages call the part that is running.
+        self.subject = who(parts[-1])
+        #: Whether the code has been told to stop for good.
+        self.is_halted = False
+        self._import = builtins.__import__
+
+    def progress(self) -> object:
+        """Something that changes while one call of the user's is rightly taking long."""
+        return None
+
+    def note_type_error(self) -> None:
+        """The user's code has met a TypeError."""
+
+    def settings(self) -> list[Global | Setting]:
+        """What must be put back besides the objects in reach."""
+        found: list[Global | Setting] = [Global(vars(builtins), "__import__")]
+        for value in self.reach.objects.values():
+            if type(value) is FunctionType and value.__defaults__:
+                found.append(Setting.attribute(value, "__defaults__"))
+            elif type(value) is GameSpinner:
+                found.append(Setting(partial(_spinner_state, value), value.__setstate__))
+        return found
+
+    def install(self) -> None:
+        self.swaps.install()
+        self.parts = [self.swaps.of(part, self.subject) for part in self.parts]
+        if any(mentions(function.__code__).imports for function in self.reach.functions):
+            self._namespaces = {id(function.__globals__) for function in self.reach.functions}
+            builtins.__import__ = self._swapping_import
+
+    def _swapping_import(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> Any:
+        module: ModuleType = self._import(name, globals, locals, fromlist, level)
+        if threading.get_ident() != self.thread or id(globals) not in self._namespaces:
+            return module
+        if self.layouts.of(module) is MODULE and id(module) not in self.reach.objects:
+            restart(lambda findings: findings.modules.append(module))
+        return self.swaps.of(module)
+
+    def explain(self, error: Exception, is_reason: bool) -> Exception:
+        """What to raise for an error. It `is_reason` if oddsmith halted the code with it."""
+        if is_reason and type(error) is ImpureError:
+            return ImpureError(f"{self.subject} is impure: {error}")
+        if is_reason and type(error) is ValueError:
+            return ValueError(f"{self.subject} has no odds: {error}")
+        return error
+
+    def finish(self) -> None:
+        """Makes the last checks of a run that went well."""
+
+    def _run(self: Kind, work: Callable[[Kind], Found], seconds: float | None) -> Found:
+        watchdog = Watchdog(self.progress, lambda: self.is_halted, seconds)
+        try:
+            try:
+                watchdog.start()
+                self.install()
+                found = work(self)
+                self.finish()
+            finally:
+                watchdog.stop()
+        except (Halted, Exception) as raised:
+            error = raised
+        except BaseException:
+            take_reason()
+            raise
+        else:
+            error = None
+        if (reason := take_reason()) is None and watchdog.has_fired:
+            watchdog.stop()
+            if watchdog.is_late:
+                raise TooCostlyError("it takes too long")
+            raise NeverReturns(
+                f"{self.subject} has not returned after {SECONDS} s; look for a loop that never ends"
+            )
+        if (cause := reason or error) is None:
+            return found
+        assert isinstance(cause, Exception)
+        raise self.explain(cause, reason is not None)
+
+
+class NeverReturns(TooCostlyError):
+    """One call took so long that playing call by call is no way out."""
+
+
+def _spinner_state(spinner: GameSpinner) -> Any:
+    return spinner.__reduce__()[2]
+
+
+def run(
+    start: Callable[[], Kind], work: Callable[[Kind], Found], seconds: float | None = None
+) -> Found:
+    """What `work` finds in a session. A new one is started whenever the findings have grown."""
+    if is_followed():
+        refuse("solves or simulates a game", "do that before, and use the figure")
+    with LOCK:
+        while True:
+            session = start()
+            objects = [*session.reach.objects.values(), *session.settings()]
+            original = Heap(session.layouts.codec, objects)
+            try:
+                SESSIONS.append(session)
+                return original.around(partial(session._run, work, seconds))  # type: ignore[no-any-return]
+            except Restart as signal:
+                signal.learn(session.findings)
+            finally:
+                SESSIONS[:] = [it for it in SESSIONS if it is not session]

@@ -1,0 +1,344 @@
+"""A session that follows users' code down every branch, within a budget of steps."""
+
+from __future__ import annotations
+
+import inspect
+import reprlib
+import sys
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import is_dataclass
+from types import CodeType, FunctionType
+from typing import Any, TypeVar
+
+from .._core import (
+    Follower,
+    Heap,
+    ImpureError,
+    TooCostlyError,
+    drawn,
+    printable,
+    without_luck,
+)
+from . import helpers
+from .bytecode import mentions, nested
+from .chains import LEFT_OUT, Chance, Gain
+from .findings import Findings, Hiding, Level, NoStates, Restart, Site, Unsavable, refuse, restart
+from .layouts import ABSENT, CLASS, FUNCTION, Global, Setting
+from .memory import Binding, Holders, Memory
+from .output import Formatted, check_formatted
+from .rewrite import HELPERS
+from .session import Session, listed, reach_of, run
+from .source import Source, source_of
+from .swaps import SolvingSwaps
+from .tripwires import KEEP_PLAIN
+from .unknowns import Unknown
+
+Found = TypeVar("Found")
+Role = TypeVar("Role", bound=Unknown)
+
+#: The most steps for one exact figure.
+LIMIT = 20_000_000_000
+#: Steps for starting again, and for a branch with the saving of its state.
+RESTART_STEPS, BRANCH_STEPS = 1_000_000, 8000
+#: Only a branch with so many draws is cut short for being unlikely.
+LONG_BRANCH = 64
+#: These lead to objects that the walk has not seen.
+_BACK_DOORS = frozenset({"__globals__", "__builtins__", "__subclasses__", "f_globals", "f_back"})
+
+
+def check_declared(parts: Iterable[tuple[str, object]]) -> None:
+    for name, part in parts:
+        if not getattr(part, "pure", True):
+            raise ImpureError(f"{name} is impure: it sets pure = False")
+
+
+def solve(
+    parts: Sequence[Any],
+    work: Callable[[Solver], Found],
+    steps: int,
+    *,
+    negligible: float,
+    seconds: float | None = None,
+    findings: Findings | None = None,
+) -> Found:
+    """What `work` finds out about the `parts`. States whose chance is `negligible` are left out."""
+    findings, solver = findings or Findings(), None
+
+    def start() -> Solver:
+        nonlocal solver
+        left = steps if solver is None else max(0, solver.follower.steps - RESTART_STEPS)
+        solver = Solver(parts, findings, left, negligible)
+        return solver
+
+    return run(start, work, seconds)
+
+
+class Solver(Session):
+    def __init__(self, parts: Sequence[Any], findings: Findings, steps: int, negligible: float):
+        super().__init__(parts, findings, reach_of([*parts, *findings.modules]))
+        self.swaps, self.negligible = SolvingSwaps(self.reach), negligible
+        self.follower = Follower(
+            steps, LONG_BRANCH, negligible, LEFT_OUT, self._look_for_sites, self._undo_changes
+        )
+        #: The memory between calls, and then that of each loop which is being solved.
+        self.memories: list[Memory] = []
+        #: The loop whose test is running.
+        self.testing: Site | None = None
+        self.is_trusting = self.is_printing = self._has_stand_ins = False
+        self.formatted: list[Formatted] = []
+        #: An exception that left a loop, and the draws of that pass.
+        self.last_pass: tuple[Exception | None, list[Any]] = None, []
+        #: Why the loop at a file and line is unrolled.
+        self.unsolved: dict[tuple[str, int], str] = {}
+        self._unknowns: dict[Hashable, Any] = {}
+        self._tables: dict[Gain, tuple[list[int], list[Chance]]] = {}
+        self._originals = {function: function.__code__ for function in self.reach.functions}
+        #: The function that each code is part of, and the lines that are known to draw.
+        self._code: dict[int, FunctionType] = {}
+        self._drawing: set[tuple[int, int]] = set()
+
+    @property
+    def memory(self) -> Memory:
+        return self.memories[-1]
+
+    def progress(self) -> int:
+        return self.follower.steps
+
+    def settings(self) -> list[Global | Setting]:
+        codes = [Setting.attribute(function, "__code__") for function in self._originals]
+        namespaces = {id(it.__globals__): it.__globals__ for it in self._originals}
+        return [*super().settings(), *codes, *(Global(it, HELPERS) for it in namespaces.values())]
+
+    def install(self) -> None:
+        if doors := self.reach.loaded & _BACK_DOORS:
+            raise ImpureError(
+                f"{self.subject} is impure: it uses {listed(doors)}; name the variable"
+            )
+        super().install()
+        self._rewrite()
+
+    def _rewrite(self) -> None:
+        findings, generated = self.findings, self._generated_methods()
+        files = {file for file, _, _ in findings.sites}
+        for function, code in self._originals.items():
+            is_guarded = findings.is_guarded and mentions(code).needs_guards
+            if is_guarded or (code.co_filename in files and _may_have_sites(code)):
+                source = source_of(function, code)
+                rewritten = source and source.rewritten(findings.sites, findings.is_guarded)
+                if rewritten:
+                    function.__code__, function.__globals__[HELPERS] = rewritten, helpers
+                elif is_guarded and not (function in generated or self._is_trusted(function)):
+                    findings.hiding = Hiding.NONE
+            self._code.update(dict.fromkeys(map(id, nested(function.__code__)), function))
+
+    def _is_trusted(self, value: object) -> bool:
+        return id(value) in self.reach.only_trusted
+
+    def _generated_methods(self) -> list[object]:
+        """Those of dataclasses have no source, and use `is` only on classes and on a marker."""
+        classes = (it for it in self.reach.objects.values() if self.layouts.of(it) is CLASS)
+        methods = (it for kind in classes if is_dataclass(kind) for it in vars(kind).values())
+        functions = (it for it in methods if type(it) is FunctionType)
+        return [it for it in functions if it.__code__.co_filename == "<string>"]
+
+    def constants(self) -> list[object]:
+        """The user's functions, classes and modules."""
+        objects = self.reach.objects.values()
+        return [
+            it
+            for it in objects
+            if self.layouts.of(it) in (FUNCTION, CLASS) or type(it) is type(sys)
+        ]
+
+    def begin(self, ignored: Iterable[int] = ()) -> Memory:
+        """Makes the memory between calls, of all objects but those at the `ignored` addresses."""
+        reach, findings = self.reach, self.findings
+        ignored = {*ignored, *reach.only_trusted, *reach.duplicates()}
+        objects = [it for address, it in reach.objects.items() if address not in ignored]
+        holders = Holders(self, objects, reach.cell_names())
+        hidden = (it for it, level in findings.levels.items() if level is not Level.KEPT)
+        variables = [it for it in hidden if it.scope is None and findings.hiding]
+        memory = Memory(self, None, [it for each in variables for it in holders.bindings(each)])
+        if not reach.has_computed_names:
+            _shadow_defaults(holders, memory.bindings)
+        counts = reach.holders()
+        memory.hide(lambda binding: counts[id(binding.get())] == 1)
+        fixed = reach.fixed_globals()
+        for address in ignored:
+            if address in reach.objects:
+                self.layouts.codec.fix(reach.objects[address])
+        memory.watch(
+            Heap(self.layouts.codec, [it for it in objects if id(it) not in fixed]), holders
+        )
+        self.memories = [memory]
+        return memory
+
+    def unread_settings(self, machine: Any) -> set[int]:
+        """The addresses of a machine's reels, if no code has a way to them. They are often large,
+        and would be looked through after every call."""
+        reach, counts = self.reach, self.reach.holders()
+        reels = inspect.getattr_static(machine, "reels")
+        if reach.has_computed_names or type(reels) not in (list, tuple) or "reels" in reach.loaded:
+            return set()
+        inside = Counter(map(id, reels))
+        if counts[id(reels)] > 1 or any(counts[it] > times for it, times in inside.items()):
+            return set()
+        return {id(reels), *(id(it) for it in reels if type(it) in (list, dict))}
+
+    def without_stand_ins(self, result: object) -> object:
+        """A copy of a result that has values in place of stand-ins."""
+        try:
+            return self.memories[0].heap.copy(result)
+        except Unsavable:
+            return result
+
+    def unknown(self, kind: type[Role], *description: Any) -> Role:
+        """The one stand-in's role that has this description."""
+        if (role := self._unknowns.get((kind, description))) is None:
+            role = self._unknowns[kind, description] = kind(*description)
+            self._has_stand_ins = True
+        return role  # type: ignore[no-any-return]
+
+    def may_deal_lazily(self) -> bool:
+        if self.findings.hiding < Hiding.ALL or self.is_trusting:
+            return False
+        if not self.findings.is_guarded:
+            restart(lambda findings: setattr(findings, "is_guarded", True))
+        self._has_stand_ins = True
+        return True
+
+    def note_type_error(self) -> None:
+        if self._has_stand_ins:
+            restart(Findings.hide_less)
+
+    def saved_references(self, address: int) -> int:
+        """How many references the memories of loops hold to the object at an address."""
+        loops = self.memories[1:]
+        in_lists = sum(id(it) == address for memory in loops for it in memory.holders.objects)
+        return in_lists + sum(memory.heap.references(address) for memory in loops)
+
+    def table_of(self, gain: Gain) -> tuple[list[int], list[Chance]]:
+        """Its values and their chances. One more chance may follow, of all that was left out."""
+        if gain not in self._tables:
+            table, left_out = gain.table(self.negligible, self.follower.steps)
+            self._tables[gain] = list(table), [*table.values(), *([left_out] if left_out else [])]
+        return self._tables[gain]
+
+    def branches(self, call: Callable[[], Any], exact: bool = True) -> list[tuple[Any, Any]]:
+        """Each different answer of a call, with its chance."""
+        return self.follower.follow(call, BRANCH_STEPS + 4 * self.memory.heap.size, exact)
+
+    def outcomes(self, state: int, call: Callable[[], Any], exact: bool) -> list[tuple[Any, Any]]:
+        """Follows a call from a state of the memory. Its answers are paired with the state after
+        it, but for `ENDLESS` and `LEFT_OUT`."""
+        memory = self.memories[0]
+
+        def branch() -> tuple[Any, int]:
+            memory.load(state)
+            try:
+                answer = call()
+            except Exception as error:
+                self._add_draws(error)
+                raise
+            return answer, memory.save()
+
+        return self.branches(branch, exact)
+
+    def ask(self, call: Callable[[], Found], what: str) -> Found:
+        """The answer of a call that may not draw."""
+        if not (answer := without_luck(call)):
+            refuse(f"draws to work out {what}", "keep that in an attribute")
+        return answer[0]  # type: ignore[no-any-return]
+
+    def _add_draws(self, error: Exception) -> None:
+        def shown(draws: list[Any]) -> str:
+            return ", ".join(reprlib.repr(it) for it in draws[-20:] if it is not None)
+
+        self.is_printing = True
+        failed, in_loop = self.last_pass
+        parts = [shown(drawn()), shown(in_loop) if failed is error else ""]
+        self.is_printing = False
+        if any(parts):
+            before, last = parts
+            words = [before, f"in the last pass through the loop {last}" if last else ""]
+            note = printable(f"The draws that led to this: {', and '.join(filter(None, words))}")
+            error.__notes__ = [*getattr(error, "__notes__", ()), note]  # type: ignore[attr-defined, unused-ignore]
+            if sys.version_info < (3, 11) and error.__context__ is None:  # It shows no notes.
+                error.__context__ = Exception(note)
+
+    def _undo_changes(self) -> bool:
+        is_harmless = self.memories[0].save() == 0
+        self.memories[0].load(0)
+        return is_harmless
+
+    def _look_for_sites(self) -> None:
+        """Starts again if a draw is inside a site that has not been rewritten."""
+        frame, sites = sys._getframe(1), set[Site]()
+        while frame.f_back and frame.f_code is not Solver.branches.__code__:
+            place = id(frame.f_code), frame.f_lasti
+            if place[0] in self._code and place not in self._drawing:
+                self._drawing.add(place)
+                sites.update(self._sites_at(self._code[place[0]], frame.f_lineno))
+            frame = frame.f_back
+        if not sites <= self.findings.sites:
+            restart(lambda findings: findings.sites.update(sites))
+
+    def _sites_at(self, function: FunctionType, line: int) -> list[Site]:
+        code = self._originals[function]
+        if not _may_have_sites(code):
+            return []
+        source: Source | None = source_of(function, code)
+        if source is None:
+            self.unsolved[code.co_filename, code.co_firstlineno] = "its source cannot be found"
+            return []
+        return [site for site, last_line in source.sites.items() if site[1] <= line <= last_line]
+
+    def finish(self) -> None:
+        check_formatted()
+
+    def explain(self, error: Exception, is_reason: bool) -> Exception:
+        lines = {(it.frame.f_code.co_filename, it.line) for it in self.formatted}
+        if lines and not isinstance(error, Restart):
+            return Restart(lambda findings: findings.reads.update(lines))
+        if isinstance(error, TypeError) and not is_reason and self._has_stand_ins:
+            return Restart(Findings.hide_less)
+        if isinstance(error, Unsavable):
+            return ImpureError(
+                f"{self.subject} is impure: it keeps {error} from call to call, which cannot be "
+                f"saved; {KEEP_PLAIN}"
+            )
+        if isinstance(error, TooCostlyError) and self.memories:
+            return NoStates(f"{self.subject} is too costly to follow: {error}{self._advice()}")
+        return super().explain(error, is_reason)
+
+    def _advice(self) -> str:
+        memory = max(self.memories, key=lambda it: it.states)
+        advice = ". To have fewer branches, draw in a loop, and keep only what the answer needs"
+        if memory.states > LONG_BRANCH and (names := memory.busiest_variables()):
+            advice = (
+                f", after {memory.states:,} states, in which {listed(names[:1])} has the most "
+                "values. Keep less in it: a count or a set in place of a list, only the last few "
+                "items, or a limit on what grows"
+            )
+        for (_, line), why in list(self.unsolved.items())[:1]:
+            advice += f". The code at line {line} was unrolled, since {why}"
+        return advice
+
+
+def _may_have_sites(code: CodeType) -> bool:
+    found = mentions(code)
+    names = {"shuffle", *(it.co_name for it in nested(code))}
+    return found.loops or not found.loaded.isdisjoint(names)
+
+
+def _shadow_defaults(holders: Holders, bindings: list[Binding]) -> None:
+    """An attribute that starts as its class's, as after `plays = 0`, starts as the object's own.
+    Otherwise the first play would lead to another state only by assigning it."""
+    for binding in (it for it in bindings if it.get() is ABSENT):
+        owner, attribute = binding.variable[1:]
+        for holder in holders.by_owner[owner]:
+            inherited = (vars(kind).get(attribute, ABSENT) for kind in type(holder).__mro__)
+            default = next((it for it in inherited if it is not ABSENT), ABSENT)
+            if not isinstance(holder, type) and type(default) in (int, float, str, tuple):
+                vars(holder).setdefault(attribute, default)

@@ -1,0 +1,78 @@
+"""Stops a call that never returns, from another thread."""
+
+from __future__ import annotations
+
+import sys
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from types import FrameType
+
+from .._core import Halted
+from .findings import is_ours
+
+#: The processor time for which one call may run without a sign of progress.
+SECONDS = 5
+_TICK = 0.05
+
+
+class Watchdog:
+    """Raises `Halted` on the thread that enters it, until that thread leaves it.
+
+    It does so once a call of the user's has run for too long with the same `progress()`, once so
+    many `seconds` have passed in all, or if the code goes on though it `is_halted()`.
+    """
+
+    def __init__(
+        self, progress: Callable[[], object], is_halted: Callable[[], bool], seconds: float | None
+    ) -> None:
+        self._progress, self._is_halted = progress, is_halted
+        self._deadline = None if seconds is None else time.monotonic() + seconds
+        self._is_over, self._lock = threading.Event(), threading.Lock()
+        self._watched, self._base = threading.get_ident(), sys._getframe(1)
+        self._thread = threading.Thread(target=self._watch, name="oddsmith watchdog", daemon=True)
+        self.has_fired = self.is_late = False
+
+    def start(self) -> None:
+        with suppress(RuntimeError):  # In a browser there are no threads.
+            self._thread.start()
+
+    def stop(self) -> None:
+        with self._lock:
+            self._is_over.set()
+            if self.has_fired:
+                self._interrupt(None)
+        if self._thread.ident is not None:
+            self._thread.join()
+
+    def _call(self) -> FrameType | None:
+        """The outermost call of the user's. None while the core is solving a chain for it."""
+        frame: FrameType | None = sys._current_frames().get(self._watched)
+        if frame is None or frame.f_globals.get("__name__") == "oddsmith._code.chains":
+            return None
+        outermost = None
+        while frame is not None and frame is not self._base:
+            outermost = outermost if is_ours(frame) else frame
+            frame = frame.f_back
+        return outermost
+
+    def _watch(self) -> None:
+        last, since, ticks_halted = None, time.process_time(), 0
+        while not self._is_over.wait(_TICK):
+            call = self._call()
+            if (now := (call, self._progress())) != last or call is None:
+                last, since = now, time.process_time()
+            self.is_late = self._deadline is not None and time.monotonic() > self._deadline
+            ticks_halted = ticks_halted + 1 if call and self._is_halted() else 0
+            is_stuck = ticks_halted > 2 or time.process_time() - since > SECONDS
+            with self._lock:
+                if call and (is_stuck or self.is_late) and not self._is_over.is_set():
+                    self.has_fired = True
+                    self._interrupt(Halted)
+
+    def _interrupt(self, error: type[BaseException] | None) -> None:
+        import ctypes
+
+        raised = ctypes.py_object() if error is None else ctypes.py_object(error)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._watched), raised)
