@@ -15,7 +15,7 @@ INTRODUCTION = """\
 Every public name, with the text that `help()` shows. `scripts/reference.py` makes this page.
 """
 # Users get these from other calls, so their constructors are not shown.
-RETURNED = re.compile(r"\w+(Odds|Sample|Error)|Machine|Room|Picture|Visit|Win|Round|Step|Prize")
+RETURNED = re.compile(r"\w*(Odds|Sample|Error)|Machine|Room|Picture|Visit|Win|Round|Step|Prize")
 
 
 def signature(value: Any) -> str:

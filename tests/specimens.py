@@ -1,5 +1,6 @@
 """One object of every kind that users can store, and what each looks like from outside."""
 
+import random
 from fractions import Fraction
 
 import oddsmith
@@ -76,6 +77,38 @@ def played(game):
     return game
 
 
+def is_six():
+    return random.randint(1, 6) == 6
+
+
+def rolls_to_a_six():
+    rolls = 1
+    while not is_six():
+        rolls += 1
+    return rolls
+
+
+def mixed_results():
+    return random.choice(["win", "win", None, -1, 0.5, ("a", 1)])
+
+
+def may_never_end():
+    is_stuck = is_six()
+    while is_stuck or not is_six():
+        pass
+    return 1
+
+
+def function_results():
+    functions = {"yes or no": is_six, "count": rolls_to_a_six, "mixed": mixed_results}
+    return {
+        **{f"{name} odds": solve(each) for name, each in functions.items()},
+        **{f"{name} sample": simulate(each, 100, seed=1) for name, each in functions.items()},
+        "given odds": solve(mixed_results).given(lambda result: result in (-1, 0.5)),
+        "endless function odds": solve(may_never_end),
+    }
+
+
 def game_files():
     return {
         "slot": SlotMachine(WEIGHTED, rules=RULES, cost=2, name="Weighted"),
@@ -149,6 +182,7 @@ def specimens():
         "PrizeOdds": solve(SMA()).prizes[2],
         **{f"{name} odds": solve(game) for name, game in games.items()},
         **{f"{name} sample": simulate(game, 100, seed=1) for name, game in games.items()},
+        **function_results(),
     }
 
 
@@ -165,6 +199,8 @@ def outside(value):
     if callable(value):
         return [value(reserve) for reserve in range(15)]
     names = {*dir(value), *getattr(value, "_figures", ())}
+    if isinstance(value, oddsmith.Odds | oddsmith.Sample):
+        names = set(filter(value._has, names))  # Words have no mean.
     public = [name for name in sorted(names) if not name.startswith("_") and hasattr(value, name)]
     parts = {name: getattr(value, name) for name in public}
     seen = {n: outside(part) for n, part in parts.items() if n == "strategy" or not callable(part)}

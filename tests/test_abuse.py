@@ -21,7 +21,7 @@ import pytest
 from games import VIDEO, Lucky, coin
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from specimens import HALL, RULES, WEIGHTED, WIZARD, outside, specimens
+from specimens import HALL, RULES, WEIGHTED, WIZARD, is_six, outside, specimens
 
 pytestmark = [
     pytest.mark.filterwarnings(
@@ -253,7 +253,15 @@ def test_any_one_wrong_value_gets_a_clear_error_or_works(name):
 def test_so_does_one_in_a_plot(name):
     right = {"machine": o.SMA(), "casino": o.Casino([coin()], tokens=2, goal=5), "seed": 1}
     right |= {"spinner": o.GameSpinner(3), "world": o.World(o.Girl(7, HALL))}
-    right |= {"n": 9, "spins": 9, "visits": 2, "sample": None, "of": 1, "ax": None}
+    right |= {
+        "n": 9,
+        "spins": 9,
+        "visits": 2,
+        "sample": None,
+        "of": 1,
+        "ax": None,
+        "function": is_six,
+    }
     draw = getattr(o.plot, name)
     arguments = {key: right[key] for key in inspect.signature(draw).parameters}
     assert draw(**arguments).has_data()

@@ -1,6 +1,7 @@
 """One seed gives one result: on any number of threads, in other processes and on Dask."""
 
 import _thread
+import enum
 import multiprocessing
 import os
 import random
@@ -27,7 +28,19 @@ def games():
             return symbols[2] % 4
 
     picky = Casino([Local(), SMC()], strategy=lambda reserve: "Local" if reserve % 3 else "SMC")
-    return every_game() | {"local class": (Local(), 2_500_001), "lambda": (picky, 2001)}
+
+    class Side(enum.Enum):
+        HEADS, TAILS = 1, 2
+
+    def toss():
+        return [random.choice(list(Side)), random.randint(1, 3)]
+
+    local = {
+        "local class": (Local(), 2_500_001),
+        "lambda": (picky, 2001),
+        "function": (toss, 25_001),
+    }
+    return every_game() | local
 
 
 @pytest.mark.parametrize("name", games())
@@ -70,6 +83,12 @@ def executor(request):
 def test_an_executor_changes_nothing(name, executor):
     game, n = games()[name]
     assert simulate(game, n, seed=1, executor=executor) == simulate(game, n, seed=1)
+
+
+def test_a_function_that_cannot_be_sent_is_refused():
+    lock = threading.Lock()
+    with ThreadPoolExecutor(1) as pool, pytest.raises(TypeError, match="leave out executor="):
+        simulate(lambda: lock.locked(), 9, executor=pool)
 
 
 @pytest.mark.slow

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 from games import paying
-from oddsmith import SMA, Casino, GameSpinner, simulate, solve
+from oddsmith import SMA, Casino, GameSpinner, Odds, Sample, simulate, solve
 from specimens import specimens
 
 pytestmark = pytest.mark.slow  # pandas takes a second to import.
@@ -13,8 +13,9 @@ def test_every_result_has_a_table_of_plain_numbers():
     assert {"video odds", "maze sample", "WaitOdds"} <= results.keys()
     for name, result in results.items():
         table = result.to_frame()
-        assert set(map(str, table.dtypes)) == {"int64", "float64"}, name
-        assert table.iloc[:, 0].is_monotonic_increasing, name
+        if not isinstance(result, Odds | Sample):  # A function's results may be anything.
+            assert set(map(str, table.dtypes)) == {"int64", "float64"}, name
+            assert table.iloc[:, 0].is_monotonic_increasing, name
         assert table.iloc[:, -1].sum() == pytest.approx(1 - getattr(result, "endless", 0)), name
 
 

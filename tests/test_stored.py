@@ -1,7 +1,8 @@
 """What users stored with a release must open whole in every later one.
 
 Each folder in tests/stored/ was written once and never changes. To add one for a new format
-version, run `python tests/test_stored.py format-N`.
+version, run `python tests/test_stored.py format-N`. For new classes alone, name them too, as in
+`python tests/test_stored.py functions-1 Odds Sample`.
 """
 
 import json
@@ -43,14 +44,16 @@ def test_every_public_class_has_a_stored_pickle():
     assert public_classes() <= {type(opened(path)) for path in FILES if path.suffix == ".pickle"}
 
 
-def store(folder):
+def store(folder, classes):
     folder.mkdir(parents=True)
     expected = {}
     for name, value in specimens().items():
+        if classes and type(value).__name__ not in classes:
+            continue
         path = folder / f"{name.replace(' ', '-')}.pickle"
         path.write_bytes(pickle.dumps(value, protocol=4))
         expected[path.name] = outside(pickle.loads(path.read_bytes()))
-    for name, game in game_files().items():
+    for name, game in ({} if classes else game_files()).items():
         save(game, folder / f"{name}.toml")
         expected[f"{name}.toml"] = outside(load(folder / f"{name}.toml"))
     lines = [f"{json.dumps(name)}: {json.dumps(seen)}" for name, seen in expected.items()]
@@ -65,4 +68,4 @@ def test_a_pickle_made_today_opens_whole(name):
 
 
 if __name__ == "__main__":
-    store(STORED / sys.argv[1])
+    store(STORED / sys.argv[1], sys.argv[2:])

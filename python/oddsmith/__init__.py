@@ -46,6 +46,7 @@ from ._core import __version__ as __version__
 from ._files import load, save
 from ._odds import simulate, solve
 from ._odds.casino import VisitOdds, VisitSample
+from ._odds.function import Odds, Sample
 from ._odds.machine import MachineOdds, MachineSample, PrizeOdds, probability
 from ._odds.maze import MazeOdds, MazeSample
 from ._odds.spinner import SpinnerOdds, SpinnerSample, WaitOdds
@@ -74,6 +75,7 @@ __all__ = [
     "MazeOdds",
     "MazeSample",
     "MonsterRoom",
+    "Odds",
     "Picture",
     "Play",
     "Prize",
@@ -81,6 +83,7 @@ __all__ = [
     "Room",
     "Round",
     "Rule",
+    "Sample",
     "Scatter",
     "SlotMachine",
     "SpinnerOdds",

@@ -31,6 +31,7 @@ from oddsmith import (
 )
 from plotted import bars, drawn, line, words
 from pytest import approx  # noqa: PT013
+from specimens import is_six
 from systems import leave_after, table
 
 pytestmark = pytest.mark.filterwarnings(
@@ -50,6 +51,7 @@ CALLS = {
     "longest_runs": (GameSpinner(4), 100),
     "maze": (SMALL,),
     "fortunes": (SMALL,),
+    "outcomes": (is_six,),
 }
 
 

@@ -44,13 +44,13 @@ def users_code(*arguments: str) -> Iterator[None]:
 
 
 def find(argument: str) -> Any:
-    """A built-in game, a game file, or a class or object in a script."""
+    """A built-in game, a game file, or a function, class or object in a script."""
     if argument.lower() in BUILT_IN:
         return BUILT_IN[argument.lower()]()
     if script := _script(argument):
         return _from_script(Path(script[0]).resolve(), script[1])
     if argument.endswith(".py"):
-        raise ValueError(f"name the class or object too, as in {argument}:Lucky")
+        raise ValueError(f"name the function, class or object too, as in {argument}:Lucky")
     if argument.lower().endswith(".toml") or os.path.exists(argument):
         return load(argument)
     if os.path.isfile(f"{argument}.toml"):

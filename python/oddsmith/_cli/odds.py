@@ -20,7 +20,7 @@ from .._report.text import text
 from .games import find, users_code
 from .options import Json, Seed, count
 
-_GAME = "sma, smb, smc, casino, a TOML file, or file.py:NAME for a class or an object."
+_GAME = "sma, smb, smc, casino, a TOML file, or file.py:NAME for a function, class or object."
 
 
 def _json(data: object) -> str:
@@ -61,7 +61,7 @@ def solve(
 
     The figures of several games are set side by side.
 
-    Example: oddsmith solve smb --html smb.html
+    Examples: oddsmith solve smb --html smb.html; oddsmith solve games.py:craps
     """
     game, *others = games
     if others:

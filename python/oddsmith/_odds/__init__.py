@@ -16,7 +16,9 @@ from .._core import (
     choose_seed,
     whole,
 )
+from .callables import is_function
 from .casino import VisitOdds, VisitSample, simulate_casino, solve_casino
+from .function import Odds, Sample, simulate_function, solve_function
 from .machine import MachineOdds, MachineSample, simulate_slots, solve_slots, warn_if_never_pays
 from .maze import MazeOdds, MazeSample, simulate_world, solve_world
 from .result import Result, not_a_game
@@ -25,6 +27,7 @@ from .spinner import SpinnerOdds, SpinnerSample, WaitOdds, simulate_spinner, sol
 from .video import VideoOdds, simulate_video, solve_video
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from concurrent.futures import Executor
     from typing import Protocol, TypedDict
 
@@ -41,7 +44,7 @@ if TYPE_CHECKING:
 
 
 MAX_THREADS = 1024
-_GAMES = "a machine, a Casino, a GameSpinner or a World"
+_GAMES = "a machine, a Casino, a GameSpinner, a World or a function"
 
 
 @overload
@@ -56,6 +59,8 @@ def solve(game: GameSpinner, *, spins: int = 100, of: object = None) -> SpinnerO
 def solve(game: GameSpinner, *, run: int, of: object = None) -> WaitOdds: ...
 @overload
 def solve(game: World) -> MazeOdds: ...
+@overload
+def solve(game: Callable[[], object]) -> Odds: ...
 def solve(
     game: object, *, spins: int | None = None, of: object = None, run: int | None = None
 ) -> Result:
@@ -65,6 +70,9 @@ def solve(
     `GameSpinner` gives the `SpinnerOdds` of so many `spins`, 100 by default. With `run`, a
     spinner gives the `WaitOdds` of the first run that long. With `of`, only that result's runs
     count. The game is not changed.
+
+    A function without arguments, which plays once with the `random` module and returns how it
+    went, gives the `Odds` of its results. It may have loops, helpers and classes.
 
     A machine or a strategy may remember things in its attributes or a closure, and draw from
     `SlotMachine.random`: every state and every draw is followed.
@@ -92,6 +100,8 @@ def solve(
             return solve_video(game)
         if isinstance(game, Casino):
             return solve_casino(game)
+        if is_function(game):
+            return solve_function(game)
     except (ImpureError, TooCostlyError) as error:
         if isinstance(error, ImpureError):
             raise ValueError(f"{error}. As it is, it has no exact odds; use simulate()") from None
@@ -107,6 +117,8 @@ def simulate(game: Casino, n: int, **options: Unpack[_Options]) -> VisitSample: 
 def simulate(game: GameSpinner, n: int, **options: Unpack[_Options]) -> SpinnerSample: ...
 @overload
 def simulate(game: World, n: int, **options: Unpack[_Options]) -> MazeSample: ...
+@overload
+def simulate(game: Callable[[], object], n: int, **options: Unpack[_Options]) -> Sample: ...
 def simulate(
     game: object,
     n: int,
@@ -119,17 +131,19 @@ def simulate(
     """Play a game `n` times and count what happens. Print the result for a table.
 
     A machine gives a `MachineSample`, a `Casino` a `VisitSample`, a `GameSpinner` a
-    `SpinnerSample` and a `World` a `MazeSample`. The game is not changed.
+    `SpinnerSample` and a `World` a `MazeSample`. A function without arguments is called `n` times
+    in a plain loop, and gives a `Sample`. The game is not changed.
 
     >>> round(simulate(SMC(), 10**8, seed=1).rtp, 1)
     9.2
 
     Args:
         game: What to play. An impure machine or strategy is played call by call, far more slowly.
-        n: How many plays, visits, spins or walks.
+        n: How many plays, visits, spins, walks or calls.
         seed: Gives the same result on any thread count, computer and cluster. Without one, the
             result's `seed` replays it. The game's own seed is not used.
         threads: By default all cores. With an executor, the threads of each task, by default 1.
+            A function is called on one.
         executor: A `concurrent.futures.Executor` or a Dask `Client` to do the work.
         progress: Whether to show a bar. By default it shows after a second, in a terminal or
             notebook.
@@ -155,4 +169,6 @@ def simulate(
         return simulate_spinner(game, simulation)
     if isinstance(game, World):
         return simulate_world(game, simulation)
+    if is_function(game):
+        return simulate_function(game, simulation)
     raise not_a_game(f"simulate() takes {_GAMES}", game)

@@ -17,7 +17,8 @@ from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from dataclasses import dataclass
 from typing import Any
 
-from .._core import Job, __version__
+from .._core import __version__
+from .job import Job
 
 # Long enough to hide a round trip, and short enough that little runs on after Ctrl-C.
 TASK_SECONDS = 1.0

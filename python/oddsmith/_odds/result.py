@@ -10,7 +10,17 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NoReturn, TypeVar, overload
 
-from .._core import PICKLE_VERSION, Girl, Room, TooCostlyError, check_version
+from .._core import (
+    PICKLE_VERSION,
+    Casino,
+    GameSpinner,
+    Girl,
+    Machine,
+    Room,
+    TooCostlyError,
+    World,
+    check_version,
+)
 from .._mapping import ReadOnlyDict, frame
 
 if TYPE_CHECKING:
@@ -32,7 +42,10 @@ _TABLES = {
     "runs": "length",
     "lengths": "length",
     "counts": "result",
+    "chances": "result",
 }
+
+_GAME_CLASSES = (Machine, Casino, GameSpinner, World, Room, Girl)
 
 
 def _read_only(value: Any) -> Any:
@@ -170,7 +183,7 @@ class Result:
         return data
 
     def to_frame(self, figure: str | None = None) -> Any:
-        """The main table, or the `figure` of that name, as a pandas `DataFrame` of plain numbers.
+        """The main table, or the `figure` of that name, as a pandas `DataFrame` of plain values.
 
         Beside each value, odds have its `chance`, and a sample its `count` and `share`.
         """
@@ -182,7 +195,8 @@ class Result:
         table, key = getattr(self, name), _TABLES[name]
         if "seed" not in self._figures:
             columns = {key: list(table), "chance": list(map(float, table.values()))}
-            return frame(columns).astype({key: "int64", "chance": "float64"})
+            whole = {} if key == "result" else {key: "int64"}  # An empty column has no type.
+            return frame(columns).astype(whole | {"chance": "float64"})
         counts = list(table.values())
         total = sum(counts)
         return frame({key: list(table), "count": counts, "share": [n / total for n in counts]})
@@ -245,10 +259,18 @@ def plain(name: str, value: Any) -> dict[str, Any]:
 def not_a_game(wanted: str, given: object) -> TypeError:
     """The error for a first argument of the wrong kind."""
     if isinstance(given, type):
-        return TypeError(f"{wanted}, not the class {given.__name__}; write {given.__name__}(...)")
+        made = f"{given.__name__}(...)"
+        if "function" in wanted and not issubclass(given, _GAME_CLASSES):
+            made = f"a function that plays once, as in `lambda: {made}.play()`"
+        return TypeError(f"{wanted}, not the class {given.__name__}; write {made}")
     if isinstance(given, Result):
         return TypeError(f"{wanted}, not a {type(given).__name__}; pass the game itself")
     if isinstance(given, Room | Girl) and "World" in wanted:
         example = "World(girl)" if isinstance(given, Girl) else "World(Girl(10, room))"
         return TypeError(f"{wanted}, not {reprlib.repr(given)}; write {example}")
+    if "function" in wanted and not isinstance(given, _GAME_CLASSES):
+        return TypeError(
+            f"{wanted}, not {reprlib.repr(given)}; if a function returned that, pass the function "
+            "itself: `game`, not `game()`"
+        )
     return TypeError(f"{wanted}, not {reprlib.repr(given)}")

@@ -11,7 +11,8 @@ from typing import Any, TypeVar
 from .._code.findings import NoStates
 from .._code.session import NeverReturns, warn
 from .._code.solver import LIMIT
-from .._core import OUT_OF_STEPS, ImpureError, Job, TooCostlyError
+from .._core import OUT_OF_STEPS, ImpureError, TooCostlyError
+from .job import Job
 from .progress import progress_bar
 
 #: The core's histograms by their names in src/tally.rs, each from value to count in rising order.

@@ -5,7 +5,7 @@ and `card` for a notebook. The PAR sheet and the widgets are made of the same fa
 """
 
 from .._odds.result import Result
-from . import casino, machine, maze, rounds, spinner, video  # noqa: F401 (They add to `describe`.)
+from . import casino, function, machine, maze, rounds, spinner, video  # noqa: F401 (They register.)
 from .card import card
 from .description import describe
 from .text import text

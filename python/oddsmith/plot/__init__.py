@@ -12,6 +12,7 @@ Those that take a list of games compare them, as does a second call with the sam
 from ._casino import final_reserves, lengths, reserves
 from ._machines import convergence, payouts
 from ._maze import fortunes, maze
+from ._outcomes import outcomes
 from ._ruin import ruin
 from ._spinner import longest_runs, runs, sectors
 
@@ -22,6 +23,7 @@ __all__ = [
     "lengths",
     "longest_runs",
     "maze",
+    "outcomes",
     "payouts",
     "reserves",
     "ruin",

@@ -146,9 +146,21 @@ def bars(
 
     Returns the label of the y axis.
     """
-    ax, games = canvas.ax, len(canvas.series)
     values = values or sorted({value for game in canvas.series for value in game.data.values()})
     edges, names, is_even = _groups(values or [0])
+    return named_bars(canvas, edges, names, is_even=is_even, may_be_log=may_be_log)
+
+
+def named_bars(
+    canvas: Comparison[Chances],
+    edges: Sequence[int],
+    names: Sequence[str],
+    *,
+    is_even: bool = False,
+    may_be_log: bool = True,
+) -> str:
+    """A bar for each game from each edge up to the next. Returns the label of the y axis."""
+    ax, games = canvas.ax, len(canvas.series)
     sums = [game.data.between(edges) for game in canvas.series]
     sums = [(exact, seen) if exact or seen else ([0.0] * len(names), []) for exact, seen in sums]
     tops = [list(map(max, seen or exact, exact or seen)) for exact, seen in sums]
@@ -193,7 +205,10 @@ def _height(chance: float, in_percent: bool) -> str:
 
 
 def histogram(canvas: Comparison[Chances], edges: Sequence[int], unit: str, step: int = 1) -> str:
-    """Draws values, which lie `step` apart, on a number line. Returns the label of the y axis."""
+    """Draws values on a number line. They lie `step` apart, which is 0 unless they are whole.
+
+    Returns the label of the y axis.
+    """
     ax, highest = canvas.ax, 0.0
     sides = [edge - step / 2 for edge in edges]
     for game in canvas.series:
@@ -211,11 +226,16 @@ def histogram(canvas: Comparison[Chances], edges: Sequence[int], unit: str, step
             ax.stairs(exact or seen, sides, lw=1.4, label=game.label or "exact", **look)
     canvas.chances(0, highest or 1, log=False)
     margin = max(0.01 * (sides[-1] - sides[0]), step * (6 - len(sides)) / 2)
-    ax.set_xlim(max(-step, sides[0] - margin), sides[-1] + margin)
-    canvas.whole_numbers(ax.xaxis)
+    left = sides[0] - margin
+    ax.set_xlim(left if edges[0] < 0 else max(-step, left), sides[-1] + margin)
+    if step:
+        canvas.whole_numbers(ax.xaxis)
     ax.tick_params(axis="x", labelrotation=0)
     width = edges[1] - edges[0]
-    return _chance_label(canvas) + f", per {brief(width)} {unit}" * (width > step)
+    if width <= step:
+        return _chance_label(canvas)
+    size = brief(width) if step else f"{width:g}"
+    return f"{_chance_label(canvas)}, per {f'{size} {unit}' if unit else f'range of {size}'}"
 
 
 def _chance_label(canvas: Comparison[Chances]) -> str:

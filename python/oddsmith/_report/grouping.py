@@ -1,0 +1,110 @@
+"""Words for a function's results, and the few groups in which a long table of them is shown."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from decimal import Decimal
+from enum import Enum
+from fractions import Fraction
+from heapq import nlargest
+from itertools import count
+from typing import Any, NamedTuple
+
+from .._odds.distribution import is_number, quantile
+from .._words import counted, elided
+
+
+class Group(NamedTuple):
+    label: str
+    results: list[Any]
+
+
+def worded(result: object, most: int = 40, *, quotes: bool = False) -> str:
+    """A result, in at most so many letters."""
+    if isinstance(result, Enum):
+        return elided(result.name or result, most)
+    if isinstance(result, bool):
+        return str(result)
+    if isinstance(result, int):
+        return f"{result:,}" if abs(result) < 10**21 else f"{Decimal(result):.6g}"
+    if isinstance(result, float):
+        return f"{result:,.12g}"
+    if isinstance(result, Fraction | Decimal) or (isinstance(result, str) and not quotes):
+        return elided(result if str(result).strip() else repr(result), most)
+    return elided(repr(result), most)
+
+
+def _singly(results: Collection[Any], letters: int) -> list[Group]:
+    """Results that would look alike, as 1 and "1" or 0.3 and 0.1 + 0.2 do, are written as code."""
+    labels = [worded(result, letters) for result in results]
+    if len(set(labels)) < len(labels):
+        labels = [elided(repr(result), letters) for result in results]
+    return [Group(label, [result]) for label, result in zip(labels, results, strict=True)]
+
+
+def grouped(weights: Mapping[Any, Any], most: int, letters: int = 40) -> list[Group]:
+    """At most `most` groups that hold every result of a table, which is in order.
+
+    The likeliest results stand alone and the rest are pooled. Numbers whose chance is spread too
+    widely for that are put in ranges of one width.
+    """
+    if len(weights) <= most:
+        return _singly(weights, letters)
+    is_numeric = all(map(is_number, weights))
+    likeliest = nlargest(most - (3 if is_numeric else 1), weights, key=weights.__getitem__)
+    if not is_numeric:
+        return [*_singly(likeliest, letters), *_others(weights, likeliest)]
+    if 4 * sum(weights[result] for result in likeliest) >= 3 * sum(weights.values()):
+        middle = _singly(sorted(likeliest), letters)
+    else:
+        middle = _ranges(weights, most - 2)
+    low, high = middle[0].results[0], middle[-1].results[-1]
+    below = [result for result in weights if result < low]
+    above = [result for result in weights if result > high]
+    groups = [
+        *([Group(f"{worded(below[-1])} or less", below)] if below[1:] else _singly(below, letters)),
+        *middle,
+        *([Group(f"{worded(above[0])} or more", above)] if above[1:] else _singly(above, letters)),
+    ]
+    return groups + _others(weights, [result for group in groups for result in group.results])
+
+
+def _others(weights: Mapping[Any, Any], shown: list[Any]) -> list[Group]:
+    skipped = set(shown)
+    rest = [result for result in weights if result not in skipped]
+    return [Group(f"({counted(len(rest), 'other')})", rest)] if rest else []
+
+
+def round_widths(least: float) -> Iterator[Fraction]:
+    """Widths such as 0.5, 1, 2, 5 and 10, from the first that is at least `least`."""
+    powers = count(math.floor(math.log10(least)))
+    widths = (digit * Fraction(10) ** power for power in powers for digit in (1, 2, 5))
+    return (width for width in widths if width >= least)
+
+
+def _ranges(weights: Mapping[Any, Any], most: int) -> list[Group]:
+    """Ranges of one round width that hold all but the lowest and the highest 1% or so."""
+    low, high = (float(quantile(weights, share)) for share in (0.01, 0.99))
+    is_whole = all(result == int(result) for result in weights)
+    widths = round_widths(max((high - low) / most, 1 if is_whole else 1e-300))
+
+    def place(result: Any, width: Fraction) -> int:
+        # Rounding keeps the float 0.3, which is a little less, in the range that starts at 0.3.
+        return math.floor(round(float(result) / width.numerator * width.denominator, 9))
+
+    width = next(each for each in widths if place(high, each) - place(low, each) < most)
+    members = defaultdict(list)
+    for result in weights:
+        members[place(result, width)].append(result)
+
+    def label(start: Fraction, results: list[Any]) -> str:
+        if len(results) == 1:
+            return worded(results[0])
+        if is_whole:
+            return f"{worded(int(start))} to {worded(int(start + width - 1))}"
+        return f"{worded(float(start))} to under {worded(float(start + width))}"
+
+    places = range(place(low, width), place(high, width) + 1)
+    return [Group(label(at * width, members[at]), members[at]) for at in places if members[at]]
