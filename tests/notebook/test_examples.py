@@ -14,6 +14,7 @@ ROOT = Path(__file__).parents[2]
 CLAIMS = {
     "casino": ["4.15", "4,484.38%", "92.1875%", "ruin                0%"],
     "streaks": ["96.53", "100 flips: 6.98", "200 flips: 7.98"],
+    "functions": ["-17/216", "244/495", "19/118"],
     "maze": ["10 becomes  213", "by coin flip"],
     "systems": ["64.3582%", "best        leaves with 256.0"],
 }
@@ -32,6 +33,18 @@ CHECKS = {
         "half of the players": "'Coin: 50%' in words(plots[6])",
         "Each now returns 95%": "all(abs(solve(it).rtp - 0.95) <= 1e-4 for it in tuned)",
         "about 97 times in 100": "round(solve(Casino(tuned)).ruin, 2) == 0.97",
+    },
+    "functions": {
+        "both gains and losses": "sum(end > 0 for end in shown('Sample').interval()) == 1",
+        "about 8 coins in 100": "round(100 * shown('Odds').mean) == -8",
+        "244 rounds in 495": "495 * solve(craps).mean == 244",
+        "after 10 boxes": "solve(boxes).median == 10",
+        "one in 17": "round(1 / shown('float')) == 17",
+        "twice as often": "solve(switch).chance('car') == 2 * solve(stay).chance('car')",
+        "only 16% are ill": (
+            "round(100 * solve(patient).given(lambda it: it[1] == 'positive')"
+            ".chance(('ill', 'positive'))) == 16"
+        ),
     },
     "maze": {
         "each take another way": "len({tuple(entrance.best_path(f)) for f in (1, 10, 1000)}) == 3",
@@ -121,7 +134,8 @@ def test_a_notebook_runs_and_shows_what_its_text_says(path, tmp_path, monkeypatc
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     kinds = [kind for output in outputs for kind in output.get("data", {})]
     assert kinds.count("image/png") == plots
-    assert {"application/vnd.jupyter.widget-view+json", "image/svg+xml"} <= set(kinds)
+    if "widget(" in text:
+        assert {"application/vnd.jupyter.widget-view+json", "image/svg+xml"} <= set(kinds)
     assert [claim for claim in CLAIMS[path.stem] if claim not in json.dumps(outputs)] == []
     assert [output for output in outputs if "Warning" in output.get("text", "")] == []
 
