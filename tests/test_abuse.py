@@ -107,6 +107,7 @@ def calls():
             lambda casino, reserve: o.best_strategy(casino)(reserve),
             {"casino": casino, "reserve": 1},
         ),
+        "trusted": (o.trusted, {"function": len}),
         "probability": (o.probability, {"slot_machine": machine, "event": len}),
         "solve": (o.solve, {"game": o.GameSpinner(2), "spins": 5, "of": 1}),
         "wait": (o.solve, {"game": o.GameSpinner({"a": 1, "b": 2}), "run": 2, "of": "a"}),

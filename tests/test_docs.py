@@ -33,9 +33,11 @@ def test_a_pages_examples_run_and_show_what_it_says(page, tmp_path, monkeypatch)
     monkeypatch.chdir(tmp_path)
     module = types.ModuleType("manual")
     monkeypatch.setitem(sys.modules, "manual", module)
-    for language, code in BLOCK.findall(page.read_text("utf-8")):
+    for number, (language, code) in enumerate(BLOCK.findall(page.read_text("utf-8"))):
         if language == "python":
-            exec(compile(code, page.name, "exec"), vars(module))
+            file = tmp_path / f"example_{number}.py"  # Loops are solved from their source.
+            file.write_text(code, "utf-8")
+            exec(compile(code, file, "exec"), vars(module))
         else:
             check_session(code, vars(module), page.name)
 
@@ -44,7 +46,7 @@ def test_a_pages_examples_run_and_show_what_it_says(page, tmp_path, monkeypatch)
 def test_a_public_name_has_a_docstring_whose_examples_hold(name):
     text = getattr(oddsmith, name).__doc__
     assert len(text) > 30
-    check_session(text, dict(vars(oddsmith)), name)
+    check_session(text, vars(oddsmith) | {"__name__": "manual"}, name)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -9,6 +9,7 @@ import sys
 import threading
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 
+import numpy as np
 import pytest
 from distributed import Client, LocalCluster
 from games import Jackpot, every_game, paying
@@ -158,4 +159,4 @@ def test_what_cannot_be_sent_is_refused():
 
 
 def at_random(reserve):
-    return random.choice(["SMA", "SMB"])
+    return np.random.choice(["SMA", "SMB"])

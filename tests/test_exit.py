@@ -13,17 +13,18 @@ atexit.register(lambda: print(solve(SMA()).rtp))  # It runs after oddsmith's own
 from oddsmith import *
 
 begun = threading.Event()
+begin = trusted(begun.set)
 
 class Slow(SlotMachine):
     reels = [range(10)] * 7
 
     def payout(self, symbols):
-        begun.set()
+        begin()
         return sum(range(999)) % 3
 
 class Stuck(Slow):
     def payout(self, symbols):
-        begun.set()
+        begin()
         while True:
             pass
 

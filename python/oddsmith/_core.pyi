@@ -249,7 +249,7 @@ class Heap:
     def restore(self) -> None: ...
     def around(self, work: Callable[[], _T]) -> _T: ...
 
-#: For a state of the memory: the cost of a play, and each payout with the next state and its chance.
+#: For a state: the cost of a play, and each payout with the next state and its chance.
 _Play: TypeAlias = Callable[[int], tuple[int, list[tuple[int, int, float]]]]
 
 @type_check_only

@@ -28,7 +28,7 @@ from oddsmith import (
 pytestmark = pytest.mark.filterwarnings("ignore:.*not the same symbol")
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-VIDEO_SETTINGS = "name seed reels rows cost scoring pays wild scatter free_spins".split()  # noqa: SIM905
+VIDEO_SETTINGS = "name seed reels rows cost scoring pays wild scatter free_spins".split()
 TEXT = st.text(max_size=5)
 SYMBOLS = st.lists(TEXT.filter(lambda text: text != "*"), min_size=4, max_size=6, unique=True)
 SEEDS = st.none() | st.integers(0, 2**130)

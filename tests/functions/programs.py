@@ -232,6 +232,8 @@ def agrees(seed, most_paths=1500):
     if (due := enumerated(text, most_paths)) is None:
         return None
     game = load(text, seed % 5 != 0, f"<program {seed}>")["game"]
+    if list(due) == [None]:
+        due = (TypeError,)
     if isinstance(due, tuple):
         try:
             solve(game)

@@ -148,7 +148,7 @@ def test_memory_without_end_is_refused_by_name():
             self.plays += 1
             return int(self.plays > 10**9)
 
-    with pytest.raises(TooCostlyError, match=r"states of `self.plays`. Keep less"):
+    with pytest.raises(TooCostlyError, match=r"`Counting.plays` has the most values. Keep less"):
         for_solving(Counting(plays=0), steps=10**8)
 
 
@@ -259,13 +259,11 @@ def test_many_rules_are_solved_by_a_sieve_and_within_a_budget():
         for_solving(machine, steps=10**5)
 
 
-def test_a_short_simulation_asks_about_few_combinations(capsys, recwarn):
-    class Loud(SlotMachine):
+def test_a_short_simulation_asks_about_few_combinations():
+    class Fragile(SlotMachine):
         reels = (range(10),) * 6
 
         def payout(self, symbols):
-            print()
-            return 0
+            return 1 // sum(symbols)
 
-    simulate(Loud(), 10)
-    assert (capsys.readouterr().out, len(recwarn)) == ("\n" * 10, 0)
+    assert simulate(Fragile(), 10, seed=1).payouts == {0: 10}

@@ -17,9 +17,9 @@ from oddsmith import Casino, simulate, solve
 GOAL = 5
 
 IMPORTS = """
-import array, collections, dataclasses, enum, fractions, functools, random, secrets, types
+import array, collections, dataclasses, enum, fractions, functools, random, secrets, time, types
 import numpy as np
-from oddsmith import SlotMachine
+from oddsmith import GameSpinner, SlotMachine, trusted
 """
 
 
@@ -36,7 +36,6 @@ class Style:
     decorator: str = ""
     read: str = "{}"
     write: str = "{}"
-    is_followed: bool = True
 
 
 def attribute(value, variable, **more):
@@ -81,11 +80,32 @@ STYLES = {
     "new function": attribute("lambda: 0", "", read="{}()", write="(lambda n: lambda: n)({})"),
     "closure": Style("kept", factory="kept = 0", declare="nonlocal kept"),
     "closed list": Style("kept[0]", factory="kept = [0]"),
-    "class variable": Style("type(self).kept", body="kept = 0", is_followed=False),
-    "class list": Style("self.kept[0]", body="kept = [0]", is_followed=False),
-    "global": Style("kept", module="kept = 0", declare="global kept", is_followed=False),
-    "global dict": Style("KEPT['n']", module="KEPT = {'n': 0}", is_followed=False),
-    "module variable": Style("helper.kept", is_followed=False),
+    "class variable": Style("type(self).kept", body="kept = 0"),
+    "class list": Style("self.kept[0]", body="kept = [0]"),
+    "global": Style("kept", module="kept = 0", declare="global kept"),
+    "global dict": Style("KEPT['n']", module="KEPT = {'n': 0}"),
+    "module variable": Style("helper.kept"),
+    "with a count and a log": attribute(
+        "0",
+        "",
+        body="plays, log = 0, []",
+        declare="self.plays += 1; self.log.append(given); print(f'{self.plays}', time.time())",
+    ),
+    "with a dead value": attribute("0", "", declare="self.last = [given]; time.sleep(0)"),
+    "behind trusted code": attribute(
+        "'0'",
+        "",
+        read="decoded({})",
+        write="str({})",
+        module="import ast\ndecoded = trusted(lambda text: ast.literal_eval(text))",
+    ),
+    "behind a cache": attribute(
+        "'0'",
+        "",
+        read="parse({})",
+        write="str({})",
+        module="parse = functools.cache(lambda text: int(text))",
+    ),
 }
 #: For strategies that are plain functions.
 FUNCTION_STYLES = {
@@ -107,6 +127,12 @@ DRAWS = {
     "module's Random": ("helper.rng.randrange(2)", "", ""),
     "secrets": ("secrets.randbelow(2)", "", ""),
     "fresh Random": ("random.Random().randrange(2)", "", ""),
+    "imported by name": ("choice([0, 1])", "from random import choice", ""),
+    "uniform": ("int(random.random() < 0.5)", "", ""),
+    "sample": ("random.sample([0, 1], 2)[1]", "", ""),
+    "SystemRandom": ("rng.randint(0, 1)", "", "rng = random.SystemRandom()"),
+    "spinner": ("WHEEL.spin() - 1", "WHEEL = GameSpinner(2, seed=SEED)", ""),
+    "another machine": ("coin.spin()[0]", "", "coin = SlotMachine([[0, 1]])"),
     "numpy": ("int(np.random.randint(2))", "", ""),
     "closed Generator": ("int(rng.integers(2))", "", "rng = np.random.default_rng(SEED)"),
     "global Generator": ("int(RNG.integers(2))", "RNG = np.random.default_rng(SEED)", ""),
@@ -147,8 +173,7 @@ class Written:
 
     @property
     def is_followed(self):
-        style = (STYLES | FUNCTION_STYLES)[self.style]
-        return style.is_followed and self.draw in ("none", "SlotMachine.random")
+        return self.draw not in ("numpy", "closed Generator", "global Generator")
 
     def branches(self, state, argument):
         draws = [0] if self.draw == "none" else [0, 1]
@@ -199,7 +224,7 @@ class Written:
 @st.composite
 def written(draw, is_machine, styles=None, draws=None):
     styles = styles or list(STYLES if is_machine else STYLES | FUNCTION_STYLES)
-    draws = draws or ["none", "SlotMachine.random"] * 12 + list(DRAWS)
+    draws = draws or ["none"] * 12 + list(DRAWS)
     dice, table = draw(st.randoms(use_true_random=True)), {}
     for state, argument, drawn in itertools.product(range(3), range(GOAL), range(2)):
         if is_machine:  # The first symbol always loses, and leads back to the first state.
@@ -261,7 +286,8 @@ def attempt(verb, *arguments, **options):
     with warnings.catch_warnings(record=True) as said:
         warnings.simplefilter("always")
         try:
-            return verb(*arguments, **options), bool(said)
+            found = verb(*arguments, **options)
+            return found, any("never pays" not in str(it.message) for it in said)
         except ValueError as error:
             if "is impure" not in str(error):
                 raise
@@ -271,8 +297,8 @@ def attempt(verb, *arguments, **options):
 def check_machine(machine):
     made, due = machine.make(), plain_long_run(machine)
     odds, warned = attempt(solve, made)
-    assert (odds and not warned) or not machine.is_followed
-    if odds and not warned:
+    assert (bool(odds), warned) == (machine.is_followed, False)
+    if odds:
         assert dict(odds.payouts) == pytest.approx(due, abs=1e-12)
     sample, _ = attempt(simulate, made, 3000, seed=1)
     low, high = sample.interval(confidence=1 - 1e-8)
@@ -287,8 +313,8 @@ def check_casino(machine, strategy, tokens, max_attempts, visits):
     due, made = plain_visit(machine, strategy, tokens, max_attempts), casino(0)
     is_followed = machine.is_followed and strategy.is_followed
     odds, warned = attempt(solve, made)
-    assert (odds and not warned) or not is_followed
-    if odds and not warned:
+    assert (bool(odds), warned) == (is_followed, False)
+    if odds:
         for name in ("ruin", "success", "stopped", "mean_attempts", "mean_reserve"):
             assert getattr(odds, name) == pytest.approx(due[name], abs=1e-11)
         assert odds.ruin_by_tokens[1] == pytest.approx(
@@ -298,13 +324,10 @@ def check_casino(machine, strategy, tokens, max_attempts, visits):
     # What `solve` was given must be as it was, or this would start from other states.
     sample, warned = attempt(simulate, made, 600, seed=1)
     assert not (warned and is_followed)
-    styles = [(STYLES | FUNCTION_STYLES)[part.style] for part in (machine, strategy)]
-    can_reset = all(style.is_followed for style in styles)
     endings = Counter(casino(2 * seed).visit(seed).ending for seed in range(visits))
     for name, ending in {"ruin": "ruin", "success": "goal", "stopped": "stopped"}.items():
         assert is_plausible(endings[ending], visits, due[name])
-        if can_reset or not warned:
-            assert is_plausible(round(getattr(sample, name) * 600), 600, due[name])
+        assert is_plausible(round(getattr(sample, name) * 600), 600, due[name])
 
 
 @pytest.mark.slow

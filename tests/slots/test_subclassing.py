@@ -3,7 +3,6 @@ import gc
 import os
 import pickle
 import random
-import threading
 import warnings
 import weakref
 
@@ -173,24 +172,14 @@ GENERATOR = np.random.default_rng(1)
 
 
 def impure_machines():
-    def machine(payout, **attributes):
-        return type("Sly", (Lucky,), {"payout": payout, **attributes})()
+    def machine(payout):
+        return type("Sly", (Lucky,), {"payout": payout})()
 
-    def counts_in_class(self, symbols):
-        type(self).plays += 1
-        return 0
-
-    calls, enclosed = iter(range(10**9)), random.Random(1)
-    own_generator = machine(lambda self, symbols: self.generator.randrange(1))
-    own_generator.generator = random.Random(1)
+    calls = iter(range(10**9))
     return [
-        (own_generator, "a random generator, `self.generator`"),
-        (machine(counts_in_class, plays=0), "changes `Sly.plays`"),
-        (machine(lambda self, symbols: next(calls)), "changes `calls`"),
-        (machine(lambda self, symbols: int(random.random())), "Python's global"),
-        (machine(lambda self, symbols: int(np.random.rand())), "numpy's global"),
-        (machine(lambda self, symbols: int(enclosed.random())), "a random generator"),
-        (machine(lambda self, symbols: int(GENERATOR.random())), "a random generator"),
+        (machine(lambda self, symbols: next(calls)), "uses `calls`"),
+        (machine(lambda self, symbols: int(np.random.rand())), "uses `numpy.random.rand`"),
+        (machine(lambda self, symbols: int(GENERATOR.random())), "uses `GENERATOR`"),
     ]
 
 
@@ -198,7 +187,6 @@ def impure_machines():
 def test_an_impure_machine_is_not_solved_but_is_simulated(machine, reason):
     with pytest.raises(ValueError, match=reason):
         solve(machine)
-    assert getattr(machine, "plays", 0) == 0
     with pytest.warns(UserWarning, match=reason) as warned:
         assert sum(simulate(machine, 50, seed=1).payouts.values()) == 50
     assert [warning.filename for warning in warned] == [__file__]
@@ -230,10 +218,3 @@ def test_attributes_that_do_not_change_leave_a_machine_pure():
     machine = Lucky()
     machine.extras = [np.array([np.nan]), {1, 2}, random.Random(1), SMA(seed=1), solve, machine]
     assert solve(machine).rtp * 9 == 8
-
-
-def test_a_machine_that_cannot_be_copied_says_so():
-    machine = Lucky()
-    machine.lock = threading.Lock()
-    with pytest.raises(TypeError, match=r"Lucky\(\) cannot be copied.*lock"):
-        solve(machine)

@@ -5,12 +5,24 @@ import random
 import zlib
 from fractions import Fraction
 
-from oddsmith import Anywhere, Cascade, Clusters, FreeSpins, Lines, Scatter, VideoSlot, Ways, Wild
+from oddsmith import (
+    Anywhere,
+    Cascade,
+    Clusters,
+    FreeSpins,
+    Lines,
+    Scatter,
+    VideoSlot,
+    Ways,
+    Wild,
+    trusted,
+)
 from video.plain_video import Plain
 
 KINDS = ["left", "both", "anywhere", "ways", "count", "clusters", "payout"]
 
 
+@trusted
 def quirky(line):
     """A payout that no pay table could express."""
     return [0, 0, 0, 0, 1, 2, 5][zlib.crc32("".join(line).encode()) % 7]

@@ -12,9 +12,9 @@ from typing import Any
 from .._core import SlotMachine
 
 COMPUTING = frozenset(
-    "abc array bisect builtins cmath collections contextlib copy dataclasses datetime decimal enum "
-    "fractions functools heapq itertools json math numbers operator queue re statistics string "
-    "textwrap types typing unicodedata weakref weakrefset".split()
+    "abc array bisect builtins cmath collections contextlib copy dataclasses datetime decimal "
+    "enum fractions functools heapq itertools json math numbers operator queue re statistics "
+    "string textwrap types typing unicodedata weakref weakrefset".split()
 )
 #: The names in those modules that reach something else.
 _EXCEPTIONS = frozenset(
@@ -52,7 +52,7 @@ def is_allowed(value: Any) -> bool:
     if isinstance(value, type) and issubclass(value, BaseException):
         return True
     if package == "oddsmith":  # Its classes and their methods, but not `solve` and its like.
-        is_inner = "." in value.__qualname__ or name.startswith("_")
+        is_inner = "." in value.__qualname__ or name[0] == "_" or hasattr(value, "__wrapped__")
         return isinstance(value, type) or is_inner or name in ("trusted", "rebuild")
     if package.lstrip("_") in COMPUTING:
         return name not in _EXCEPTIONS

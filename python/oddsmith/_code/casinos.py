@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeVar
 
 from .. import _core
@@ -88,7 +87,7 @@ class _Visits:
 
     def __init__(self, house: House, solver: Solver) -> None:
         self._house, self._solver = house, solver
-        self._strategy = None if house.strategy is None else solver.parts[-1]
+        self._strategy: Any = None if house.strategy is None else solver.parts[-1]
         self._plays = [Plays(solver, machine) for machine in house.machines]
         # A machine is on its own if no other part has a way to anything of it that can change.
         reach = solver.reach
@@ -148,7 +147,7 @@ class _Visits:
         return [(*outcome, chance) for outcome, chance in outcomes if type(outcome) is tuple]
 
     def _branches(self, state: int, place: int) -> list[tuple[int, int, float]]:
-        """A play that changes nothing is followed once for each state of what the machine reaches."""
+        """A play that changes nothing is followed once for each state of the machine alone."""
         heap, objects = self._memory.heap, self._solver.reach.objects
         self._memory.load(state)
         numbers = {heap.number(objects[address]) for address in self._within[place]} - {None}
@@ -202,11 +201,14 @@ class CasinoSnapshot:
     def ruin_by_tokens(self, steps: int) -> list[float]:
         settings = self._house.settings
         reserves = (0, settings["goal"] or settings["tokens"])
-        study = partial(self._house.study, steps, whole=False, reserves=reserves)
+
+        def study() -> Tables | VisitGraph:
+            self._then.restore()
+            return self._house.study(steps, whole=False, reserves=reserves)
+
         try:
             with LOCK:
-                now = self._then.extended([])
-                _, graph = now.around(lambda: (self._then.restore(), study()))
+                graph = self._then.extended([]).around(study)
         except TooCostlyError:
             raise
         except Exception as error:

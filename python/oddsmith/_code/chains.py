@@ -6,6 +6,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from .._core import Chain
@@ -54,6 +55,15 @@ class Reward(NamedTuple):
             mean, variance = mean + times * its_mean, variance + times**2 * its_variance
         return mean, variance
 
+    def largest_step(self) -> int:
+        """The most that one pass through a loop adds or takes."""
+        sizes = (
+            abs(times) * (abs(step) if isinstance(step, int) else step.largest_step())
+            for gain, times in self.terms
+            for step in gain.loop.different_gains[gain.counter]
+        )
+        return max(abs(self.constant), *sizes)
+
     def table(self, negligible: float, steps: int) -> Table:
         table: dict[int, Any] = {self.constant: 1}
         left_out = 0.0
@@ -94,6 +104,7 @@ class SolvedLoop:
         self._moments: dict[int, dict[int, tuple[Any, Any]]] = {}
         self._totals: dict[tuple[int, float], tuple[dict[int, dict[int, Any]], float]] = {}
 
+    @cached_property
     def different_gains(self) -> list[set[Any]]:
         """For each counter, all that any move adds to it."""
         rows = {row for gains in self._gains.values() for row in gains}
@@ -130,5 +141,5 @@ class SolvedLoop:
         return self._totals[counter, negligible]
 
     def _rewards(self, counter: int, describe: Callable[[Any], Any]) -> Callable[[int], list[Any]]:
-        described = {gain: describe(gain) for gain in self.different_gains()[counter]}
+        described = {gain: describe(gain) for gain in self.different_gains[counter]}
         return lambda state: [described[row[counter]] for row in self._gains[state]]

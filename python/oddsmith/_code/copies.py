@@ -26,8 +26,9 @@ def twin(game: Game) -> Game:
     for part, copy in zip(parts, copies, strict=True):
         if isinstance(part, SlotMachine) and part.seed is not None:
             # Its plays go on from where the game's are.
-            version, position, _ = SlotMachine.__getstate__(part)["__oddsmith__"]
-            SlotMachine.__setstate__(copy, {"__oddsmith__": (version, position, {})})
+            native: Any = SlotMachine
+            version, position, _ = native.__getstate__(part)["__oddsmith__"]
+            native.__setstate__(copy, {"__oddsmith__": (version, position, {})})
     if not isinstance(game, Casino):
         return cast(Game, copies[0])
     strategy = None if game.strategy is None else copies.pop()

@@ -148,6 +148,11 @@ class Sum(Numeric):
     on_isub = on_sub
 
 
+def as_sum(value: object) -> Sum | None:
+    role = role_of(value) if type(value) is StandIn else None
+    return role if isinstance(role, Sum) else None
+
+
 def after_steps(total: Any, steps: Steps) -> Any:
     for operation, number in steps:
         total = operation(total, number)

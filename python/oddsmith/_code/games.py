@@ -10,20 +10,20 @@ from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import partial
-from numbers import Rational, Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple
 
 from .._core import ImpureError, TooCostlyError, on_stream
 from . import playing
 from .chains import Chance, Reward
-from .counters import Steps, Sum, after_steps, as_line
+from .counters import Steps, after_steps, as_line, as_sum
 from .findings import Findings, stop
 from .layouts import Writing
 from .reach import PLAIN
 from .repeats import alike_in_every_state
 from .session import listed, who
 from .solver import Solver, check_declared, solve
-from .stand_ins import StandIn, is_stand_in, known, role_of
+from .stand_ins import is_stand_in, known
 
 #: About 5 s.
 LIMIT = 6_000_000_000
@@ -54,8 +54,8 @@ def _hashable(result: Any) -> Any:
 def _unhashable(name: str, result: object) -> TypeError:
     remedy = "frozenset(...)" if isinstance(result, set) else "a number, a word or a tuple"
     return TypeError(
-        f"{name} returns {reprlib.repr(result)}, which cannot be counted since it is not "
-        f"hashable; return {remedy}"
+        f"{name} returns {reprlib.repr(result)}, which cannot be counted since a "
+        f"{type(result).__name__} cannot be hashed; return {remedy}"
     )
 
 
@@ -63,9 +63,8 @@ def _result_of(solver: Solver) -> Any:
     result = solver.parts[0]()
     if type(result) in PLAIN:
         return result
-    if type(result) is StandIn and isinstance(role := role_of(result), Sum):
-        if isinstance(reward := role.reward(), Reward):
-            return _Counted(reward, role.steps)
+    if (total := as_sum(result)) and isinstance(reward := total.reward(), Reward):
+        return _Counted(reward, total.steps)
     result = _hashable(result)
     if type(result) is not tuple or not PLAIN.issuperset(map(type, result)):
         with solver.layouts.writing(Writing.RESULT):
@@ -84,6 +83,13 @@ def _is_number(result: object) -> bool:
     )
 
 
+class _Moments(NamedTuple):
+    mean: Any
+    variance: Any
+    #: About the mean size of a result, whatever its sign.
+    size: Any
+
+
 @dataclass
 class _Search:
     """What one search found: the chance of each result."""
@@ -92,25 +98,30 @@ class _Search:
     endless: Chance
     left_out: float
 
-    def moments(self) -> tuple[Any, Any, float]:
-        """The mean, the variance, and the size of the largest result."""
+    def moments(self) -> _Moments:
         parts = [(chance, *_moments_of(result)) for result, chance in self.results.items()]
         if self.left_out or any(type(it) is float for part in parts for it in part):
             parts = [tuple(map(float, part)) for part in parts]
         total: Any = math.fsum if parts and type(parts[0][0]) is float else sum
         mean = total(chance * its_mean for chance, its_mean, _ in parts)
         variance = total(chance * (spread + (it - mean) ** 2) for chance, it, spread in parts)
-        return mean, variance, max((abs(it) for _, it, _ in parts), default=0)
+        size = total(chance * (abs(it) + min(spread, 1)) for chance, it, spread in parts)
+        return _Moments(mean, variance, size)
+
+    def largest(self) -> float:
+        """The size of the largest result, or of the largest step of a counter."""
+        counted = (it for it in self.results if isinstance(it, _Counted))
+        steps = [it.reward.largest_step() * as_line(it.steps)[0] for it in counted]
+        return float(max(map(abs, [0, *steps, *(_moments_of(it)[0] for it in self.results)])))
 
 
 def _moments_of(result: Any) -> tuple[Any, Any]:
+    if isinstance(result, Fraction | Decimal):
+        return Fraction(result), 0
+    if isinstance(result, Real) and not isinstance(result, Integral):
+        return float(result), 0
     if not isinstance(result, _Counted):
-        is_exact = isinstance(result, Rational | Decimal) or not isinstance(result, Real)
-        return (
-            Fraction(result if isinstance(result, Fraction | Decimal) else int(result))
-            if is_exact
-            else float(result)
-        ), 0
+        return Fraction(int(result)), 0
     mean, variance = result.reward.moments(LIMIT)
     scale, shift = as_line(result.steps)
     return mean * scale + shift, variance * scale**2
@@ -124,8 +135,9 @@ def _search(solver: Solver) -> _Search:
     if results is None:
         names = memory.busiest_variables() or ["a variable"]
         raise ImpureError(
-            f"{solver.subject} changes {listed(names)}, which its next call reads, so its calls are "
-            "not one game. Make that inside the function, or change a copy, as in `deck = list(DECK)`"
+            f"{solver.subject} changes {listed(names)}, which its next call reads, so its calls "
+            "are not one game. Make that inside the function, or change a copy, as in "
+            "`deck = list(DECK)`"
         )
     return _Search(results.chances, results.endless, float(results.left_out))
 
@@ -178,7 +190,7 @@ class Solution:
 
     def _moment(self, name: str) -> Chance:
         if not self._moments:
-            self._moments = dict(zip(("mean", "variance"), self._found.moments(), strict=False))
+            self._moments = self._found.moments()._asdict()
         if self._moments[name] is None:
             raise TooCostlyError(
                 f"the {name} of {self._name} does not settle as ever rarer results are counted, so "
@@ -196,12 +208,10 @@ class Solution:
 def _settled_moments(shallow: _Search, deep: _Search) -> dict[str, float | None]:
     """The mean and the variance, each unless it moved between two searches, or would if what is
     still left out were as large as the largest result."""
-    before, spread_before, _ = shallow.moments()
-    mean, variance, largest = deep.moments()
-    slack = _TOLERANCE * max(abs(mean), math.sqrt(variance))
-    has_mean = max(abs(mean - before), deep.left_out * largest) <= slack
-    moved = max(abs(variance - spread_before), deep.left_out * (largest - abs(mean)) ** 2)
-    has_variance = has_mean and moved <= _TOLERANCE * variance + (1e-13 * mean) ** 2
+    before, (mean, variance, size), largest = shallow.moments(), deep.moments(), deep.largest()
+    has_mean = max(abs(mean - before.mean), deep.left_out * largest) <= _TOLERANCE * size
+    moved = max(abs(variance - before.variance), deep.left_out * largest**2)
+    has_variance = has_mean and moved <= _TOLERANCE * variance + (1e-12 * mean) ** 2
     return {"mean": mean if has_mean else None, "variance": variance if has_variance else None}
 
 

@@ -20,7 +20,7 @@ __all__ = ["TypeError", "caught", "identity", "items", "known", "length", "run",
 __all__ += ["summed", "tail_call"]
 
 # The user's own names may hide these.
-length, TypeError = len, TypeError  # noqa: A001
+length, TypeError = len, TypeError
 
 
 def caught() -> None:
@@ -106,8 +106,8 @@ def _call(call: _TailCall) -> Any:
 
 
 def shuffled(shuffle: Any, get: Callable[[Any], Any], owner: object = None) -> Any:
-    """Shuffles the list `get(None)`, and gives what its variable is to hold. If it is an attribute of
-    the `owner`, that is set here. Only a list that nothing else holds can become a deck."""
+    """Shuffles the list `get(None)`, and gives what its variable is to hold. An attribute of
+    the `owner` is set here. Only a list that nothing else holds can become a deck."""
     box = [get(None)]
     is_ours = getattr(shuffle, "__func__", None) is Followed.shuffle and is_watched()
     if is_ours and type(box[0]) is list and solver().may_deal_lazily():

@@ -113,6 +113,13 @@ def held_by(value: object) -> list[Any]:
     return [part for part in gc.get_referents(value) if part is not type(value)]
 
 
+def _same_opaque(kind: type, row: list[Any]) -> object:
+    pinned, *held = row
+    return (
+        pinned.value if all(map(operator.is_, held, held_by(pinned.value))) else cannot_save(kind)
+    )
+
+
 def _frozen(read: Callable[[Any], Any], build: Callable[..., object]) -> Layout:
     return Layout("frozen", lambda value: list(read(value)), build=lambda _, row: build(*row))
 
@@ -124,7 +131,7 @@ FUNCTION = Layout("frozen", _read_function, build=_build_function, by_class=Fals
 CLASS = Layout("class", write=_write_class, by_class=False)
 MODULE = Layout("instance", by_class=False)
 #: It never changes, and holds other objects. Only the very same one can be brought back.
-OPAQUE = Layout("frozen", lambda value: [_Pinned(value), *held_by(value)])
+OPAQUE = Layout("frozen", lambda value: [_Pinned(value), *held_by(value)], build=_same_opaque)
 _VALUE = Layout("atom", lambda value: [value, (type(value), repr(value))])
 _REDUCED = _frozen(lambda value: value.__reduce__()[:2], lambda make, given: make(*given))
 _BUILT_IN_METHOD = replace(_frozen(lambda it: (it.__self__, it.__name__), getattr), by_class=False)
@@ -212,7 +219,7 @@ _BUILT_IN = frozenset({*_CONTENTS, tuple, frozenset, int, float, str})
 def attributes_of(value: object) -> dict[str, Any] | None:
     """Its `__dict__`, whatever its class does about attributes."""
     has_dict = type(value).__dictoffset__ != 0
-    return object.__getattribute__(value, "__dict__") if has_dict else None  # type: ignore[no-any-return]
+    return object.__getattribute__(value, "__dict__") if has_dict else None
 
 
 def read_member(member: Any, value: object) -> Any:

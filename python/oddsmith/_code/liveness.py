@@ -1,4 +1,4 @@
-"""Which local variables of a function are dead at each loop: assigned again before they are read."""
+"""Which local variables are dead at each loop: assigned again before they are read."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Runs a rewritten loop as one draw from its own solved chain.
 
-The loop's test and body are closures. Their cells, and all that those lead to, are the state. A pass
-through them is a move of the chain, and each way in which the loop can be left is an ending.
+The loop's test and body are closures. Their cells, and all that those lead to, are the state.
+A pass through them is a move of the chain, and each way of leaving the loop is an ending.
 """
 
 from __future__ import annotations
@@ -13,12 +13,12 @@ from typing import Any, NamedTuple, NoReturn
 
 from .._core import Heap, TooCostlyError, drawn, end_branch, without_luck
 from .chains import ENDLESS, LEFT_OUT, Moves, SolvedLoop
-from .counters import Added, Exit, Start, Sum, pick
+from .counters import Added, Exit, Start, Sum, as_sum, pick
 from .current import is_watched, solver
 from .findings import Level, Site, Unsavable, restart, stop
 from .layouts import Writing
 from .memory import Binding, Holders, Memory
-from .stand_ins import StandIn, known, role_of
+from .stand_ins import StandIn, known
 from .unknowns import UnknownNumber
 
 #: Steps for entering a loop, and for a move that is worked out without running the body.
@@ -42,11 +42,8 @@ class Loop(NamedTuple):
 def run(*parts: Any) -> int:
     """Runs a `Loop`. Gives what its body ended it with, or 0 if its test did."""
     loop = Loop(*parts)
-    if is_watched() and loop.site not in solver().findings.unrolled:
-        # A loop that is met again inside itself has a recursion around it, which is unrolled.
-        if all(memory.scope != loop.site for memory in solver().memories):
-            if (entry := _Entry.of(loop)) is not None:
-                return entry.leave()
+    if is_watched() and (entry := _Entry.of(loop)):
+        return entry.leave()
     while loop.test():
         if how := loop.body():
             return how
@@ -61,8 +58,6 @@ class _Solution(NamedTuple):
     endings: dict[int, tuple[int, tuple[int, ...]]]
     #: For each state that an exception ends in: the first such exception, and the pass's draws.
     errors: dict[int, tuple[Exception, TracebackType | None, list[Any]]]
-    #: For each counter, all that any move adds to it.
-    gains: list[set[Any]]
 
 
 def _cells_of(*functions: Any) -> dict[str, CellType]:
@@ -81,7 +76,10 @@ class _Entry:
 
     @classmethod
     def of(cls, loop: Loop) -> _Entry | None:
-        """None if its state cannot be saved."""
+        """None if it is to be unrolled: its state cannot be saved, or it is met inside itself."""
+        scopes = (memory.scope for memory in solver().memories)
+        if loop.site in solver().findings.unrolled or loop.site in scopes:
+            return None
         try:
             return cls(loop)
         except Unsavable as error:
@@ -113,7 +111,7 @@ class _Entry:
         site, levels = self.loop.site, self.solver.findings.levels
         wanted = dict.fromkeys(it for it in levels if it.scope == site)
         for binding in self.outer.bindings:
-            if type(value := binding.get()) is StandIn and isinstance(role_of(value), Sum):
+            if as_sum(binding.get()):
                 wanted[binding.variable._replace(scope=site)] = None
         with self.solver.layouts.writing(Writing.OUTLINE):
             objects = self.outer.heap.outline(tuple(self.cells.values()), True)[1]
@@ -142,7 +140,9 @@ class _Entry:
         state, values = solution.endings[ending]
         how = solution.heap.apply(state, self.outer.heap, self.objects)
         exit = Exit(solution.chain, ending, hidden)
-        for at, (counter, gains) in enumerate(zip(self.counters, solution.gains, strict=True)):
+        for at, (counter, gains) in enumerate(
+            zip(self.counters, solution.chain.different_gains, strict=True)
+        ):
             if at in self.tested:
                 counter.set(values[self.tested.index(at)])
             elif gains == {0}:
@@ -158,9 +158,8 @@ class _Entry:
 
 
 def _is_whole(value: object) -> bool:
-    if type(value) is StandIn:
-        return isinstance(role := role_of(value), Sum) and not role.steps
-    return type(value) is int
+    total = as_sum(value)
+    return not total.steps if total else type(value) is int
 
 
 class _Explorer:
@@ -200,7 +199,7 @@ class _Explorer:
         session.testing = testing
         endings = {it: self.states[~it] for it in chain.ends if it not in (ENDLESS, LEFT_OUT)}
         heap = self.memory.heap.emptied()
-        return _Solution(chain, heap, endings, self.errors, chain.different_gains())
+        return _Solution(chain, heap, endings, self.errors)
 
     def _number(self, state: int, values: tuple[int, ...]) -> int:
         """The chain's number for a state of the memory. Both are negative for an ending."""
@@ -303,6 +302,5 @@ class _Explorer:
 
 
 def _gain(value: object, start: Start) -> Any:
-    if type(value) is StandIn and isinstance(role := role_of(value), Sum):
-        return role.reward(start)
-    return None
+    total = as_sum(value)
+    return total.reward(start) if total else None

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import pairwise
 from numbers import Integral
-from typing import Any
+from typing import Any, NoReturn
 
 from .._core import choose, is_followed
 from .current import is_in_session, solver
@@ -21,11 +21,11 @@ from .uniform import Interval, Uniform
 _REAL = random.Random()
 _CONTINUOUS = (
     "betavariate expovariate gammavariate gauss lognormvariate normalvariate paretovariate "
-    "triangular vonmisesvariate weibullvariate".split()
-)
+    "triangular vonmisesvariate weibullvariate"
+).split()
 
 
-def refuse_seeding() -> Any:
+def refuse_seeding() -> NoReturn:
     refuse(
         "seeds a generator, so every call would go the same way",
         "seed it outside the game, or give simulate() a seed",

@@ -73,7 +73,7 @@ class Plays:
         return played
 
     def branches(self, state: int) -> list[tuple[int, int, float]]:
-        return [(*outcome, float(chance)) for outcome, chance in self.outcomes(state)]
+        return [(payout, after, float(it)) for (payout, after), it in self.outcomes(state)]
 
     def priced(self, state: int) -> tuple[int, list[tuple[int, int, float]]]:
         return self.cost(state), self.branches(state)
@@ -146,7 +146,8 @@ def _payouts(solver: Solver, plays: Plays) -> PayoutTable | Payouts:
     if run is None:
         raise SeveralLongRuns(
             f"{solver.subject} has several possible long runs: luck decides which it settles in, "
-            "so it has no one return. Solve a machine that starts in each, or a Casino with this one"
+            "so it has no one return. Solve a machine that starts in each, or a Casino with "
+            "this one"
         )
     sums = {"variance": run["sum_variance"], "ends": run["sum_ends"], "lead": run["sum_lead"]}
     if run["is_whole"] and plays.is_whole and solver.memory.states <= FEW_STATES:

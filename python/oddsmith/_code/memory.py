@@ -13,9 +13,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from .._core import Heap
+from .._core import Heap, TooCostlyError
 from .counters import Sum
-from .findings import Findings, Hiding, Level, Site, Unsavable, Variable, restart
+from .findings import Findings, Hiding, Level, Site, Unsavable, Variable, restart, stop
 from .layouts import ABSENT, Writing
 from .stand_ins import StandIn, role_of
 from .unknowns import (
@@ -36,6 +36,8 @@ if TYPE_CHECKING:
 STATE_STEPS, WORD_STEPS = 10_000, 100
 #: Variables are looked for in the first so many states, and then in one of so many.
 _LOOK = 32
+#: With so many states, it is time to look for a known cause.
+_MANY = 2000
 #: So many states are compared to find the variable with the most values.
 _SAMPLE = 200
 
@@ -71,9 +73,9 @@ class Holders:
         for holder in self.by_owner.get(variable.owner, ()):
             layout = self._layouts.of(holder)
             is_named = layout.kind not in ("cell", "global")
-            if is_named == bool(variable.attribute):
-                if pair := accessors(holder, layout, variable.attribute):
-                    yield Binding(variable, *pair)
+            fits = is_named == bool(variable.attribute)
+            if fits and (pair := accessors(holder, layout, variable.attribute)):
+                yield Binding(variable, *pair)
 
     def values(self) -> Iterator[tuple[str, str, Any]]:
         """The owner, the attribute and the value of every variable."""
@@ -153,7 +155,19 @@ class Memory:
             self._solver.follower.spend(STATE_STEPS + WORD_STEPS * words)
             if self.states < _LOOK or self.states % _LOOK == 0:
                 self._look_for_variables()
+            if self.states == _MANY:
+                self._refuse_filling_defaults()
         return state
+
+    def _refuse_filling_defaults(self) -> None:
+        """Looking into a defaultdict adds the key, so each set of keys would be a state."""
+        for holder, first_row in self.heap.changes():
+            if type(holder) is defaultdict and holder.default_factory in (int, float, str):
+                first = first_row[2:]
+                now = self._solver.layouts.codec.read(holder)[2:]
+                if now[: len(first)] == first and not any(now[len(first) + 1 :: 2]):
+                    reason = "reading a defaultdict changes it; look up with `.get(key, 0)` instead"
+                    stop(TooCostlyError(reason))
 
     def _look_for_variables(self) -> None:
         """Starts again if any have changed that have not been seen to before."""

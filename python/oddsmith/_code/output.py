@@ -98,7 +98,7 @@ def _is_only_printed() -> bool:
         if (frame.f_code.co_filename, frame.f_lineno) in session.findings.reads:
             return False
         calls = _receivers(frame.f_code, _position(frame))
-        if calls != {_RETURNED}:
+        if calls != frozenset({_RETURNED}):
             if len(session.formatted) > _MAX_PENDING:
                 check_formatted()
             if calls:

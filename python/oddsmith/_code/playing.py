@@ -9,6 +9,8 @@ import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from importlib import import_module
+from inspect import ismodule, isroutine
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -108,21 +110,18 @@ class _PlayingSwaps(Swaps):
 
 
 def _generators(reach: Reach) -> list[Any]:
-    """The generators in reach that are not swapped: numpy's, and those of the user's own classes."""
-    kinds: list[type] = [random.Random]
-    objects = [getattr(it, "__self__", it) if callable(it) else it for it in reach.objects.values()]
-    names = (getattr(it, "__name__", "") for it in objects if type(it) is type(sys))
-    if any(name.startswith("numpy") for name in names) or "numpy" in map(
-        package_of, map(type, objects)
-    ):
-        import numpy.random
-
-        kinds += [numpy.random.RandomState, numpy.random.Generator]
-        objects.append(numpy.random.mtrand._rand)
-    found = (it for it in objects if issubclass(type(it), tuple(kinds)))
-    return list(
-        {id(it): it for it in found if package_of(type(it)) not in ("random", "oddsmith")}.values()
-    )
+    """Those in reach that are not swapped: numpy's, and those of the user's own classes."""
+    objects = [
+        it.__self__ if isroutine(it) and hasattr(it, "__self__") else it
+        for it in reach.objects.values()
+    ]
+    kinds: tuple[type, ...] = (random.Random,)
+    if any(ismodule(it) and it.__name__.startswith("numpy") for it in objects):
+        objects.append(import_module("numpy.random").mtrand._rand)
+    if numpy := sys.modules.get("numpy.random"):
+        kinds += (numpy.RandomState, numpy.Generator)
+    found = {id(it): it for it in objects if issubclass(type(it), kinds)}
+    return [it for it in found.values() if package_of(type(it)) not in ("random", "oddsmith")]
 
 
 def _state_of(generator: Any) -> Setting:

@@ -1,8 +1,8 @@
 """Rewrites the syntax tree of users' functions, so that the solver gets a hold on them.
 
-A loop becomes two closures and a call of `loops.run`. A sum over a generator, a call of the function
-itself as it returns, and a shuffle become calls of `helpers`. Guards make up for what a stand-in
-cannot feel: `is`, `match`, and a TypeError that is caught. New names begin with "<", as no user's can.
+A loop becomes two closures and a call of `loops.run`. A sum over a generator, a tail call and a
+shuffle become calls of `helpers`. Guards make up for what a stand-in cannot feel: `is`, `match`,
+and a TypeError that is caught. New names begin with "<", as no name of the user's can.
 """
 
 from __future__ import annotations
@@ -53,11 +53,12 @@ def _pauses(node: ast.AST) -> bool:
     return any(isinstance(it, _PAUSING) for it in in_scope(ast.iter_child_nodes(node)))
 
 
-def _placed(nodes: list[Any], old: ast.AST) -> list[Any]:
+def _placed(nodes: list[Any], old: Any) -> list[Any]:
     """Gives new nodes the line of the one that they replace."""
+    node: Any
     for node in (inner for it in nodes for inner in ast.walk(it)):
         if "lineno" in node._attributes and not hasattr(node, "lineno"):
-            node.lineno = node.end_lineno = getattr(old, "lineno")  # noqa: B009
+            node.lineno = node.end_lineno = old.lineno
             node.col_offset = node.end_col_offset = 0
     return nodes
 
@@ -110,7 +111,7 @@ class _Exits(ast.NodeTransformer):
 
 
 class Rewriter(ast.NodeTransformer):
-    """Rewrites those sites of a `file` that are `wanted`, which is asked with a site's last line."""
+    """Rewrites those sites of a `file` that are `wanted`, given the site and its last line."""
 
     def __init__(self, file: str, wanted: Callable[[Site, int], bool], guards: bool) -> None:
         self._file, self._wanted, self._guards = file, wanted, guards
@@ -129,7 +130,7 @@ class Rewriter(ast.NodeTransformer):
             return super().visit(node)
         outer = self._function, self._liveness, self._handlers
         self._function = node if isinstance(node, ast.FunctionDef) else None
-        self._liveness, self._handlers = self._function and Liveness(self._function), 0
+        self._liveness, self._handlers = Liveness(self._function) if self._function else None, 0
         self.generic_visit(node)
         if self._function and self._liveness:
             self._function.body[:0] = self._liveness.declarations

@@ -101,7 +101,7 @@ class Session:
             if type(value) is FunctionType and value.__defaults__:
                 found.append(Setting.attribute(value, "__defaults__"))
             elif type(value) is GameSpinner:
-                found.append(Setting(partial(_spinner_state, value), value.__setstate__))
+                found.append(_run_of(value))
         return found
 
     def install(self) -> None:
@@ -143,18 +143,18 @@ class Session:
             finally:
                 watchdog.stop()
         except (Halted, Exception) as raised:
-            error = raised
+            error: BaseException | None = raised
         except BaseException:
             take_reason()
             raise
         else:
             error = None
+        watchdog.stop()
         if (reason := take_reason()) is None and watchdog.has_fired:
-            watchdog.stop()
             if watchdog.is_late:
                 raise TooCostlyError("it takes too long")
             raise NeverReturns(
-                f"{self.subject} has not returned after {SECONDS} s; look for a loop that never ends"
+                f"{self.subject} has not returned after {SECONDS} s; look for an endless loop"
             )
         if (cause := reason or error) is None:
             return found
@@ -166,8 +166,8 @@ class NeverReturns(TooCostlyError):
     """One call took so long that playing call by call is no way out."""
 
 
-def _spinner_state(spinner: GameSpinner) -> Any:
-    return spinner.__reduce__()[2]
+def _run_of(spinner: Any) -> Setting:
+    return Setting(lambda: spinner.__reduce__()[2], spinner.__setstate__)
 
 
 def run(
@@ -183,7 +183,7 @@ def run(
             original = Heap(session.layouts.codec, objects)
             try:
                 SESSIONS.append(session)
-                return original.around(partial(session._run, work, seconds))  # type: ignore[no-any-return]
+                return original.around(partial(session._run, work, seconds))
             except Restart as signal:
                 signal.learn(session.findings)
             finally:

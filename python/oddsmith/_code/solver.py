@@ -6,10 +6,10 @@ import inspect
 import reprlib
 import sys
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import is_dataclass
 from types import CodeType, FunctionType
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from .._core import (
     Follower,
@@ -91,7 +91,7 @@ class Solver(Session):
         self.last_pass: tuple[Exception | None, list[Any]] = None, []
         #: Why the loop at a file and line is unrolled.
         self.unsolved: dict[tuple[str, int], str] = {}
-        self._unknowns: dict[Hashable, Any] = {}
+        self._unknowns: dict[Any, Any] = {}
         self._tables: dict[Gain, tuple[list[int], list[Chance]]] = {}
         self._originals = {function: function.__code__ for function in self.reach.functions}
         #: The function that each code is part of, and the lines that are known to draw.
@@ -198,7 +198,7 @@ class Solver(Session):
         if (role := self._unknowns.get((kind, description))) is None:
             role = self._unknowns[kind, description] = kind(*description)
             self._has_stand_ins = True
-        return role  # type: ignore[no-any-return]
+        return cast(Role, role)
 
     def may_deal_lazily(self) -> bool:
         if self.findings.hiding < Hiding.ALL or self.is_trusting:
@@ -249,7 +249,7 @@ class Solver(Session):
         """The answer of a call that may not draw."""
         if not (answer := without_luck(call)):
             refuse(f"draws to work out {what}", "keep that in an attribute")
-        return answer[0]  # type: ignore[no-any-return]
+        return answer[0]
 
     def _add_draws(self, error: Exception) -> None:
         def shown(draws: list[Any]) -> str:
@@ -309,7 +309,10 @@ class Solver(Session):
                 f"saved; {KEEP_PLAIN}"
             )
         if isinstance(error, TooCostlyError) and self.memories:
-            return NoStates(f"{self.subject} is too costly to follow: {error}{self._advice()}")
+            reason = f"{self.subject} is too costly to follow: {error}"
+            if is_reason and self.follower.steps:  # More steps would not help.
+                return TooCostlyError(reason)
+            return NoStates(reason + self._advice())
         return super().explain(error, is_reason)
 
     def _advice(self) -> str:

@@ -24,7 +24,7 @@ def _compile(statements: list[ast.stmt], like: CodeType) -> CodeType:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # The user has seen them when it was first compiled.
         module = ast.Module(statements, [])
-        return compile(module, like.co_filename, "exec", flags, dont_inherit=True)
+        return compile(module, like.co_filename, "exec", flags, dont_inherit=True)  # type: ignore[no-any-return]
 
 
 def _namesakes(module: CodeType, code: CodeType) -> list[CodeType]:
@@ -43,7 +43,7 @@ def _parse(text: str) -> list[ast.stmt]:
 
 
 class Source:
-    """The top-level `statement` that defines some `code`, which is at a `place` among its namesakes."""
+    """The top-level `statement` that defines some `code`, at a `place` among its namesakes."""
 
     def __init__(self, code: CodeType, statement: ast.stmt, place: int) -> None:
         self._code, self._tree, self._place = code, pickle.dumps(statement), place

@@ -75,11 +75,11 @@ def kind_of(value: object) -> type:
 def _operations() -> dict[str, Callable[..., Any]]:
     """Each special method, without its underscores, as a function of the value."""
     found: dict[str, Callable[..., Any]] = {}
-    for name in "add sub mul truediv floordiv mod pow matmul lshift rshift and or xor".split():
+    for name in ("add sub mul truediv floordiv mod pow matmul lshift rshift and or xor").split():
         found[name] = getattr(operator, f"__{name}__")
         found[f"i{name}"] = getattr(operator, f"__i{name}__")
         found[f"r{name}"] = _reflected(found[name])
-    for name in "eq ne lt le gt ge neg pos invert index getitem setitem delitem contains".split():
+    for name in ("eq ne lt le gt ge neg pos invert index getitem setitem delitem contains").split():
         found[name] = getattr(operator, f"__{name}__")
     for function in (
         *(abs, bool, bytes, complex, dir, divmod, float, format, hash, int, iter, len, next, pow),

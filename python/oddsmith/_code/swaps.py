@@ -22,13 +22,13 @@ from .luck import Followed, Replayed, refuse_seeding
 from .output import silenced
 from .reach import PLAIN, Reach
 from .stand_ins import StandIn, identity, is_stand_in, kind_of, known
-from .tripwires import TRUST_IT, Disguise, Time, Tripwire, View, is_console
+from .tripwires import Disguise, Time, Tripwire, View, is_console
 from .trust import checked_cache
 
 _LOGGING = frozenset(
     "debug info warning error exception critical log basicConfig setLevel write flush".split()
 )
-_CLOCKS = "time time_ns monotonic monotonic_ns perf_counter perf_counter_ns process_time".split()
+_CLOCKS = ("time time_ns monotonic monotonic_ns perf_counter perf_counter_ns process_time").split()
 _CALENDAR = ["strftime", "ctime", "asctime", "localtime", "gmtime"]
 #: What `special` answers for a value that needs nothing special.
 ORDINARY: Any = object()
@@ -64,7 +64,7 @@ class Swaps:
         generator = self.generator
 
         def new_generator(seed: object = None) -> Replayed:
-            return generator if seed is None else refuse_seeding()  # type: ignore[no-any-return]
+            return generator if seed is None else refuse_seeding()
 
         pairs: list[tuple[object, object]] = [(input, _ask)]
         for kind in (random.Random, random.SystemRandom):
@@ -125,7 +125,7 @@ class Swaps:
             return view
         if kind in (MethodType, BuiltinMethodType) and not is_stand_in(value.__self__):
             owner = self.of(value.__self__, name)
-            if owner is self.generator or type(owner) is View and not _is_module(value.__self__):
+            if owner is self.generator or (type(owner) is View and not _is_module(value.__self__)):
                 return getattr(owner, value.__name__)
         if _is_instance(value, "logging", "Logger") or is_console(value):
             return View(value, name, partial(self._of_writer, name))
@@ -139,7 +139,7 @@ class Swaps:
     def _of_writer(self, owner: str, name: str, value: Any) -> Any:
         if name in _LOGGING:
             return silenced(value, is_console)
-        return self.of_library(owner, name, getattr(value, "__call__", value))
+        return self.unwatched(value, f"{owner}.{name}")
 
     def of_library(self, owner: str, name: str, value: Any) -> Any:
         return self.of(value, f"{owner}.{name}")
@@ -155,10 +155,11 @@ class Swaps:
         if all(map(operator.is_, row, swapped)):
             return value
         if layout is OPAQUE:
-            return self.unswappable(value)
+            return self.unwatched(value, self.reach.names.get(id(value), ""))
         return tuple(swapped) if layout.kind == "tuple" else layout.build(type(value), swapped)
 
-    def unswappable(self, value: object) -> Any:
+    def unwatched(self, value: object, name: str) -> Any:
+        """In place of an object that may change, or draw, unseen."""
         return value
 
 
@@ -222,15 +223,11 @@ class SolvingSwaps(Swaps):
         if type(value) is CACHED:
             return checked_cache(value)
         if self.reach.layouts.of(value) is self.reach.layouts.foreign:
-            return StandIn(
-                Tripwire(value, name or getattr(value, "__name__", type(value).__name__))
-            )
-        if type(value) in (MethodType, BuiltinMethodType) and not _is_module(value.__self__):
-            if is_stand_in(owner := self.of(value.__self__, name)):
-                is_class = isinstance(value.__self__, type)
-                return (
-                    getattr(owner, value.__name__) if is_class else StandIn(Tripwire(value, name))
-                )
+            return self.unwatched(value, name)
+        is_method = type(value) in (MethodType, BuiltinMethodType)
+        if is_method and is_stand_in(owner := self.of(value.__self__, name)):
+            is_disguised = id(value.__self__) in self._known
+            return getattr(owner, value.__name__) if is_disguised else self.unwatched(value, name)
         return ORDINARY
 
     def of_library(self, owner: str, name: str, value: Any) -> Any:
@@ -240,7 +237,11 @@ class SolvingSwaps(Swaps):
         is_computing = type(value) is FunctionType and is_allowed(value)
         if swapped is not value or is_fixed or is_computing:
             return swapped
-        return StandIn(Tripwire(value, f"{owner}.{name}"))
+        return self.unwatched(value, f"{owner}.{name}")
 
-    def unswappable(self, value: object) -> Any:
-        return StandIn(Tripwire(value, self.reach.names.get(id(value), ""), TRUST_IT))
+    def unwatched(self, value: object, name: str) -> Any:
+        return (
+            value
+            if type(value) in PLAIN
+            else StandIn(Tripwire(value, name or type(value).__name__))
+        )

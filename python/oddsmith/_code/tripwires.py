@@ -1,4 +1,4 @@
-"""Stand-ins for what is not allowed. A tripwire that no branch touches is proof that none uses it."""
+"""Stand-ins for what is not allowed. One that no branch touches is proof that none uses it."""
 
 from __future__ import annotations
 
@@ -82,7 +82,7 @@ class Disguise(Role):
 
 
 class View(ModuleType):
-    """A library's module, a logger or a stream, whose attributes are swapped as they are asked for."""
+    """A library's module, a logger or a stream, whose attributes are swapped on first use."""
 
     def __init__(self, real: object, name: str, swap: Callable[[str, object], object]) -> None:
         super().__init__(name)

@@ -29,7 +29,8 @@ class Watchdog:
     ) -> None:
         self._progress, self._is_halted = progress, is_halted
         self._deadline = None if seconds is None else time.monotonic() + seconds
-        self._is_over, self._lock = threading.Event(), threading.Lock()
+        self._asleep = threading.Lock()
+        self._asleep.acquire()
         self._watched, self._base = threading.get_ident(), sys._getframe(1)
         self._thread = threading.Thread(target=self._watch, name="oddsmith watchdog", daemon=True)
         self.has_fired = self.is_late = False
@@ -39,10 +40,9 @@ class Watchdog:
             self._thread.start()
 
     def stop(self) -> None:
-        with self._lock:
-            self._is_over.set()
-            if self.has_fired:
-                self._interrupt(None)
+        """A last `Halted` may come while it stops. It is then to be called again."""
+        with suppress(RuntimeError):
+            self._asleep.release()
         if self._thread.ident is not None:
             self._thread.join()
 
@@ -59,20 +59,20 @@ class Watchdog:
 
     def _watch(self) -> None:
         last, since, ticks_halted = None, time.process_time(), 0
-        while not self._is_over.wait(_TICK):
+        while not self._asleep.acquire(timeout=_TICK):
             call = self._call()
             if (now := (call, self._progress())) != last or call is None:
                 last, since = now, time.process_time()
             self.is_late = self._deadline is not None and time.monotonic() > self._deadline
             ticks_halted = ticks_halted + 1 if call and self._is_halted() else 0
             is_stuck = ticks_halted > 2 or time.process_time() - since > SECONDS
-            with self._lock:
-                if call and (is_stuck or self.is_late) and not self._is_over.is_set():
-                    self.has_fired = True
-                    self._interrupt(Halted)
+            if call and (is_stuck or self.is_late):
+                self._interrupt()
 
-    def _interrupt(self, error: type[BaseException] | None) -> None:
+    def _interrupt(self) -> None:
         import ctypes
 
-        raised = ctypes.py_object() if error is None else ctypes.py_object(error)
-        ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(self._watched), raised)
+        self.has_fired = True
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(
+            ctypes.c_ulong(self._watched), ctypes.py_object(Halted)
+        )

@@ -74,15 +74,15 @@ def solve(
     A function without arguments, which plays once with the `random` module and returns how it
     went, gives the `Odds` of its results. It may have loops, helpers and classes.
 
-    A machine or a strategy may remember things in its attributes or a closure, and draw from
-    `SlotMachine.random`: every state and every draw is followed.
+    Your own code may keep state, draw with `random` and print: every state and every draw is
+    followed, and nothing is shown.
 
     >>> solve(SMB()).rtp
     Fraction(1435, 32)
 
     Raises:
-        ValueError: A machine or strategy is impure: it uses another generator, the clock, or a
-            global or class variable that it changes.
+        ValueError: Your code is impure: it uses the clock, a file, numpy's generators or another
+            library. `trusted` allows a library that only computes.
         TooCostlyError: The game is too large. `simulate` takes both kinds.
     """
     if isinstance(game, GameSpinner):

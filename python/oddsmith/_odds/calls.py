@@ -56,7 +56,7 @@ class Calls:
     ) -> dict[str, dict[bytes, int]]:
         first, end = blocks
         calls = min(n, end * BLOCK_SIZE) - first * BLOCK_SIZE
-        counts = count_results(self.function, calls, seed, first, lambda done: None)
+        counts = count_results(self.function, calls, seed, first, lambda done: None, is_whole=False)
         numbers = {id(kind): number for number, kind in enumerate(self.classes)}
         tally: Counter[bytes] = Counter()
         for result, count in counts.items():

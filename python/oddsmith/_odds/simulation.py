@@ -26,7 +26,7 @@ Prepared = TypeVar("Prepared")
 
 #: Steps of preparation that a simulation may take: for each play or attempt, which is about half of
 #: what it costs call by call, and besides.
-STEPS_A_PLAY, STEPS_BESIDES = 500, 5_000_000
+STEPS_A_PLAY, STEPS_BESIDES = 500, 50_000_000
 
 
 def allowance(plays: int) -> int:

@@ -29,7 +29,8 @@ impl Asker<'_> {
         };
         let budget = &Budget::new(follower.steps(), &should_stop);
         let found = search(&Asker { budget, follower });
-        follower.leave(budget.limit().saturating_sub(budget.spent()));
+        let left = budget.limit().saturating_sub(budget.spent());
+        follower.leave(left.min(follower.steps()));
         signal.take().map_or(found, Err)
     }
 

@@ -26,6 +26,8 @@ struct Watched {
     row: Vec<Py<PyAny>>,
 }
 
+type Change<'a> = (&'a Py<PyAny>, &'a [Py<PyAny>]);
+
 #[derive(Default)]
 struct Saved {
     states: Vec<Arc<[u64]>>,
@@ -175,7 +177,7 @@ impl Heap {
     }
 
     /// Each object that has changed, with the row that it had at first.
-    fn changes(&self, py: Python<'_>) -> PyResult<Vec<(&Py<PyAny>, &[Py<PyAny>])>> {
+    fn changes(&self, py: Python<'_>) -> PyResult<Vec<Change<'_>>> {
         let mut changes = Vec::new();
         for Watched { place, row, .. } in &self.watched {
             if !place.holds(py, row)? {

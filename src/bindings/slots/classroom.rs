@@ -1,7 +1,7 @@
 //! `SMA`, `SMB` and `SMC`: subclasses of `SlotMachine` that override `payout` in Rust.
 
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple, PyType};
+use pyo3::types::{PyDict, PySuper, PyTuple, PyType};
 
 use super::machine::SlotMachine;
 use crate::machine::Amount;
@@ -23,6 +23,17 @@ macro_rules! classroom_machine {
                 _kwargs: Option<&Bound<'_, PyDict>>,
             ) -> PyClassInitializer<Self> {
                 SlotMachine::blank().add_subclass(Self)
+            }
+
+            // With it, tools take the class's signature for that of `__init__`, and not `__new__`.
+            #[pyo3(signature = (*args, **kwargs))]
+            fn __init__(
+                slf: &Bound<'_, Self>,
+                args: &Bound<'_, PyTuple>,
+                kwargs: Option<&Bound<'_, PyDict>>,
+            ) -> PyResult<()> {
+                let parent = PySuper::new(&slf.py().get_type::<Self>(), slf)?;
+                parent.call_method("__init__", args, kwargs).map(drop)
             }
 
             #[classattr]

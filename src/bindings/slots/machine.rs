@@ -48,7 +48,7 @@ const ARGUMENTS: [&str; 6] = ["reels", "rules", "cost", "name", "seed", "allow_p
 ///     seed: Makes its plays repeatable. Setting it starts them again.
 ///     allow_penalties: With True, a payout may be negative. It takes tokens from the player, down
 ///         to 0 at most, so a very large one loses everything.
-///     pure: Set it to False if a play depends on what `solve` cannot see, such as a file.
+///     pure: Set it to False to have it played call by call, without a warning.
 #[pyclass(extends = Machine, subclass, frozen, dict, weakref, module = "oddsmith")]
 pub struct SlotMachine {
     setup: Mutex<Option<Py<Setup>>>,
