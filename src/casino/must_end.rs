@@ -6,7 +6,7 @@ use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
 
 use super::exact::chain::{Odds, ReserveChain};
-use super::policy::Plan;
+use super::policy::StrategyTable;
 use super::visit::Terms;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -42,7 +42,7 @@ pub fn require_loss(name: &str, rtp: Result<BigRational, String>) -> Result<()> 
 pub fn refuse_trap(
     machines: &[Arc<dyn PureMachine>],
     terms: Terms,
-    plan: Option<&Plan>,
+    strategy: Option<&StrategyTable>,
     budget: &Budget,
 ) -> Result<()> {
     if terms.max_attempts.is_some() || terms.goal.is_none() {
@@ -61,7 +61,7 @@ pub fn refuse_trap(
             return Ok(());
         }
         let odds = machines.iter().map(|machine| Odds::of(&**machine, budget));
-        ReserveChain::new(&odds.collect::<Result<Vec<_>>>()?, terms, plan)?.refuse_trap(budget)
+        ReserveChain::new(&odds.collect::<Result<Vec<_>>>()?, terms, strategy)?.refuse_trap(budget)
     };
     match search() {
         Err(Error::TooCostly(_)) => Ok(()),

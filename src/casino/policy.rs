@@ -8,12 +8,12 @@ use crate::machine::MAX_TOKENS;
 pub const MAX_RESERVES: u64 = 10_000_000;
 
 /// A strategy's answers in runs: from this reserve on, the machine at this place, or None to leave.
-pub type Plan = Vec<(u64, Option<usize>)>;
+pub type StrategyTable = Vec<(u64, Option<usize>)>;
 
 /// Adds the answer for the next reserve.
-pub fn extend(plan: &mut Plan, reserve: u64, choice: Option<usize>) {
-    if plan.last().is_none_or(|&(_, last)| last != choice) {
-        plan.push((reserve, choice));
+pub fn extend(strategy: &mut StrategyTable, reserve: u64, choice: Option<usize>) {
+    if strategy.last().is_none_or(|&(_, last)| last != choice) {
+        strategy.push((reserve, choice));
     }
 }
 
@@ -43,16 +43,16 @@ pub struct Policy {
 }
 
 impl Policy {
-    /// Follows the `plan`, or else picks evenly among the affordable machines.
-    pub fn new(costs: &[u64], goal: Option<u64>, plan: Option<&Plan>) -> Result<Self> {
+    /// Follows the `strategy`, or else picks evenly among the affordable machines.
+    pub fn new(costs: &[u64], goal: Option<u64>, strategy: Option<&StrategyTable>) -> Result<Self> {
         require!(
             !costs.is_empty() && costs.iter().all(|cost| (1..=MAX_TOKENS).contains(cost)),
             "the casino's machines are damaged"
         );
         let cheapest = costs.iter().copied().min().unwrap_or(1);
         let mut starts = vec![(0, Action::Ruin)];
-        let mixes = if let Some(plan) = plan {
-            for &(reserve, choice) in plan {
+        let mixes = if let Some(strategy) = strategy {
+            for &(reserve, choice) in strategy {
                 let can_pay = |machine| costs.get(machine).is_some_and(|&cost| cost <= reserve);
                 require!(
                     reserve > starts[starts.len() - 1].0

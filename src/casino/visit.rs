@@ -97,7 +97,7 @@ impl Bet {
 
 /// The machines and the player of a visit that is played call by call. Machines are known by their
 /// places.
-pub trait Venue {
+pub trait PlayableCasino {
     type Error: From<Error>;
 
     fn machines(&self) -> usize;
@@ -152,10 +152,13 @@ impl Visit {
     }
 
     /// How the visit has ended, if the player has no choice left.
-    pub fn ending<V: Venue>(&mut self, venue: &mut V) -> Result<Option<Ending>, V::Error> {
+    pub fn ending<C: PlayableCasino>(
+        &mut self,
+        casino: &mut C,
+    ) -> Result<Option<Ending>, C::Error> {
         let mut cost = u64::MAX;
-        for machine in (self.affordable..venue.machines()).chain(0..self.affordable) {
-            cost = venue.cost(machine)?;
+        for machine in (self.affordable..casino.machines()).chain(0..self.affordable) {
+            cost = casino.cost(machine)?;
             if cost <= self.reserve {
                 self.affordable = machine;
                 break;
@@ -165,11 +168,11 @@ impl Visit {
     }
 
     /// Makes the next attempt, unless the visit ends first.
-    pub fn step<V: Venue>(&mut self, venue: &mut V) -> Result<Turn, V::Error> {
-        if let Some(ending) = self.ending(venue)? {
+    pub fn step<C: PlayableCasino>(&mut self, casino: &mut C) -> Result<Turn, C::Error> {
+        if let Some(ending) = self.ending(casino)? {
             return Ok(Turn::Ended(ending));
         }
-        let Some(bet) = venue.choose(self.reserve)? else {
+        let Some(bet) = casino.choose(self.reserve)? else {
             return Ok(Turn::Ended(Ending::Stopped));
         };
         require!(
@@ -178,33 +181,33 @@ impl Visit {
              max_attempts, or use simulate(), which has no such limit for pure machines",
             grouped(MAX_ATTEMPTS)
         );
-        let (machine, cost) = (bet.machine, venue.cost(bet.machine)?);
+        let (machine, cost) = (bet.machine, casino.cost(bet.machine)?);
         let price = bet.price(cost);
         require!(
             price <= self.reserve.into(),
             "a play costs {price}, and the player has only {}",
             self.reserve
         );
-        let payout = venue.play(machine)?;
+        let payout = casino.play(machine)?;
         self.reserve = bet.settle(self.reserve, cost, payout)?;
         let payout = bet.prize(payout).max((-Amount::MAX).into()) as Amount;
         self.attempts += 1;
         self.tokens_used += price;
         if self.terms.max_attempts.is_none() && self.stall.fires(self.attempts, self.reserve) {
-            venue.refuse_trap()?;
+            casino.refuse_trap()?;
         }
         Ok(Turn::Played { bet, payout })
     }
 
     /// Plays on to the end, and tells `record` of each attempt's machine and payout.
-    pub fn finish<V: Venue>(
+    pub fn finish<C: PlayableCasino>(
         &mut self,
-        venue: &mut V,
-        mut record: impl FnMut(&Self, &mut V, usize, Amount) -> Result<(), V::Error>,
-    ) -> Result<Ending, V::Error> {
+        casino: &mut C,
+        mut record: impl FnMut(&Self, &mut C, usize, Amount) -> Result<(), C::Error>,
+    ) -> Result<Ending, C::Error> {
         loop {
-            match self.step(venue)? {
-                Turn::Played { bet, payout } => record(self, venue, bet.machine, payout)?,
+            match self.step(casino)? {
+                Turn::Played { bet, payout } => record(self, casino, bet.machine, payout)?,
                 Turn::Ended(ending) => return Ok(ending),
             }
         }

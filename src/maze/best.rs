@@ -4,7 +4,7 @@
 //! to a room only the richest matters, and one pass over the rooms is enough.
 
 use super::frontier::Frontier;
-use super::{Door, Plan, Room};
+use super::{Door, FloorPlan, Room};
 use crate::error::Result;
 
 /// Her largest final fortune over all ways through.
@@ -38,7 +38,7 @@ pub fn max_money(start: &Room, fortune: u64) -> Result<u64> {
 
 /// The moves that reach [`max_money`], with the left door wherever it does as well as the right.
 pub fn best_path(start: &Room, mut fortune: u64) -> Result<Vec<Door>> {
-    let (plan, most) = (Plan::of(start), max_money(start, fortune)?);
+    let (plan, most) = (FloorPlan::of(start), max_money(start, fortune)?);
     // The most that she can bring to each room, or 0 if she cannot get there.
     let mut brings = vec![0; plan.entries().len()];
     brings[plan.start()] = fortune;

@@ -1,6 +1,6 @@
 //! Makes up a maze that is worth playing.
 
-use super::{Entry, Host, Plan, Room};
+use super::{FloorPlan, Host, ListedRoom, Room};
 use crate::error::{Result, require};
 use crate::random::Stream;
 use crate::text::grouped;
@@ -42,15 +42,15 @@ pub fn random_maze(depth: u64, stream: &mut Stream) -> Result<Room> {
                 scout = doors[stream.below(2) as usize];
             }
             let doors = Some(doors);
-            entries.push(Entry { host, doors });
+            entries.push(ListedRoom { host, doors });
         }
     }
     for rank in &shuffled(WIDTH, stream)[..width(depth)] {
         let host = wizard(*rank as u64, stream);
-        entries.push(Entry { host, doors: None });
+        entries.push(ListedRoom { host, doors: None });
     }
     entries.reverse();
-    Ok(Plan::new(entries)?.build())
+    Ok(FloorPlan::new(entries)?.build())
 }
 
 /// Each level has an elf (role 0) and, but for the first, a monster (role 1).

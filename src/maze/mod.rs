@@ -20,6 +20,6 @@ pub use drawing::Picture;
 pub use generate::random_maze;
 pub use girl::{Door, Girl};
 pub use odds::{fortunes, mean_and_ruin};
-pub use plan::{Entry, Plan};
+pub use plan::{FloorPlan, ListedRoom};
 pub use room::{Host, Room};
 pub use simulation::Walks;

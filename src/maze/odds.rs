@@ -11,7 +11,7 @@ use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 
-use super::{Host, Plan, Room, max_money};
+use super::{FloorPlan, Host, Room, max_money};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
@@ -20,7 +20,7 @@ const MAX_BYTES: u64 = 400_000_000;
 
 /// Each final fortune with its chance, in rising order.
 pub fn fortunes(start: &Room, fortune: u64, budget: &Budget) -> Result<Vec<(u64, BigRational)>> {
-    let endings = flow(&Plan::of(start), fortune, |_, _| false, budget)?.fortunes;
+    let endings = flow(&FloorPlan::of(start), fortune, |_, _| false, budget)?.fortunes;
     budget.afford(endings.values().map(Share::steps_to_convert).sum())?;
     let exact = |(fortune, chance): (u64, Share)| (fortune, chance.into());
     Ok(endings.into_iter().map(exact).collect())
@@ -30,7 +30,7 @@ pub fn fortunes(start: &Room, fortune: u64, budget: &Budget) -> Result<Vec<(u64,
 /// [`fortunes`], because a fortune that no monster ahead can use up need not be followed by itself.
 pub fn mean_and_ruin(start: &Room, fortune: u64, budget: &Budget) -> Result<[BigRational; 2]> {
     max_money(start, fortune)?; // A pooled fortune would overflow unnoticed.
-    let plan = Plan::of(start);
+    let plan = FloorPlan::of(start);
     // The largest fortune that can still be lost from each room on.
     let mut at_risk: Vec<u64> = Vec::with_capacity(plan.entries().len());
     for entry in plan.entries() {
@@ -112,7 +112,7 @@ impl Ways {
 
 /// Follows every way. A fortune that `is_safe` at a place in the plan is pooled with its like.
 fn flow(
-    plan: &Plan,
+    plan: &FloorPlan,
     fortune: u64,
     is_safe: impl Fn(usize, u64) -> bool,
     budget: &Budget,

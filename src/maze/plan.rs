@@ -6,18 +6,18 @@ use crate::error::{Result, require};
 
 /// One room of a plan. Its doors are places in the plan.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Entry {
+pub struct ListedRoom {
     pub host: Host,
     pub doors: Option<[usize; 2]>,
 }
 
 /// Each room of a maze once. Every door leads to an earlier entry, and the start is the last.
 #[derive(Debug)]
-pub struct Plan(Vec<Entry>);
+pub struct FloorPlan(Vec<ListedRoom>);
 
-impl Plan {
+impl FloorPlan {
     /// Checks entries from outside.
-    pub fn new(entries: Vec<Entry>) -> Result<Self> {
+    pub fn new(entries: Vec<ListedRoom>) -> Result<Self> {
         require!(!entries.is_empty(), "a maze needs at least one room");
         for (place, entry) in entries.iter().enumerate() {
             require!(
@@ -41,7 +41,7 @@ impl Plan {
                 turns.resize(turns.len().max(ticket + 1), 0);
                 ticket
             };
-            entries.push(Entry {
+            entries.push(ListedRoom {
                 host: room.host(),
                 doors: room
                     .doors()
@@ -55,7 +55,7 @@ impl Plan {
         Self(entries)
     }
 
-    pub fn entries(&self) -> &[Entry] {
+    pub fn entries(&self) -> &[ListedRoom] {
         &self.0
     }
 

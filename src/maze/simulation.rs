@@ -1,6 +1,6 @@
 //! Walks through a maze many times, with a coin flip at each pair of doors.
 
-use super::Plan;
+use super::FloorPlan;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::parallel::{Block, Simulation};
@@ -8,7 +8,7 @@ use crate::tally::Tally;
 
 /// Walks from the start of a plan.
 pub struct Walks {
-    pub plan: Plan,
+    pub plan: FloorPlan,
     pub fortune: u64,
 }
 

@@ -21,14 +21,14 @@ fn mazes() -> impl Strategy<Value = Room> {
                 _ => {
                     let (times, plus) = (left as u64, amount);
                     let host = Host::Wizard { times, plus };
-                    return Entry { host, doors: None };
+                    return ListedRoom { host, doors: None };
                 }
             };
             let doors = Some([left, right].map(|back| (place - 1).saturating_sub(back)));
-            Entry { host, doors }
+            ListedRoom { host, doors }
         };
         let entries = rows.into_iter().enumerate().map(entry).collect();
-        Plan::new(entries).unwrap().build()
+        FloorPlan::new(entries).unwrap().build()
     })
 }
 
@@ -95,7 +95,7 @@ proptest! {
     #[test]
     fn equality_looks_at_the_rooms_and_not_at_their_sharing(one in mazes(), other in mazes()) {
         prop_assert_eq!(&one, &unshared(&one));
-        prop_assert_eq!(&one, &Plan::of(&one).build());
+        prop_assert_eq!(&one, &FloorPlan::of(&one).build());
         prop_assert_eq!(one == other, same(&one, &other));
     }
 
@@ -107,6 +107,6 @@ proptest! {
             addresses.insert(room.address());
             rooms.extend(room.doors().into_iter().flatten());
         }
-        prop_assert_eq!(Plan::of(&room).entries().len(), addresses.len());
+        prop_assert_eq!(FloorPlan::of(&room).entries().len(), addresses.len());
     }
 }

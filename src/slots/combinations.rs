@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use super::Symbol;
 use super::reel::{Faces, Reel};
-use super::table::{Cells, Outcome, PayoutTable};
+use super::table::{Outcome, OutcomeGrid, PayoutTable};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::text::grouped;
@@ -81,10 +81,10 @@ impl<'a> Combinations<'a> {
         &self,
         mut rule: impl FnMut(&[Symbol]) -> Result<Outcome>,
         budget: &Budget,
-    ) -> Result<Cells> {
+    ) -> Result<OutcomeGrid> {
         let steps = 20 + 2 * self.reels.len() as u64;
         budget.afford(self.count as f64 * steps as f64)?;
-        let mut cells = Cells::default();
+        let mut cells = OutcomeGrid::default();
         let mut symbols = vec![0; self.reels.len()];
         self.each(|_, positions| {
             for ((symbol, reel), &position) in symbols.iter_mut().zip(self.reels).zip(positions) {
@@ -97,7 +97,7 @@ impl<'a> Combinations<'a> {
     }
 
     /// The table of a machine with these reels, whose combinations have these outcomes.
-    pub fn table(&self, cost: u64, cells: Cells, budget: &Budget) -> Result<PayoutTable> {
+    pub fn table(&self, cost: u64, cells: OutcomeGrid, budget: &Budget) -> Result<PayoutTable> {
         PayoutTable::new(cost, &self.weights, cells, budget)
     }
 }

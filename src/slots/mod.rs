@@ -2,8 +2,8 @@
 
 pub mod classroom;
 pub mod combinations;
+pub mod graph;
 pub mod long_run;
-pub mod moves;
 pub mod reel;
 pub mod rule;
 pub mod sequence;

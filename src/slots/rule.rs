@@ -113,13 +113,13 @@ impl Rules {
 
 /// Does what [`Rules::best`] does, for one combination after another. They mostly differ on the last
 /// reels only, so the rules whose patterns fit the first ones are kept.
-pub struct Sieve<'a> {
+pub struct RuleMatcher<'a> {
     /// All rules, then those that fit the first reel, the first two, and so on.
     fitting: Vec<Vec<&'a (usize, Rule)>>,
     symbols: Vec<Symbol>,
 }
 
-impl<'a> Sieve<'a> {
+impl<'a> RuleMatcher<'a> {
     pub fn new(rules: &'a Rules, reels: usize) -> Self {
         let mut fitting = vec![Vec::new(); reels];
         fitting[0].extend(&rules.0);

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::long_run::{MachineGraph, Tokens};
+use super::graph::{MachineGraph, Tokens};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::machine::Amount;
@@ -164,7 +164,7 @@ impl Sequence {
 }
 
 /// A sequence of plays of a machine whose states are all known.
-pub struct Player<'a> {
+pub struct GraphPlays<'a> {
     machine: &'a MachineGraph,
     walk: Walk,
     at: Position,
@@ -174,7 +174,7 @@ pub struct Player<'a> {
     counts: Vec<u64>,
 }
 
-impl<'a> Player<'a> {
+impl<'a> GraphPlays<'a> {
     pub fn new(machine: &'a MachineGraph, n: u64, stream: Stream, budget: &Budget) -> Result<Self> {
         let (walk, at) = Walk::new(&machine.graph, budget)?;
         Ok(Self {

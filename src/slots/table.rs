@@ -22,14 +22,14 @@ pub type Outcome = (Option<usize>, Amount);
 
 /// The outcomes of all combinations, in the order of [`turn`].
 #[derive(Debug, Default)]
-pub struct Cells {
+pub struct OutcomeGrid {
     pub outcomes: Vec<Outcome>,
     /// Each combination's place in `outcomes`.
     pub places: Vec<u32>,
     known: FxHashMap<Outcome, u32>,
 }
 
-impl Cells {
+impl OutcomeGrid {
     pub fn new(outcomes: Vec<Outcome>, places: Vec<u32>) -> Self {
         Self {
             outcomes,
@@ -73,7 +73,7 @@ pub struct PayoutTable {
     cost: u64,
     /// For each reel, the running total of its symbols' weights.
     ends: Vec<Vec<u64>>,
-    cells: Cells,
+    cells: OutcomeGrid,
     cycle: BigUint,
     /// How many ways of the cycle give each of `cells.outcomes`.
     outcome_weights: Vec<BigUint>,
@@ -82,7 +82,7 @@ pub struct PayoutTable {
 
 impl PayoutTable {
     /// `reels` holds each reel's weights, one for each different symbol.
-    pub fn new(cost: u64, reels: &[Vec<u64>], cells: Cells, budget: &Budget) -> Result<Self> {
+    pub fn new(cost: u64, reels: &[Vec<u64>], cells: OutcomeGrid, budget: &Budget) -> Result<Self> {
         let sizes: Vec<_> = reels.iter().map(Vec::len).collect();
         let totals = reels
             .iter()
@@ -140,13 +140,25 @@ impl PayoutTable {
         BigRational::new(paid.sum(), staked.into())
     }
 
-    pub fn cells(&self) -> &Cells {
+    pub fn cells(&self) -> &OutcomeGrid {
         &self.cells
     }
 
     /// For each reel, the running total of its symbols' weights.
     pub fn ends(&self) -> &[Vec<u64>] {
         &self.ends
+    }
+
+    /// For each reel, the weights of its different symbols.
+    pub fn reel_weights(&self) -> Vec<Vec<u64>> {
+        let weights = |ends: &Vec<u64>| {
+            let starts = std::iter::once(&0).chain(ends);
+            ends.iter()
+                .zip(starts)
+                .map(|(end, start)| end - start)
+                .collect()
+        };
+        self.ends.iter().map(weights).collect()
     }
 
     /// Each outcome, with how many ways of the cycle give it.
@@ -160,7 +172,7 @@ impl PayoutTable {
 }
 
 /// Adds up, for each outcome, the products of the weights of the combinations that give it.
-fn weigh<W>(reels: &[Vec<u64>], cells: &Cells, budget: &Budget) -> Result<Vec<BigUint>>
+fn weigh<W>(reels: &[Vec<u64>], cells: &OutcomeGrid, budget: &Budget) -> Result<Vec<BigUint>>
 where
     W: Clone + Zero + One + AddAssign + From<u64> + Into<BigUint>,
 {

@@ -22,14 +22,14 @@ pub mod totals;
 pub mod walk;
 
 /// One state of the memory of a user's functions, by its number. They start in state 0.
-pub type Memory = u32;
+pub type StateId = u32;
 
 /// One way in which a call to a user's function can go.
 #[derive(Debug, Clone, Copy)]
 pub struct Branch<Answer> {
     pub answer: Answer,
-    /// What is remembered afterwards.
-    pub memory: Memory,
+    /// The state after the call.
+    pub next: StateId,
     pub chance: f64,
 }
 

@@ -15,11 +15,12 @@ use crate::bindings::code::asker::{Asker, Listed, branches};
 use crate::bindings::code::draws::{CALL_STEPS, Follower};
 use crate::bindings::code::heap::Heap;
 use crate::bindings::interrupt::Breather;
-use crate::casino::followed::{House, Thoroughness, search};
-use crate::casino::policy::{self, MAX_RESERVES, Plan};
+use crate::casino::followed::{SolvableCasino, search};
+use crate::casino::policy::{self, MAX_RESERVES, StrategyTable};
 use crate::casino::visit::Bet;
 use crate::machine::Amount;
-use crate::states::{Branch, Memory};
+use crate::states::search::Effort;
+use crate::states::{Branch, StateId};
 
 /// The strategy's machine at every reserve where the player has a choice. None if no such table
 /// stands for it: it draws, changes the `heap` or stakes more than 1, or it fails at some reserve,
@@ -32,13 +33,13 @@ fn ask_plan(
     costs: Vec<u64>,
     strategy: &Bound<'_, PyAny>,
     goal: Option<u64>,
-) -> PyResult<Option<Plan>> {
+) -> PyResult<Option<StrategyTable>> {
     let (py, names) = (strategy.py(), Names::of(&machines)?);
     let affordable = (follower.steps() / (2 * CALL_STEPS)).min(MAX_RESERVES);
     let Some(goal) = goal.filter(|&goal| goal <= affordable) else {
         return Ok(None);
     };
-    let (mut plan, mut breather) = (Plan::new(), Breather::new());
+    let (mut plan, mut breather) = (StrategyTable::new(), Breather::new());
     for reserve in costs.iter().copied().min().unwrap_or(1)..goal {
         breather.breathe(py)?;
         let ask = || names.read(&strategy.call1((reserve,))?, reserve, |at| Ok(costs[at]));
@@ -69,20 +70,20 @@ struct Questions<'py> {
     plays: Bound<'py, PyAny>,
 }
 
-struct AskedHouse<'a, 'py> {
+struct AskedCasino<'a, 'py> {
     asker: &'a Asker<'a>,
     questions: Questions<'py>,
     /// None without a strategy.
     names: Option<Rc<Names>>,
     are_costs_fixed: bool,
-    costs: FxHashMap<Memory, Rc<[u64]>>,
-    plays: FxHashMap<(Memory, usize), Vec<Branch<Amount>>>,
+    costs: FxHashMap<StateId, Rc<[u64]>>,
+    plays: FxHashMap<(StateId, usize), Vec<Branch<Amount>>>,
 }
 
-impl House for AskedHouse<'_, '_> {
+impl SolvableCasino for AskedCasino<'_, '_> {
     type Error = PyErr;
 
-    fn costs(&mut self, memory: Memory) -> PyResult<Rc<[u64]>> {
+    fn costs(&mut self, memory: StateId) -> PyResult<Rc<[u64]>> {
         let memory = if self.are_costs_fixed { 0 } else { memory };
         if !self.costs.contains_key(&memory) {
             let costs: Vec<u64> = self.asker.ask(&self.questions.costs, (memory,))?;
@@ -97,7 +98,7 @@ impl House for AskedHouse<'_, '_> {
         self.names.is_some()
     }
 
-    fn bets(&mut self, memory: Memory, reserve: u64) -> PyResult<Vec<Branch<Option<Bet>>>> {
+    fn bets(&mut self, memory: StateId, reserve: u64) -> PyResult<Vec<Branch<Option<Bet>>>> {
         let names = self.names.clone().unwrap_or_default();
         let answers: Listed<Bound<'_, PyAny>> =
             self.asker.ask(&self.questions.bets, (memory, reserve))?;
@@ -112,7 +113,7 @@ impl House for AskedHouse<'_, '_> {
         Ok(branches(listed.collect()))
     }
 
-    fn plays(&mut self, memory: Memory, machine: usize) -> PyResult<Vec<Branch<Amount>>> {
+    fn plays(&mut self, memory: StateId, machine: usize) -> PyResult<Vec<Branch<Amount>>> {
         if let Some(chances) = &self.questions.fixed[machine] {
             let possible = chances.iter().filter(|entry| entry.1 > 0.0);
             let listed = possible.map(|&(payout, chance)| (payout, memory, chance));
@@ -140,14 +141,14 @@ fn follow_visits(
     let terms = settings.terms()?;
     let names = has_strategy.then(|| Names::of(&questions.machines).map(Rc::new));
     let names = names.transpose()?;
-    let thoroughness = match whole {
-        true => Thoroughness::EveryState,
-        false => Thoroughness::LikelyStates,
+    let effort = match whole {
+        true => Effort::WHOLE,
+        false => Effort::THOROUGH,
     };
     Asker::run(follower, |asker| {
         let (budget, starts) = (asker.budget, reserves.0..=reserves.1);
         budget.afford(1000.0 * reserves.1.saturating_sub(reserves.0) as f64)?;
-        let mut house = AskedHouse {
+        let mut casino = AskedCasino {
             asker,
             are_costs_fixed: questions.fixed.iter().all(Option::is_some),
             questions,
@@ -155,7 +156,7 @@ fn follow_visits(
             costs: FxHashMap::default(),
             plays: FxHashMap::default(),
         };
-        search(&mut house, terms, starts, thoroughness, budget).map(VisitGraph)
+        search(&mut casino, terms, starts, effort, budget).map(VisitGraph)
     })
 }
 

@@ -5,7 +5,7 @@ use pyo3::types::PyBytes;
 
 use crate::bindings::interrupt::{interruptible, within};
 use crate::bindings::job::Job;
-use crate::casino::followed::{self, Visits};
+use crate::casino::followed::{self, GraphVisits};
 
 /// How a visit ends, as a dict with the names of `VisitOdds`.
 #[derive(IntoPyObject)]
@@ -60,7 +60,7 @@ impl VisitGraph {
 #[pyfunction]
 fn graph_job(py: Python<'_>, data: &[u8]) -> PyResult<Job> {
     let graph = followed::VisitGraph::from_bytes(data)?;
-    interruptible(py, |budget| Visits::new(&graph, budget)).map(Job::new)
+    interruptible(py, |budget| GraphVisits::new(&graph, budget)).map(Job::new)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -16,13 +16,13 @@ use crate::bindings::slots::compile::pure_machine;
 use crate::bindings::slots::play::play_once;
 use crate::bindings::streams;
 use crate::casino::must_end::{self, SEARCH_STEPS, require_loss};
-use crate::casino::policy::Plan;
+use crate::casino::policy::StrategyTable;
 use crate::casino::simulation::count;
-use crate::casino::visit::{Bet, Terms, Venue, Visit, pick};
+use crate::casino::visit::{Bet, PlayableCasino, Terms, Visit, pick};
 use crate::machine::{Amount, PureMachine};
 
 /// Compiled machines, and the strategy's table if there is one.
-type Compiled<'py> = (Vec<Bound<'py, PyAny>>, Option<Plan>);
+type Compiled<'py> = (Vec<Bound<'py, PyAny>>, Option<StrategyTable>);
 
 pub struct LiveCasino<'py> {
     pub py: Python<'py>,
@@ -100,7 +100,7 @@ impl<'a, 'py> Calls<'a, 'py> {
     }
 }
 
-impl Venue for Calls<'_, '_> {
+impl PlayableCasino for Calls<'_, '_> {
     type Error = PyErr;
 
     fn machines(&self) -> usize {

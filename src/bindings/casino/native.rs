@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use super::live::{Calls, LiveCasino};
 use crate::bindings::interrupt::Breather;
 use crate::bindings::slots::native::NativeMachine;
-use crate::casino::visit::{Bet, Venue, pick};
+use crate::casino::visit::{Bet, PlayableCasino, pick};
 use crate::machine::Amount;
 use crate::random::Stream;
 
@@ -42,7 +42,7 @@ impl<'a, 'py> NativeCasino<'a, 'py> {
     }
 }
 
-impl Venue for NativeCasino<'_, '_> {
+impl PlayableCasino for NativeCasino<'_, '_> {
     type Error = PyErr;
 
     fn machines(&self) -> usize {

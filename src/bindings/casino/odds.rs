@@ -8,7 +8,7 @@ use crate::bindings::job::Job;
 use crate::bindings::slots::compile::pure_machine;
 use crate::casino::exact::best_strategy;
 use crate::casino::exact::chain::{self, Odds};
-use crate::casino::policy::{Plan, Policy};
+use crate::casino::policy::{Policy, StrategyTable};
 use crate::casino::simulation::Visits;
 use crate::casino::visit::Terms;
 use crate::error::require;
@@ -82,7 +82,11 @@ struct ReserveChain(chain::ReserveChain);
 #[pymethods]
 impl ReserveChain {
     #[new]
-    fn new(machines: Vec<OddsDict>, settings: Settings, plan: Option<Plan>) -> PyResult<Self> {
+    fn new(
+        machines: Vec<OddsDict>,
+        settings: Settings,
+        plan: Option<StrategyTable>,
+    ) -> PyResult<Self> {
         let (machines, terms) = (read_odds(machines), settings.terms()?);
         Ok(Self(chain::ReserveChain::new(
             &machines,
@@ -144,7 +148,12 @@ fn machine_odds(compiled: &Bound<'_, PyAny>, steps: u64) -> PyResult<OddsDict> {
 
 /// The best machine at each reserve, in runs.
 #[pyfunction]
-fn best_plan(py: Python<'_>, machines: Vec<OddsDict>, goal: u64, steps: u64) -> PyResult<Plan> {
+fn best_plan(
+    py: Python<'_>,
+    machines: Vec<OddsDict>,
+    goal: u64,
+    steps: u64,
+) -> PyResult<StrategyTable> {
     within(py, steps, |budget| {
         best_strategy::best(&read_odds(machines), goal, budget)
     })
@@ -155,7 +164,7 @@ fn best_plan(py: Python<'_>, machines: Vec<OddsDict>, goal: u64, steps: u64) -> 
 fn visits_job(
     machines: Vec<Bound<'_, PyAny>>,
     settings: Settings,
-    plan: Option<Plan>,
+    plan: Option<StrategyTable>,
 ) -> PyResult<Job> {
     let machines: Vec<_> = machines.iter().map(pure_machine).collect::<PyResult<_>>()?;
     let costs: Vec<_> = machines.iter().map(|machine| machine.cost()).collect();

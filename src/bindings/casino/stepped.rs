@@ -11,7 +11,7 @@ use crate::bindings::interrupt::Breather;
 use crate::bindings::machine::cost_of;
 use crate::bindings::slots::play::read_play;
 use crate::bindings::streams::{SharedStream, choose_seed};
-use crate::casino::visit::{self, Bet, Ending, Turn, Venue, settle};
+use crate::casino::visit::{self, Bet, Ending, PlayableCasino, Turn, settle};
 use crate::error::require;
 use crate::machine::Amount;
 
@@ -23,7 +23,7 @@ struct Hand<'a, 'py> {
     played: Option<Bound<'py, PyAny>>,
 }
 
-impl Venue for Hand<'_, '_> {
+impl PlayableCasino for Hand<'_, '_> {
     type Error = PyErr;
 
     fn machines(&self) -> usize {

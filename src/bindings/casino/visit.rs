@@ -16,7 +16,7 @@ use crate::bindings::arguments::printable;
 use crate::bindings::interrupt::Breather;
 use crate::bindings::pickling::{self, Reduced};
 use crate::bindings::streams::SharedStream;
-use crate::casino::visit::{self, Ending, Venue};
+use crate::casino::visit::{self, Ending, PlayableCasino};
 use crate::machine::Amount;
 use crate::random::Seed;
 
@@ -145,7 +145,7 @@ impl Visit {
     }
 
     /// Plays a whole visit. `shown` gives the symbols of the play just made on a machine.
-    fn record<V: Venue<Error = PyErr>>(
+    fn record<V: PlayableCasino<Error = PyErr>>(
         casino: &LiveCasino<'_>,
         seed: BigUint,
         venue: &mut V,

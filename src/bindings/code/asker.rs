@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use super::draws::Follower;
 use crate::bindings::interrupt::Breather;
 use crate::budget::Budget;
-use crate::states::{Branch, Memory};
+use crate::states::{Branch, StateId};
 
 pub struct Asker<'a> {
     pub budget: &'a Budget<'a>,
@@ -49,12 +49,12 @@ impl Asker<'_> {
 }
 
 /// Python's form of branches: each answer, the memory afterwards and the chance.
-pub type Listed<Answer> = Vec<(Answer, Memory, f64)>;
+pub type Listed<Answer> = Vec<(Answer, StateId, f64)>;
 
 pub fn branches<Answer>(listed: Listed<Answer>) -> Vec<Branch<Answer>> {
-    let branch = |(answer, memory, chance)| Branch {
+    let branch = |(answer, next, chance)| Branch {
         answer,
-        memory,
+        next,
         chance,
     };
     listed.into_iter().map(branch).collect()

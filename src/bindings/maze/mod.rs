@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 
 use super::interrupt::within;
 use super::job::Job;
-use crate::maze::{self, Host, Plan, Walks};
+use crate::maze::{self, FloorPlan, Host, Walks};
 use players::World;
 
 /// The rest of a world's game. Once she is rewarded, that is a wizard who adds nothing.
@@ -43,7 +43,7 @@ fn maze_mean_and_ruin(py: Python<'_>, world: &World, steps: u64) -> PyResult<[Bi
 #[pyfunction]
 fn maze_job(world: &World) -> Job {
     let (room, fortune) = rest_of_game(world);
-    let plan = Plan::of(&room);
+    let plan = FloorPlan::of(&room);
     Job::new(Walks { plan, fortune })
 }
 

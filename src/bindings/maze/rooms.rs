@@ -9,7 +9,7 @@ use super::picture::Picture;
 use crate::bindings::arguments::{shown, whole, wrong_type};
 use crate::bindings::pickling::{Reduced, VERSION, check_version};
 use crate::bindings::streams::choose_seed;
-use crate::maze::{self, Door, Entry, Host, Plan};
+use crate::maze::{self, Door, FloorPlan, Host, ListedRoom};
 use crate::random::Seed;
 
 /// A room of the maze, with all that lies behind its doors.
@@ -73,7 +73,7 @@ impl Room {
     /// A row is `("elf", gift, left, right)`, `("monster", plunder, left, right)` or
     /// `("wizard", times, plus)`, where a door is the index of an earlier row.
     fn _rows<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyTuple>>> {
-        let row = |entry: &Entry| {
+        let row = |entry: &ListedRoom| {
             let [left, right] = entry.doors.unwrap_or_default();
             match entry.host {
                 Host::Elf { gift } => (intern!(py, "elf"), gift, left, right).into_pyobject(py),
@@ -85,7 +85,7 @@ impl Room {
                 }
             }
         };
-        Plan::of(&self.0).entries().iter().map(row).collect()
+        FloorPlan::of(&self.0).entries().iter().map(row).collect()
     }
 
     /// The most doors on any way from here to a wizard.
@@ -277,7 +277,7 @@ fn random_maze<'py>(
 }
 
 /// Reads one row of `Room._rows`.
-fn read_row(row: &Bound<'_, PyAny>) -> Option<Entry> {
+fn read_row(row: &Bound<'_, PyAny>) -> Option<ListedRoom> {
     let row: Vec<_> = row.cast::<PyTuple>().ok()?.iter().collect();
     let amount = |index: usize| whole(&row[index], "an amount", 0).ok();
     let doors = || Some([row[2].extract().ok()?, row[3].extract().ok()?]);
@@ -295,7 +295,7 @@ fn read_row(row: &Bound<'_, PyAny>) -> Option<Entry> {
         }
         _ => return None,
     };
-    Some(Entry { host, doors })
+    Some(ListedRoom { host, doors })
 }
 
 /// Makes a pickled room again from its rows. Stored pickles name this function.
@@ -308,7 +308,7 @@ fn rebuild_room<'py>(
     let entries = rows.iter().map(|row| {
         read_row(&row).ok_or_else(|| PyValueError::new_err(format!("{} is no room", shown(&row))))
     });
-    let plan = Plan::new(entries.collect::<PyResult<_>>()?)?;
+    let plan = FloorPlan::new(entries.collect::<PyResult<_>>()?)?;
     wrap(rows.py(), plan.build())
 }
 

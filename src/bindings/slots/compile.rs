@@ -26,9 +26,9 @@ use crate::machine::{Amount, PureMachine};
 use crate::slots::classroom::Shown;
 use crate::slots::combinations::Combinations;
 use crate::slots::reel::Reel;
-use crate::slots::rule::Sieve;
+use crate::slots::rule::RuleMatcher;
 use crate::slots::simulation::Plays;
-use crate::slots::table::{self, Cells, Outcome};
+use crate::slots::table::{self, Outcome, OutcomeGrid};
 
 /// The most combinations that `winners` lists.
 const MAX_LISTED: usize = 1_000_000;
@@ -64,7 +64,7 @@ impl<'a> Faces<'a> {
         })
     }
 
-    fn table(&self, py: Python<'_>, cost: u64, cells: Cells) -> PyResult<table::PayoutTable> {
+    fn table(&self, py: Python<'_>, cost: u64, cells: OutcomeGrid) -> PyResult<table::PayoutTable> {
         interruptible(py, |budget| self.combinations.table(cost, cells, budget))
     }
 }
@@ -102,7 +102,7 @@ impl PayoutTable {
         places: &[u8],
     ) -> PyResult<Self> {
         let places = places.as_chunks().0.iter().copied().map(u32::from_le_bytes);
-        let cells = Cells::new(outcomes, places.collect());
+        let cells = OutcomeGrid::new(outcomes, places.collect());
         let table = interruptible(py, |budget| {
             table::PayoutTable::new(cost, &reels, cells, budget)
         })?;
@@ -114,15 +114,8 @@ impl PayoutTable {
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let table = &slf.get().table;
-        let weights = |ends: &Vec<u64>| -> Vec<u64> {
-            let starts = std::iter::once(&0).chain(ends);
-            ends.iter()
-                .zip(starts)
-                .map(|(end, start)| end - start)
-                .collect()
-        };
-        let reels: Vec<_> = table.ends().iter().map(weights).collect();
-        let Cells {
+        let reels = table.reel_weights();
+        let OutcomeGrid {
             outcomes, places, ..
         } = table.cells();
         let places: Vec<_> = places
@@ -195,13 +188,13 @@ fn plain_table(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutT
     } = setup.get();
     let table = within(machine.py(), steps, |budget| {
         let faces: Vec<_> = reels.iter().map(Reel::faces).collect();
-        let mut sieve = Sieve::new(rules, reels.len());
+        let mut matcher = RuleMatcher::new(rules, reels.len());
         let outcome = |symbols: &[_]| match native {
             Some(payout) => {
                 budget.spend((reels.len() * reels.len()) as u64)?;
                 Ok((None, payout(&Shown { symbols, names })))
             }
-            None => Ok(sieve
+            None => Ok(matcher
                 .best(symbols, budget)?
                 .map_or((None, 0), |(at, pays)| (Some(at), pays))),
         };
@@ -242,7 +235,7 @@ fn ask_table(
     if faces.combinations.count as u64 * CALL_STEPS > follower.steps() {
         return Err(too_large(machine, Error::TooCostly(OUT_OF_STEPS.into())));
     }
-    let mut cells = Cells::default();
+    let mut cells = OutcomeGrid::default();
     // It ends with the error None if there is no table.
     let asked: Result<(), Option<PyErr>> = faces.each(py, |_, symbols| {
         let ask = || read_payout(&payout.call1((symbols,))?, machine, symbols);

@@ -16,9 +16,10 @@ use crate::bindings::job::{Counts, call_by_call, counts};
 use crate::bindings::machine::cost_of;
 use crate::machine::Amount;
 use crate::random::Seed;
-use crate::slots::long_run::{self, MachineGraph, Play, Verdict};
-use crate::slots::sequence::{Estimate, Player, Sequence};
-use crate::states::Memory;
+use crate::slots::graph::{MachineGraph, Play};
+use crate::slots::long_run;
+use crate::slots::sequence::{Estimate, GraphPlays, Sequence};
+use crate::states::StateId;
 
 /// While a machine is played call by call, its states are told apart if each has no more words, and
 /// all together no more different values.
@@ -32,7 +33,7 @@ fn payout_of_play(machine: &Bound<'_, PyAny>) -> PyResult<Amount> {
 }
 
 /// What `play` says of a state of the memory: the cost of a play, and its branches.
-fn ask(asker: &Asker, play: &Bound<'_, PyAny>, memory: Memory) -> PyResult<Play> {
+fn ask(asker: &Asker, play: &Bound<'_, PyAny>, memory: StateId) -> PyResult<Play> {
     let (cost, listed): (u64, Listed<Amount>) = asker.ask(play, (memory,))?;
     Ok((cost, branches(listed)))
 }
@@ -45,7 +46,7 @@ struct LongRunDict {
     sum_variance: f64,
     sum_ends: f64,
     sum_lead: f64,
-    anchor: Memory,
+    anchor: StateId,
     is_whole: bool,
     moves: Option<Vec<u8>>,
 }
@@ -58,16 +59,16 @@ fn solve_long_run(
 ) -> PyResult<Option<LongRunDict>> {
     Asker::run(follower, |asker| {
         let budget = asker.budget;
-        let Verdict::Settles(run) = long_run::solve(|at| ask(asker, play, at), budget)? else {
+        let Some(run) = long_run::solve(|at| ask(asker, play, at), budget)? else {
             return Ok(None);
         };
         Ok(Some(LongRunDict {
             payouts: run.payouts,
             mean_cost: run.mean_cost,
-            sum_variance: run.sum_variance,
-            sum_ends: run.sum_ends,
-            sum_lead: run.sum_lead,
-            anchor: run.anchor,
+            sum_variance: run.asymptotic_variance,
+            sum_ends: run.variance_offset,
+            sum_lead: run.mean_offset,
+            anchor: run.regeneration_state,
             moves: run.moves,
             is_whole: run.is_whole,
         }))
@@ -108,7 +109,7 @@ impl MachineStates {
 
     /// The graph as bytes, or None if it is too large to keep.
     fn moves(&self) -> Option<Vec<u8>> {
-        crate::slots::moves::pack(&self.0, 0)
+        self.0.to_bytes(0)
     }
 
     /// Plays one sequence of `n` plays.
@@ -120,7 +121,7 @@ impl MachineStates {
     ) -> PyResult<(Counts, EstimateDict)> {
         let (py, inside) = (progress.py(), Inside::new());
         let stream = Seed::new(&seed).block(0);
-        let mut player = interruptible(py, |budget| Player::new(&self.0, n, stream, budget))?;
+        let mut player = interruptible(py, |budget| GraphPlays::new(&self.0, n, stream, budget))?;
         while let Some(done) = py.detach(|| player.play_on()) {
             inside.may_go_on()?;
             py.check_signals()?;

@@ -14,16 +14,15 @@ mod unused_rules;
 use pyo3::prelude::*;
 
 use crate::bindings::interrupt::within;
-use crate::slots::long_run::Prospect;
-use crate::slots::moves;
+use crate::slots::long_run::{self, StateBias};
 
 pub use classroom::all as classroom_machines;
 pub use machine::SlotMachine;
 
-/// Each state of a result's graph with its share and its prospect; None with several long runs.
+/// Each state of a result's graph with its share and its bias; None with several long runs.
 #[pyfunction]
-fn prospects(py: Python<'_>, graph: &[u8], steps: u64) -> PyResult<Option<Vec<Prospect>>> {
-    within(py, steps, |budget| moves::prospects(graph, budget))
+fn prospects(py: Python<'_>, graph: &[u8], steps: u64) -> PyResult<Option<Vec<StateBias>>> {
+    within(py, steps, |budget| long_run::biases(graph, budget))
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

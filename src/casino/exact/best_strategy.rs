@@ -8,7 +8,7 @@ use super::chain::{Odds, ReserveChain, Steps, table_size};
 use super::elimination::{self, GOAL, RUIN, Rows, STOPPED};
 use super::wide::{Real, Wide};
 use crate::budget::Budget;
-use crate::casino::policy::{Action, Plan, extend};
+use crate::casino::policy::{Action, StrategyTable, extend};
 use crate::casino::visit::{Terms, affordable};
 use crate::error::Result;
 
@@ -53,14 +53,14 @@ impl Value {
 }
 
 /// The best machine at each reserve from the cheapest cost up to the `goal`, the first on a tie.
-pub fn best(machines: &[Odds], goal: u64, budget: &Budget) -> Result<Plan> {
+pub fn best(machines: &[Odds], goal: u64, budget: &Budget) -> Result<StrategyTable> {
     let terms = Terms {
         tokens: 0,
         goal: Some(goal),
         max_attempts: None,
     };
     let costs: Vec<_> = machines.iter().map(|machine| machine.cost).collect();
-    let chain = ReserveChain::new(machines, terms, Some(&Plan::new()))?;
+    let chain = ReserveChain::new(machines, terms, Some(&StrategyTable::new()))?;
     let mut actions = vec![Action::Ruin; table_size(goal, 10)? / 10];
     for residue in 0..chain.unit.min(goal) {
         let best = best_actions(&chain, &costs, residue, chain.level(goal, residue), budget)?;
@@ -71,15 +71,15 @@ pub fn best(machines: &[Odds], goal: u64, budget: &Budget) -> Result<Plan> {
         places.zip(best).for_each(|(place, action)| *place = action);
         budget.spend(500)?;
     }
-    let mut plan = Plan::new();
+    let mut strategy = StrategyTable::new();
     for (reserve, action) in (0..).zip(actions) {
         match action {
             Action::Ruin => {}
-            Action::Leave => extend(&mut plan, reserve, None),
-            Action::Play(machine) => extend(&mut plan, reserve, Some(machine as usize)),
+            Action::Leave => extend(&mut strategy, reserve, None),
+            Action::Play(machine) => extend(&mut strategy, reserve, Some(machine as usize)),
         }
     }
-    Ok(plan)
+    Ok(strategy)
 }
 
 fn best_actions(

@@ -11,7 +11,7 @@ use num_rational::BigRational;
 use num_traits::{One, ToPrimitive};
 
 use crate::budget::Budget;
-use crate::casino::policy::{Action, Plan, Policy};
+use crate::casino::policy::{Action, Policy, StrategyTable};
 use crate::casino::visit::Terms;
 use crate::error::{Error, Result, require};
 use crate::machine::{Amount, MAX_TOKENS, PureMachine, change};
@@ -131,9 +131,9 @@ pub struct ReserveChain {
 }
 
 impl ReserveChain {
-    pub fn new(machines: &[Odds], terms: Terms, plan: Option<&Plan>) -> Result<Self> {
+    pub fn new(machines: &[Odds], terms: Terms, strategy: Option<&StrategyTable>) -> Result<Self> {
         let costs: Vec<_> = machines.iter().map(|machine| machine.cost).collect();
-        let policy = Policy::new(&costs, terms.goal, plan)?;
+        let policy = Policy::new(&costs, terms.goal, strategy)?;
         let ceiling = ceiling(machines, terms);
         // The change of the reserve in tokens, or None if it is sure to take them all.
         let moved = |cost: u64, payout: Amount| {
@@ -174,7 +174,7 @@ impl ReserveChain {
         let drift = losses.sum::<BigRational>().to_f64().unwrap_or(0.0);
         let drift = drift / machines.len() as f64 / unit as f64;
         require!(
-            !terms.is_open_ended() || plan.is_none(),
+            !terms.is_open_ended() || strategy.is_none(),
             "a strategy cannot be followed without a goal"
         );
         Ok(Self {

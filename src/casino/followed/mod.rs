@@ -7,5 +7,5 @@ mod search;
 mod simulation;
 
 pub use graph::VisitGraph;
-pub use search::{House, Thoroughness, search};
-pub use simulation::Visits;
+pub use search::{SolvableCasino, search};
+pub use simulation::GraphVisits;

@@ -9,65 +9,61 @@ use crate::casino::visit::{Bet, Ending, Terms, affordable};
 use crate::error::Error;
 use crate::machine::Amount;
 use crate::states::search::{Effort, Moves, Order, Search};
-use crate::states::{Branch, Memory, NEGLIGIBLE};
+use crate::states::{Branch, NEGLIGIBLE, StateId};
 
 /// The machines and the player, who can be put in any state of their memory and asked.
-pub trait House {
+pub trait SolvableCasino {
     type Error: From<Error>;
 
-    fn costs(&mut self, memory: Memory) -> Result<Rc<[u64]>, Self::Error>;
+    fn costs(&mut self, memory: StateId) -> Result<Rc<[u64]>, Self::Error>;
 
     fn has_strategy(&self) -> bool;
 
     /// The strategy's bets, which the player can afford, or None where she leaves.
     fn bets(
         &mut self,
-        memory: Memory,
+        memory: StateId,
         reserve: u64,
     ) -> Result<Vec<Branch<Option<Bet>>>, Self::Error>;
 
     /// What one play of a machine pays.
-    fn plays(&mut self, memory: Memory, machine: usize)
-    -> Result<Vec<Branch<Amount>>, Self::Error>;
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Thoroughness {
-    EveryState,
-    /// States of negligible chance may be left out.
-    LikelyStates,
+    fn plays(
+        &mut self,
+        memory: StateId,
+        machine: usize,
+    ) -> Result<Vec<Branch<Amount>>, Self::Error>;
 }
 
 /// An ending forgets the memory.
-type State = (Status, Memory);
+type State = (Status, StateId);
 
 /// The state in which the player has this reserve, and this is remembered.
-fn arrive<H: House>(
-    house: &mut H,
+fn arrive<C: SolvableCasino>(
+    casino: &mut C,
     terms: Terms,
     reserve: u64,
-    memory: Memory,
-) -> Result<State, H::Error> {
-    let cheapest = house.costs(memory)?.iter().copied().min().unwrap_or(1);
+    memory: StateId,
+) -> Result<State, C::Error> {
+    let cheapest = casino.costs(memory)?.iter().copied().min().unwrap_or(1);
     // The count of attempts is no part of a state.
     let ending = terms.ending_at(reserve, cheapest);
     let memory = if ending.is_some() { 0 } else { memory };
     Ok((Status { reserve, ending }, memory))
 }
 
-fn moves<H: House>(
-    house: &mut H,
+fn moves<C: SolvableCasino>(
+    casino: &mut C,
     terms: Terms,
     (Status { reserve, .. }, memory): State,
-) -> Result<Moves<State>, H::Error> {
-    let bets = if house.has_strategy() {
-        house.bets(memory, reserve)?
+) -> Result<Moves<State>, C::Error> {
+    let bets = if casino.has_strategy() {
+        casino.bets(memory, reserve)?
     } else {
-        let costs = house.costs(memory)?;
+        let costs = casino.costs(memory)?;
         let chance = 1.0 / affordable(&costs, reserve).count() as f64;
         let bet = |machine| Branch {
             answer: Some(Bet::on(machine)),
-            memory,
+            next: memory,
             chance,
         };
         affordable(&costs, reserve).map(bet).collect()
@@ -79,10 +75,10 @@ fn moves<H: House>(
             moves.push(((Status { reserve, ending }, 0), (), choice.chance));
             continue;
         };
-        let cost = house.costs(choice.memory)?[bet.machine];
-        for play in house.plays(choice.memory, bet.machine)? {
+        let cost = casino.costs(choice.next)?[bet.machine];
+        for play in casino.plays(choice.next, bet.machine)? {
             let after = bet.settle(reserve, cost, play.answer)?;
-            let state = arrive(house, terms, after, play.memory)?;
+            let state = arrive(casino, terms, after, play.next)?;
             moves.push((state, (), choice.chance * play.chance));
         }
     }
@@ -90,23 +86,19 @@ fn moves<H: House>(
 }
 
 /// The graph of the visits that start with each of these `reserves`, from the present memory.
-pub fn search<H: House>(
-    house: &mut H,
+pub fn search<C: SolvableCasino>(
+    casino: &mut C,
     terms: Terms,
     reserves: impl Iterator<Item = u64>,
-    thoroughness: Thoroughness,
+    effort: Effort,
     budget: &Budget,
-) -> Result<VisitGraph, H::Error> {
+) -> Result<VisitGraph, C::Error> {
     let order = terms.max_attempts.map_or(Order::Likeliest, Order::Nearest);
-    let effort = match thoroughness {
-        Thoroughness::EveryState => Effort::WHOLE,
-        Thoroughness::LikelyStates => Effort::THOROUGH,
-    };
     let is_ending = |(status, _): State| status.ending.is_some();
     let mut search = Search::new(order, effort, is_ending, budget);
     let mut starts = Vec::new();
     for reserve in reserves {
-        starts.push(search.start_at(arrive(house, terms, reserve, 0)?));
+        starts.push(search.start_at(arrive(casino, terms, reserve, 0)?));
         budget.spend(100)?;
     }
     let judge = |search: &Search<State>| {
@@ -129,5 +121,5 @@ pub fn search<H: House>(
         }
         Ok(ControlFlow::Continue(chances))
     };
-    search.explore(|state| moves(house, terms, state), judge, budget)
+    search.explore(|state| moves(casino, terms, state), judge, budget)
 }

@@ -16,14 +16,14 @@ const LANES: usize = 8;
 /// Rounds of attempts whose random bits are drawn at a time.
 const ROUNDS: usize = 128;
 
-pub struct Visits {
+pub struct GraphVisits {
     walk: Walk,
     start: Position,
     statuses: Vec<Status>,
     max_attempts: u64,
 }
 
-impl Visits {
+impl GraphVisits {
     pub fn new(visits: &VisitGraph, budget: &Budget) -> Result<Self> {
         let is_known = |(node, status): (usize, &Status)| {
             status.ending.is_some() || !visits.graph.from(node).is_empty()
@@ -116,7 +116,7 @@ impl Visits {
     }
 }
 
-impl Simulation for Visits {
+impl Simulation for GraphVisits {
     fn block_size(&self) -> u64 {
         4096
     }
