@@ -7,6 +7,7 @@ import linecache
 import math
 import random
 import sys
+import warnings
 from collections import Counter
 from fractions import Fraction
 
@@ -156,7 +157,9 @@ def load(text, has_source, name):
     if has_source:
         linecache.cache[name] = len(text), None, text.splitlines(True), name
     scope = {"__name__": "student"}
-    exec(compile(text, name, "exec"), scope)
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", SyntaxWarning)  # For a `return` in a `finally`.
+        exec(compile(text, name, "exec"), scope)
     return scope
 
 

@@ -134,6 +134,11 @@ def test_a_float_chance_gives_floats_and_is_simulated_from_a_table():
     assert is_plausible(simulate(machine, 10**8, seed=1).payouts[1000], 10**8, 0.001)
 
 
+def test_a_number_of_numpys_may_be_compared_with_a_random_float():
+    chance = np.float64(0.25)
+    assert solve(lambda: chance > random.random()).mean == 0.25
+
+
 def test_the_play_of_another_machine_is_followed():
     other = SMA(seed=1)
     assert solve(paid_by(lambda: other.play().payout)).rtp == Fraction(108, 16)

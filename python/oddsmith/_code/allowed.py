@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import os
+import random
 import sys
-import sysconfig
 import types
 from collections.abc import Iterable
 from functools import cache, partial
@@ -13,12 +14,12 @@ from .._core import SlotMachine
 
 COMPUTING = frozenset(
     "abc array bisect builtins cmath collections contextlib copy dataclasses datetime decimal "
-    "enum fractions functools heapq itertools json math numbers operator queue re statistics "
-    "string textwrap types typing unicodedata weakref weakrefset".split()
+    "enum fractions functools heapq itertools json math numbers operator queue re reprlib "
+    "statistics string textwrap types typing unicodedata weakref weakrefset".split()
 )
 #: The names in those modules that reach something else.
 _EXCEPTIONS = frozenset(
-    "eval exec compile globals locals __import__ open chdir getcontext setcontext NormalDist "
+    "eval exec compile globals locals __import__ input open chdir getcontext setcontext NormalDist "
     "kde_random".split()
 )
 #: Besides these, numpy's ufuncs and its types of numbers.
@@ -31,6 +32,7 @@ _NUMPY = frozenset(
     "ravel repeat reshape roll rot90 round round_ searchsorted setdiff1d shape size sort stack "
     "std sum take tile trace transpose union1d unique var vstack where zeros zeros_like".split()
 )
+_STANDARD_LIBRARY = os.path.dirname(random.__file__)
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 
 
@@ -72,11 +74,6 @@ def _numpy_functions(numpy: types.ModuleType) -> frozenset[int]:
     return frozenset(id(value) for name, value in vars(numpy).items() if name in _NUMPY)
 
 
-@cache
-def _standard_library() -> tuple[str, ...]:
-    return sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")
-
-
 class Ownership:
     """Code is the user's if it is neither Python's own nor installed, or if it is in the same
     package as one of the game's `parts`."""
@@ -89,9 +86,9 @@ class Ownership:
             return False
         module = sys.modules.get(package)
         file = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
-        if package in sys.stdlib_module_names and (
-            not file or file.startswith(_standard_library())
-        ):
+        # A student may well call her file code.py or queue.py.
+        is_namesake = file.endswith(".py") and not file.startswith(_STANDARD_LIBRARY)
+        if package in sys.stdlib_module_names and not is_namesake:
             return False
         return package in self._homes or not ("site-packages" in file or "dist-packages" in file)
 

@@ -95,6 +95,7 @@ class _Visits:
         mutable = {
             it for it in set().union(*within) if solver.layouts.can_change(reach.objects[it])
         }
+        mutable -= reach.fixed_globals()
         acting = [at for at, it in enumerate(house.parts) if not _core.is_plain(it)]
         self._is_alone = [
             all(at == other or not own & within[other] & mutable for other in acting)

@@ -109,10 +109,9 @@ def users_line() -> str:
         is_ours(frame) or frame.f_globals.get("__name__") in sys.stdlib_module_names
     ):
         frame = frame.f_back
-    code = frame.f_code
-    return printable(
-        f"line {frame.f_lineno} of {os.path.basename(code.co_filename)}, in {code.co_name}"
-    )
+    line = f"line {frame.f_lineno} of {os.path.basename(frame.f_code.co_filename)}"
+    name = frame.f_code.co_name
+    return printable(f"{line}, in {name}" if name.isidentifier() else line)
 
 
 def refuse(deed: str, remedy: str, kind: type[ValueError] = ImpureError) -> NoReturn:

@@ -243,14 +243,14 @@ def count_results(
         counts, call = Counter[Any](), session.parts[0]
         for done in range(0, n, BLOCK_SIZE):
             session.seed(seed, stream := block + done // BLOCK_SIZE)
-            calls = range(min(BLOCK_SIZE, n - done))
-            results = on_stream(seed, stream, lambda: [_frozen(call()) for _ in calls])  # noqa: B023
+            calls = min(BLOCK_SIZE, n - done)
+            results = on_stream(seed, stream, partial(_results, call, calls))
             try:
                 counts.update(results)
             except TypeError:
                 raise _unhashable(who(function), next(filter(_is_unhashable, results))) from None
             session.check()
-            advance(done + len(calls))
+            advance(done + calls)
         if not is_whole and session.heap.changes():
             raise ValueError(
                 f"{who(function)} keeps state from call to call, which workers cannot share; "
@@ -261,8 +261,8 @@ def count_results(
     return playing.play([function], count)
 
 
-def _frozen(result: Any) -> Any:
-    return result if type(result) in PLAIN else _hashable(result)
+def _results(call: Callable[[], Any], n: int) -> list[Any]:
+    return [it if type(it := call()) in PLAIN else _hashable(it) for _ in range(n)]
 
 
 def _is_unhashable(result: object) -> bool:

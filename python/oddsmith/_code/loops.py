@@ -294,9 +294,9 @@ class _Explorer:
 
     def _end_pass(self, how: object) -> tuple[int, tuple[Any, ...]]:
         """The state of the memory, negative if the loop is left, and what each counter gained."""
+        values = [counter.get() for counter in self.counters]
         for cell in self.entry.dead if how is None else self.entry.dead_after:
             del cell.cell_contents
-        values = [counter.get() for counter in self.counters]
         state = self.memory.save(how)
         return state if how is None else ~state, tuple(map(_gain, values, self.starts))
 

@@ -268,7 +268,7 @@ class Solver(Session):
                 error.__context__ = Exception(note)
 
     def _undo_changes(self) -> bool:
-        is_harmless = self.memories[0].save() == 0
+        is_harmless = without_luck(self.memories[0].save) == [0]
         self.memories[0].load(0)
         return is_harmless
 

@@ -56,6 +56,10 @@ class Uniform(Printable):
     def kind(self) -> type:
         return float
 
+    def attribute(self, name: str) -> Any:
+        """With this priority, numpy leaves a comparison to the stand-in."""
+        return math.inf if name == "__array_priority__" else self.value()
+
     def identity(self) -> object:
         return self
 
