@@ -92,6 +92,21 @@ def test_a_function_that_cannot_be_sent_is_refused():
         simulate(lambda: lock.locked(), 9, executor=pool)
 
 
+@pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.slow
+def test_a_function_that_keeps_state_is_refused(executor):
+    pot = [0]
+
+    def rollover():
+        pot[0] += random.randint(1, 6)
+        return pot[0] % 10
+
+    with pytest.raises(ValueError, match=r"rollover keeps state from call to call.*leave out exec"):
+        simulate(rollover, 5000, seed=1, executor=executor)
+    assert pot == [0]
+    assert simulate(rollover, 5000, seed=1).n == 5000
+
+
 @pytest.mark.slow
 def test_a_worker_killed_mid_run_changes_nothing(dask, monkeypatch):
     victim = next(iter(dask.run(os.getpid).values()))
