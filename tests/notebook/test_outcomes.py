@@ -41,6 +41,24 @@ def test_many_numbers_make_a_histogram():
     assert list(heights[:2]) == pytest.approx([1 / 6, 5 / 36])
 
 
+@pytest.mark.parametrize("blanks", [0, 9000])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_top_prize_or_loss_has_its_own_bar(sign, blanks):
+    tickets = [0] * blanks + [*range(1, 200)] * 5 + [10**6]
+    shown = bars(plot.outcomes(lambda: sign * random.choice(tickets)))
+    far = next(label for label in shown if "1,000,000" in label)
+    assert shown[far] == pytest.approx(1 / len(tickets))
+    assert sum(shown.values()) == pytest.approx(1)
+
+
+def test_a_lotterys_prizes_are_in_ranges_apart_from_its_blanks():
+    tickets = [0] * 900 + [*range(1, 151), 10**6]
+    shown = bars(plot.outcomes(lambda: random.choice(tickets)))
+    assert list(shown)[:2] == ["0", "1 to 19"]
+    assert list(shown)[-2:] == ["140 to 150", "1,000,000"]
+    assert shown["1 to 19"] == pytest.approx(19 / 1051)
+
+
 def test_rare_words_share_a_bar():
     names = ["$\\common$"] * 60 + [f"word {n}" for n in range(40)]
     ax = plot.outcomes(lambda: random.choice(names))

@@ -9,7 +9,7 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from heapq import nlargest
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 from .._odds.distribution import is_number, quantile
@@ -48,27 +48,65 @@ def grouped(weights: Mapping[Any, Any], most: int, letters: int = 40) -> list[Gr
     """At most `most` groups that hold every result of a table, which is in order.
 
     The likeliest results stand alone and the rest are pooled. Numbers whose chance is spread too
-    widely for that are put in ranges of one width.
+    widely for that are put in ranges of one width. Outliers are kept apart from the rest.
     """
     if len(weights) <= most:
         return _singly(weights, letters)
-    is_numeric = all(map(is_number, weights))
-    likeliest = nlargest(most - (3 if is_numeric else 1), weights, key=weights.__getitem__)
-    if not is_numeric:
+    if not all(map(is_number, weights)):
+        likeliest = nlargest(most - 1, weights, key=weights.__getitem__)
         return [*_singly(likeliest, letters), *_others(weights, likeliest)]
-    if 4 * sum(weights[result] for result in likeliest) >= 3 * sum(weights.values()):
+    lowest, highest = outliers(weights)
+    # A lottery's blanks would outweigh its prizes, so the prizes are grouped without them.
+    if not lowest and 2 * weights[least := next(iter(weights))] > sum(weights.values()):
+        lowest = [least]
+    most -= bool(lowest) + bool(highest)
+    rest = dict(list(weights.items())[len(lowest) : len(weights) - len(highest)])
+    likeliest = nlargest(most - 3, rest, key=rest.__getitem__)
+    if 4 * sum(rest[result] for result in likeliest) >= 3 * sum(rest.values()):
         middle = _singly(sorted(likeliest), letters)
     else:
-        middle = _ranges(weights, most - 2)
-    low, high = middle[0].results[0], middle[-1].results[-1]
-    below = [result for result in weights if result < low]
-    above = [result for result in weights if result > high]
+        middle = _ranges(rest, most - 2)
+    below = [result for result in rest if result < middle[0].results[0]]
+    above = [result for result in rest if result > middle[-1].results[-1]]
     groups = [
-        *([Group(f"{worded(below[-1])} or less", below)] if below[1:] else _singly(below, letters)),
+        *_tail(lowest, "{high} or less", letters),
+        *_tail(below, "{low} to {high}" if lowest else "{high} or less", letters),
         *middle,
-        *([Group(f"{worded(above[0])} or more", above)] if above[1:] else _singly(above, letters)),
+        *_tail(above, "{low} to {high}" if highest else "{low} or more", letters),
+        *_tail(highest, "{low} or more", letters),
     ]
     return groups + _others(weights, [result for group in groups for result in group.results])
+
+
+def outliers(weights: Mapping[Any, Any]) -> tuple[list[Any], list[Any]]:
+    """The lowest and the highest numbers of a table, if they lie far out, as a top prize does.
+
+    They are beyond the outermost gap that is over twice as wide as its distance from the median,
+    and wider than the middle 80% of the chance.
+    """
+    low, median, high = (_exact(quantile(weights, share)) for share in (0.1, 0.5, 0.9))
+
+    def beyond_gap(inwards: list[Any]) -> list[Any]:
+        for taken, (outer, inner) in enumerate(pairwise(map(_exact, inwards)), 1):
+            if inner != median and abs(outer - inner) > max(2 * abs(inner - median), high - low):
+                return sorted(inwards[:taken])
+        return []
+
+    return (
+        beyond_gap([result for result in weights if result <= median]),
+        beyond_gap([result for result in reversed(list(weights)) if result >= median]),
+    )
+
+
+def _exact(number: Any) -> Any:
+    """A decimal does no arithmetic with floats or fractions."""
+    return Fraction(number) if isinstance(number, Decimal) else number
+
+
+def _tail(results: list[Any], label: str, letters: int) -> list[Group]:
+    if len(results) <= 1:
+        return _singly(results, letters)
+    return [Group(label.format(low=worded(results[0]), high=worded(results[-1])), results)]
 
 
 def _others(weights: Mapping[Any, Any], shown: list[Any]) -> list[Group]:
@@ -102,9 +140,11 @@ def _ranges(weights: Mapping[Any, Any], most: int) -> list[Group]:
     def label(start: Fraction, results: list[Any]) -> str:
         if len(results) == 1:
             return worded(results[0])
+        first = max(start, _exact(next(iter(weights))))
         if is_whole:
-            return f"{worded(int(start))} to {worded(int(start + width - 1))}"
-        return f"{worded(float(start))} to under {worded(float(start + width))}"
+            last = min(start + width - 1, _exact(next(reversed(list(weights)))))
+            return f"{worded(int(first))} to {worded(int(last))}"
+        return f"{worded(float(first))} to under {worded(float(start + width))}"
 
     places = range(place(low, width), place(high, width) + 1)
     return [Group(label(at * width, members[at]), members[at]) for at in places if members[at]]

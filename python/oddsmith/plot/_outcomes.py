@@ -15,7 +15,7 @@ from .._odds.callables import is_function, name_of
 from .._odds.distribution import is_number, is_yes_or_no, ordered, quantile
 from .._odds.function import Odds, Sample, solve_function
 from .._odds.result import MOMENT, not_a_game
-from .._report.grouping import Group, grouped, round_widths
+from .._report.grouping import Group, grouped, outliers, round_widths
 from .._report.numbers import number
 from .._words import shortened
 from ._bars import MAX_BARS, Chances, even_edges, histogram, named_bars
@@ -109,7 +109,8 @@ def outcomes(
     """The chance of each result of a function, or of a list of them to compare.
 
     With a `sample` from `simulate` for each, the exact chances lie over its bars. Many numbers make
-    a histogram, beyond which the lowest 0.1% and the highest 0.5% may lie. Of many words, the
+    a histogram, beyond which the lowest 0.1% and the highest 0.5% may lie. If some lie far out, as
+    a top prize does, they get a bar of their own beside ranges of the rest. Of many words, the
     likeliest are shown and the rest share a bar.
     """
     functions: list[Any] = list(function) if isinstance(function, list | tuple) else [function]
@@ -130,7 +131,7 @@ def outcomes(
     games = [series.data for series in canvas.series]
     weights = _pooled(games)
     is_long = len(weights) > MAX_BARS and all(map(is_number, weights))
-    if is_long and (line := _number_line(games, list(weights))):
+    if is_long and not any(outliers(weights)) and (line := _number_line(games, list(weights))):
         y = histogram(canvas, line[0], "", line[1])
     else:
         groups = grouped(weights, MAX_BARS, letters=20) or [Group("none", [])]
