@@ -7,9 +7,6 @@ use crate::error::{Error, Result};
 /// Steps between two questions to the caller.
 const STRIDE: u64 = 1 << 18;
 
-/// Why work that passes its budget is refused.
-pub const OUT_OF_STEPS: &str = "it takes too many steps";
-
 /// Long work reports its steps here. A step is about a nanosecond of work, but it is counted and
 /// not timed, so the same input is refused on every computer.
 pub struct Budget<'a> {
@@ -56,7 +53,7 @@ impl<'a> Budget<'a> {
     /// Fails at once if about this many more steps would pass the budget.
     pub fn afford(&self, steps: f64) -> Result<()> {
         if self.limit < u64::MAX && self.spent.get() as f64 + steps > self.limit as f64 {
-            return Err(Error::TooCostly(OUT_OF_STEPS.into()));
+            return Err(Error::OutOfSteps);
         }
         Ok(())
     }

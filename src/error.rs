@@ -12,6 +12,9 @@ pub enum Error {
     /// The answer would take too much time or memory.
     #[error("{0}")]
     TooCostly(String),
+    /// The work passed its budget of steps. Unlike `TooCostly`, a larger budget may be enough.
+    #[error("it takes too many steps")]
+    OutOfSteps,
     /// The operating system would not give something, such as entropy.
     #[error("{0}")]
     System(String),

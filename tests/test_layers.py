@@ -16,7 +16,7 @@ LAYERS = [
     {"plot", "_widgets", "_tune"},
     {"_report"},
     {"_odds", "_files", "_strategy"},
-    {"_code", "_lines"},
+    {"_code"},
     {"_words", "_mapping"},
     {"_core"},
 ]

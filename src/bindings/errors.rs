@@ -14,6 +14,12 @@ create_exception!(
 );
 create_exception!(
     oddsmith._core,
+    OutOfStepsError,
+    TooCostlyError,
+    "The work passed its budget of steps. A larger budget may be enough."
+);
+create_exception!(
+    oddsmith._core,
     ImpureError,
     PyValueError,
     "A machine or strategy depends on more than its argument, so no table can stand for it."
@@ -25,6 +31,7 @@ impl From<Error> for PyErr {
             Error::Invalid(message) => PyValueError::new_err(message),
             Error::Overflow(message) => PyOverflowError::new_err(message),
             Error::TooCostly(message) => TooCostlyError::new_err(message),
+            Error::OutOfSteps => OutOfStepsError::new_err(error.to_string()),
             Error::System(message) => PyOSError::new_err(message),
             Error::Interrupted => PyKeyboardInterrupt::new_err(()),
         }
@@ -33,5 +40,6 @@ impl From<Error> for PyErr {
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("TooCostlyError", module.py().get_type::<TooCostlyError>())?;
+    module.add("OutOfStepsError", module.py().get_type::<OutOfStepsError>())?;
     module.add("ImpureError", module.py().get_type::<ImpureError>())
 }

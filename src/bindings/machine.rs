@@ -38,7 +38,7 @@ impl Machine {
     }
 
     fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
-        super::display::html(slf)
+        super::upcalls::html(slf)
     }
 
     /// There is nothing to visit, but this must not be empty. pyo3 tells a class from its base by

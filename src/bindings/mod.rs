@@ -4,7 +4,6 @@ mod arguments;
 mod casino;
 mod chain;
 mod code;
-mod display;
 mod errors;
 mod exit;
 mod interrupt;
@@ -16,6 +15,7 @@ mod pickling;
 mod slots;
 mod spinner;
 mod streams;
+mod upcalls;
 mod video;
 
 use pyo3::prelude::*;

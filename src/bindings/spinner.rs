@@ -227,7 +227,7 @@ impl GameSpinner {
     }
 
     fn _repr_html_(this: &Bound<'_, Self>) -> PyResult<String> {
-        super::display::html(this)
+        super::upcalls::html(this)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
@@ -250,10 +250,13 @@ impl GameSpinner {
         this: &Bound<'py, Self>,
     ) -> PyResult<(Bound<'py, PyAny>, Bound<'py, PyTuple>, State)> {
         let (rebuild, arguments) = pickling::reduce(this, ARGUMENTS)?;
-        let this = this.try_borrow()?;
-        let position = this.stream.as_ref().map(SharedStream::position);
-        let state = (this._stop(), this.current_run(), position);
-        Ok((rebuild, arguments, state))
+        Ok((rebuild, arguments, this.try_borrow()?.__getstate__()))
+    }
+
+    /// All that a spin changes: the last stop, the run's length and its own stream's position.
+    fn __getstate__(&self) -> State {
+        let position = self.stream.as_ref().map(SharedStream::position);
+        (self._stop(), self.current_run(), position)
     }
 
     fn __setstate__(this: &Bound<'_, Self>, state: &Bound<'_, PyAny>) -> PyResult<()> {

@@ -64,7 +64,7 @@ pub fn refuse_trap(
         ReserveChain::new(&odds.collect::<Result<Vec<_>>>()?, terms, strategy)?.refuse_trap(budget)
     };
     match search() {
-        Err(Error::TooCostly(_)) => Ok(()),
+        Err(Error::TooCostly(_) | Error::OutOfSteps) => Ok(()),
         result => result,
     }
 }

@@ -88,7 +88,7 @@ pub fn attempt<T>(
     let left = budget.limit().saturating_sub(budget.spent());
     let allowance = Budget::new(steps.min(left / 2), &should_stop);
     let result = match work(&allowance) {
-        Err(Error::TooCostly(_)) => None,
+        Err(Error::TooCostly(_) | Error::OutOfSteps) => None,
         result => Some(result?),
     };
     budget.spend(allowance.spent().min(allowance.limit()))?;

@@ -50,6 +50,8 @@ USES = {
     "solve": solve,
     "simulate": lambda machine: simulate(machine, 10),
     "visit": lambda machine: Casino([machine], max_attempts=1).visit(),
+    "solve a function": lambda machine: solve(lambda: machine.play().payout),
+    "simulate a function": lambda machine: simulate(lambda: machine.play().payout, 2),
     "solve a casino": lambda machine: solve(Casino([machine], max_attempts=1)),
     "simulate a casino": lambda machine: simulate(Casino([machine], max_attempts=1), 1),
 }
@@ -73,7 +75,7 @@ def test_ignored_rules_open_but_are_not_played(machine, use):
         USES[use](opened)
 
 
-@pytest.mark.parametrize("use", [use for use in USES if use != "play"])
+@pytest.mark.parametrize("use", [use for use in USES if use != "play" and "function" not in use])
 def test_rules_that_a_machines_own_play_ignores_are_refused(use):
     with pytest.raises(ValueError, match="rules of OwnPlay are not used"):
         USES[use](OwnPlay(COIN, rules=HEADS))
@@ -104,6 +106,22 @@ def by_the_rules(machine, symbols):
 )
 def test_rules_that_a_payout_reaches_are_used(base, payout):
     assert solve(type("Mine", (base,), {"payout": payout})(COIN, rules=HEADS)).rtp == 3
+
+
+def test_rules_are_found_in_use_while_a_function_plays_the_machine():
+    plays = 0
+
+    class Topped(SlotMachine):
+        def payout(self, symbols):
+            nonlocal plays
+            plays += 1
+            return super().payout(symbols) + random.randint(0, 1)
+
+    def game():
+        return Topped(COIN, rules=HEADS).play().payout
+
+    assert solve(game).mean == 3 + Fraction(1, 2)
+    assert simulate(game, 20, seed=1).n == 20
 
 
 def test_a_subclass_may_build_on_its_bases_rules_or_replace_them():

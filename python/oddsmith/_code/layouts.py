@@ -138,7 +138,7 @@ _BUILT_IN_METHOD = replace(_frozen(lambda it: (it.__self__, it.__name__), getatt
 _SPINNER = _frozen(lambda spinner: [spinner.sectors], GameSpinner)
 _SPINNER_WITH_RUN = Layout(
     "other",
-    lambda spinner: [spinner.sectors, *spinner.__reduce__()[2]],
+    lambda spinner: [spinner.sectors, *spinner.__getstate__()],
     lambda spinner, row: spinner.__setstate__(tuple(row[1:])),
 )
 

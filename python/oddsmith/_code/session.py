@@ -167,7 +167,7 @@ class NeverReturns(TooCostlyError):
 
 
 def _run_of(spinner: Any) -> Setting:
-    return Setting(lambda: spinner.__reduce__()[2], spinner.__setstate__)
+    return Setting(spinner.__getstate__, spinner.__setstate__)
 
 
 def run(

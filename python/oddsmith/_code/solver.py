@@ -311,7 +311,7 @@ class Solver(Session):
         if isinstance(error, TooCostlyError) and self.memories:
             reason = f"{self.subject} is too costly to follow: {error}"
             if is_reason and self.follower.steps:  # More steps would not help.
-                return TooCostlyError(reason)
+                return type(error)(reason)
             return NoStates(reason + self._advice())
         return super().explain(error, is_reason)
 

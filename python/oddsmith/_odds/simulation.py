@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from .._code.findings import NoStates
 from .._code.session import NeverReturns, warn
 from .._code.solver import LIMIT
-from .._core import OUT_OF_STEPS, ImpureError, TooCostlyError
+from .._core import ImpureError, OutOfStepsError, TooCostlyError
 from .job import Job
 from .progress import progress_bar
 
@@ -74,7 +74,7 @@ class Simulation:
             raise
         except (ImpureError, TooCostlyError) as reason:
             if isinstance(reason, NoStates) or (
-                steps < LIMIT and str(reason).endswith(OUT_OF_STEPS)
+                steps < LIMIT and isinstance(reason, OutOfStepsError)
             ):
                 return CallByCall(is_for_want_of_steps=True)
             if self.executor is not None:

@@ -7,7 +7,6 @@ and linear in the chances on any one reel.
 from __future__ import annotations
 
 import math
-from typing import Any
 
 import numpy as np
 
@@ -28,12 +27,10 @@ class MomentTable:
                 f"its reels have {self.combinations:,} combinations of symbols, "
                 f"and the most is {MOST_COMBINATIONS:,}"
             )
-        stored: Any = tabulate(machine).__reduce__()
-        _, (_, _, outcomes, places) = stored
-        if len(places) != 4 * self.combinations:
+        paid = np.array(tabulate(machine).amounts(), float) / cost_of(machine)
+        if len(paid) != self.combinations:
             raise ValueError("a reel has symbols that are equal and yet differ, such as 1 and True")
-        paid = np.array([amount for _, amount in outcomes], float) / cost_of(machine)
-        self._cells = np.take([paid, paid > 0, paid**2], np.frombuffer(places, "<u4"), axis=1)
+        self._cells = np.array([paid, paid > 0, paid**2])
         self._ends = np.cumsum(sizes)[:-1]
         self.reel_of = np.repeat(np.arange(len(sizes)), sizes)
 

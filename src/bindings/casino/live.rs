@@ -14,7 +14,7 @@ use crate::bindings::job::{Counts, call_by_call};
 use crate::bindings::machine::{cost_of, label};
 use crate::bindings::slots::compile::pure_machine;
 use crate::bindings::slots::play::play_once;
-use crate::bindings::streams;
+use crate::bindings::{streams, upcalls};
 use crate::casino::must_end::{self, SEARCH_STEPS, require_loss};
 use crate::casino::policy::StrategyTable;
 use crate::casino::simulation::count;
@@ -54,9 +54,8 @@ impl<'py> LiveCasino<'py> {
     /// certain.
     pub fn check_open_ended(&self) -> PyResult<()> {
         for machine in self.machines.iter().filter(|_| self.terms.is_open_ended()) {
-            let studies = self.py.import("oddsmith._code.machines")?;
-            let rtp = studies
-                .call_method1("compiled", (machine,))
+            let rtp = upcalls::COMPILED
+                .call(self.py, (machine,))
                 .and_then(|compiled| {
                     let compiled = pure_machine(&compiled)?;
                     interruptible(self.py, |budget| compiled.rtp(budget))
@@ -138,8 +137,7 @@ impl PlayableCasino for Calls<'_, '_> {
             strategy,
             terms,
         } = self.casino;
-        let studies = py.import("oddsmith._code.casinos")?;
-        match studies.call_method1("tables_if_any", (machines, strategy, terms.goal)) {
+        match upcalls::CASINO_TABLES.call(*py, (machines, strategy, terms.goal)) {
             Ok(compiled) if compiled.is_none() => Ok(()),
             Ok(compiled) => check_ends(*py, compiled.extract()?, *terms),
             Err(error) if error.is_instance_of::<PyException>(*py) => Ok(()),

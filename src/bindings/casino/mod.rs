@@ -258,7 +258,7 @@ impl Casino {
     }
 
     fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
-        crate::bindings::display::html(slf)
+        crate::bindings::upcalls::html(slf)
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {

@@ -16,6 +16,7 @@ use crate::bindings::arguments::printable;
 use crate::bindings::interrupt::Breather;
 use crate::bindings::pickling::{self, Reduced};
 use crate::bindings::streams::SharedStream;
+use crate::bindings::upcalls;
 use crate::casino::visit::{self, Ending, PlayableCasino};
 use crate::machine::Amount;
 use crate::random::Seed;
@@ -299,12 +300,11 @@ impl Visit {
         let columns = PyDict::new(py);
         columns.set_item("attempt", PyRange::new(py, 0, reserves.len()? as isize)?)?;
         columns.set_item("reserve", reserves)?;
-        py.import("oddsmith._mapping")?
-            .call_method1("frame", (columns,))
+        upcalls::FRAME.call(py, (columns,))
     }
 
     fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
-        crate::bindings::display::html(slf)
+        upcalls::html(slf)
     }
 
     fn __repr__(slf: &Bound<'_, Self>) -> PyResult<String> {

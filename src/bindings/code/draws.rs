@@ -14,7 +14,6 @@ use rustc_hash::FxHashMap;
 use super::heap::Heap;
 use crate::bindings::errors::ImpureError;
 use crate::bindings::interrupt::Breather;
-use crate::budget::OUT_OF_STEPS;
 use crate::error::Error;
 use crate::slots::reel::Faces;
 use crate::states::branches::{Chance, MAX_RESULTS, Results, Script};
@@ -384,7 +383,7 @@ impl Follower {
         self.leave(left.unwrap_or(0));
         match left {
             Some(_) => Ok(()),
-            None => Err(halt_for(Error::TooCostly(OUT_OF_STEPS.into()).into())),
+            None => Err(halt_for(Error::OutOfSteps.into())),
         }
     }
 

@@ -9,7 +9,6 @@ mod place;
 use pyo3::prelude::*;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("OUT_OF_STEPS", crate::budget::OUT_OF_STEPS)?;
     module.add_class::<codec::Codec>()?;
     module.add_class::<heap::Heap>()?;
     draws::register(module)

@@ -17,10 +17,10 @@ use super::setup::Setup;
 use crate::bindings::arguments::wrong_type;
 use crate::bindings::code::draws::{CALL_STEPS, Follower};
 use crate::bindings::code::heap::Heap;
+use crate::bindings::errors::{OutOfStepsError, TooCostlyError};
 use crate::bindings::interrupt::{Breather, interruptible, within};
 use crate::bindings::job::Job;
 use crate::bindings::machine::{Machine, cost_of, label};
-use crate::budget::OUT_OF_STEPS;
 use crate::error::Error;
 use crate::machine::{Amount, PureMachine};
 use crate::slots::classroom::Shown;
@@ -70,14 +70,12 @@ impl<'a> Faces<'a> {
 }
 
 fn too_large(machine: &Bound<'_, PyAny>, error: Error) -> PyErr {
+    let message = format!("{} is too large for a table: {error}", label(machine));
     match error {
-        Error::TooCostly(reason) => Error::TooCostly(format!(
-            "{} is too large for a table: {reason}",
-            label(machine)
-        )),
-        other => other,
+        Error::TooCostly(_) => TooCostlyError::new_err(message),
+        Error::OutOfSteps => OutOfStepsError::new_err(message),
+        other => other.into(),
     }
-    .into()
 }
 
 /// A pure slot machine's outcome for every combination of symbols.
@@ -144,6 +142,12 @@ impl PayoutTable {
     #[getter]
     fn cycle(&self) -> &BigUint {
         self.table.cycle()
+    }
+
+    /// What each combination pays, with the last reel changing fastest.
+    fn amounts(&self) -> Vec<Amount> {
+        let cells = self.table.cells();
+        (0..cells.places.len()).map(|at| cells.amount(at)).collect()
     }
 
     /// Each outcome's rule, if it has one, and amount, with how many ways of the cycle give it.
@@ -233,7 +237,7 @@ fn ask_table(
     };
     let faces = Faces::of(setup.get(), machine)?;
     if faces.combinations.count as u64 * CALL_STEPS > follower.steps() {
-        return Err(too_large(machine, Error::TooCostly(OUT_OF_STEPS.into())));
+        return Err(too_large(machine, Error::OutOfSteps));
     }
     let mut cells = OutcomeGrid::default();
     // It ends with the error None if there is no table.

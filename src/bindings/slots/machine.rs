@@ -8,18 +8,17 @@ use std::sync::{Mutex, OnceLock};
 use num_bigint::BigUint;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, intern};
 
 use super::play::{Play, allowed, allows_penalties, read_payout, read_symbols};
 use super::setup::{Setup, read_rules};
-use super::unused_rules;
 use crate::bindings::arguments::{natural, shown, type_name};
 use crate::bindings::code::draws;
-use crate::bindings::exit;
 use crate::bindings::machine::{Machine, cost_of, label, name_of};
 use crate::bindings::pickling::{VERSION, check_argument, check_version};
 use crate::bindings::streams::{self, SharedStream, lock, read_seed};
+use crate::bindings::{exit, upcalls};
 use crate::error::require;
 use crate::machine::Amount;
 
@@ -203,11 +202,10 @@ impl SlotMachine {
 
     /// Like `_check_rules`, but quick enough for every play.
     pub fn check_rules_once(slf: &Bound<'_, Self>) -> PyResult<()> {
-        if slf.get().uses_rules.get().is_none() && unused_rules::has_rules(slf)? {
-            Self::_check_rules(slf)?;
-            slf.get().uses_rules.get_or_init(|| ());
+        match slf.get().uses_rules.get() {
+            Some(()) => Ok(()),
+            None => Self::_check_rules(slf),
         }
-        Ok(())
     }
 
     fn attributes<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyDict>> {
@@ -342,7 +340,7 @@ impl SlotMachine {
             Self::check_rules_once(slf)?;
             let spun = slf.call_method0(intern!(py, "spin"))?;
             let symbols = read_symbols(&spun, "what spin() returns")?;
-            let spun = if spun.is_instance_of::<pyo3::types::PyList>() {
+            let spun = if spun.is_instance_of::<PyList>() {
                 &spun
             } else {
                 symbols.as_any()
@@ -400,7 +398,15 @@ impl SlotMachine {
 
     /// Refuses a machine that was given rules and cannot use them.
     pub fn _check_rules(slf: &Bound<'_, Self>) -> PyResult<()> {
-        exit::inside(|| unused_rules::check(slf))
+        let rules = slf.getattr(intern!(slf.py(), "rules"))?;
+        let is_list = rules.is_instance_of::<PyList>() || rules.is_instance_of::<PyTuple>();
+        if is_list && !rules.is_empty()? {
+            if !matches!(Self::_overridden(slf)?[..], [] | ["spin"]) {
+                upcalls::CHECK_RULES.call(slf.py(), (slf,))?;
+            }
+            slf.get().uses_rules.get_or_init(|| ());
+        }
+        Ok(())
     }
 
     /// Which of `spin`, `payout` and `play` are not those of `SlotMachine`. A `random` of its own

@@ -9,7 +9,6 @@ pub mod native;
 pub mod play;
 mod rule;
 pub mod setup;
-mod unused_rules;
 
 use pyo3::prelude::*;
 

@@ -6,8 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyTuple};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
-use crate::bindings::exit::inside;
 use crate::bindings::interrupt::interruptible;
+use crate::bindings::upcalls;
 use crate::video::rules;
 
 /// It stands for the function where that cannot go: in a result, or in another process.
@@ -26,9 +26,7 @@ impl LineTable {
         let widths = faces.iter().map(|it| it.len());
         let widths = widths.collect::<PyResult<Vec<_>>>()?;
         rules::LineTable::check_size(&widths)?;
-        let asker = py.import("oddsmith._lines")?;
-        let answers: Vec<u64> =
-            inside(|| asker.call_method1("answers", (payout, faces)))?.extract()?;
+        let answers: Vec<u64> = upcalls::LINE_PAYOUTS.call(py, (payout, faces))?.extract()?;
         let table = interruptible(py, |it| rules::LineTable::of_answers(widths, &answers, it))?;
         Ok(Self {
             faces: faces.clone().unbind(),

@@ -17,8 +17,7 @@ pub fn record<T: PyClass<BaseType = VideoRecord>>(fields: T) -> PyClassInitializ
 
 /// `dict` as a mapping that refuses changes, since they would not reach the game.
 pub fn read_only<'py>(dict: Bound<'py, PyDict>) -> PyResult<Bound<'py, PyAny>> {
-    let mapping = dict.py().import("oddsmith._mapping")?;
-    mapping.call_method1("ReadOnlyDict", (dict,))
+    crate::bindings::upcalls::READ_ONLY_DICT.call(dict.py(), (dict,))
 }
 
 fn with_names<T>(

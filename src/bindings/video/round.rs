@@ -8,8 +8,8 @@ use pyo3::{PyTraverseError, PyVisit};
 
 use super::record::{VideoRecord, record};
 use super::slot::VideoSlot;
-use crate::bindings::display;
 use crate::bindings::interrupt::Breather;
+use crate::bindings::upcalls;
 use crate::video::rules::{self, Cells, Column, Key, Spin, Symbol, Window};
 
 /// One win in a window: a line's run, a symbol's ways or cluster, or the scatters.
@@ -121,11 +121,11 @@ impl Step {
     }
 
     fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
-        display::html(slf)
+        upcalls::html(slf)
     }
 
     fn __str__(slf: &Bound<'_, Self>) -> PyResult<String> {
-        display::text(slf)
+        upcalls::text(slf)
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -216,11 +216,11 @@ impl Round {
     }
 
     fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
-        display::html(slf)
+        upcalls::html(slf)
     }
 
     fn __str__(slf: &Bound<'_, Self>) -> PyResult<String> {
-        display::text(slf)
+        upcalls::text(slf)
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

@@ -255,7 +255,9 @@ fn store(spin: &Spin, tracks: &[Track], budget: &Budget) -> Result<Option<Group>
         });
         match stored {
             Ok(()) if distinct.len() <= 1 << u16::BITS => {}
-            Ok(()) | Err(Error::TooCostly(_)) => return budget.afford(0.0).map(|()| None),
+            Ok(()) | Err(Error::TooCostly(_) | Error::OutOfSteps) => {
+                return budget.afford(0.0).map(|()| None);
+            }
             Err(error) => return Err(error),
         }
         let edges = distinct.into_values();
