@@ -19,7 +19,7 @@ from oddsmith import (
     solve,
 )
 from oddsmith._code.machines import for_solving
-from oddsmith._odds.machine import student_quantile
+from oddsmith._odds.confidence import student_quantile
 from scipy import stats
 from systems import Mystery, Progressive
 

@@ -1,4 +1,4 @@
-"""The `oddsmith` command."""
+"""The `oddsmith` command. Each subcommand imports what it needs when it runs, to start quickly."""
 
 from __future__ import annotations
 
@@ -77,8 +77,6 @@ def main() -> None:
     warnings.showwarning = lambda message, *_, **__: _tell("Warning", message)
     try:
         try:
-            if sys.argv[1:2] == ["grade"]:  # pytest loads on another core while typer does here
-                grading.warm_runner()
             app(prog_name="oddsmith")
         finally:
             sys.stdout.flush()

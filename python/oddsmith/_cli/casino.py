@@ -9,8 +9,6 @@ from typing import Annotated
 import typer
 
 from .._core import Casino
-from .._odds import solve
-from .._widgets.by_hand import farewell
 from .games import find, users_code
 from .options import Seed, count, has_terminal
 
@@ -42,6 +40,9 @@ def casino(
 
     Example: oddsmith casino sma smc --tokens 2 --odds
     """
+    from .._odds import solve
+    from .._widgets.by_hand import farewell
+
     if play and not has_terminal():
         raise ValueError("--play needs a terminal; without it, the player picks at random")
     given = {"tokens": tokens, "goal": goal}

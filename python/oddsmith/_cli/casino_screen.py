@@ -11,7 +11,7 @@ from itertools import zip_longest
 from wcwidth import wcswidth
 
 from .._core import Casino, Machine, VideoSlot, Visit, cost_of, name_of, printable
-from .._widgets.by_hand import KEYS, Attempt, ByHand, farewell
+from .._widgets.by_hand import KEYS, Attempt, ByHand, farewell, with_stake
 from .._widgets.story import Moment, Window, strips
 from .._words import elided
 from .keys import full_screen, show
@@ -120,8 +120,8 @@ class _Table:
         assert self.attempt is not None
         moment = self.shown[self.chosen] = self.waiting[moments - 1]
         del self.waiting[:moments]
-        name, stake = elided(name_of(self.hand.machines[self.chosen]), 32), self.attempt.stake
-        self.status = name + f", at a stake of {stake:,}" * (stake > 1) + f": {moment.words}"
+        played = with_stake(name_of(self.hand.machines[self.chosen]), self.attempt.stake)
+        self.status = f"{played}: {moment.words}"
 
     def _box(self, place: int, columns: int) -> list[str]:
         machine, moment = self.hand.machines[place], self.shown.get(place)
@@ -145,8 +145,10 @@ class _Table:
                     break
                 boxes = []
             boxes.append(box)
-        hidden = len(self.hand.machines) - len(boxes)
-        return _side_by_side(boxes) + [f"and {hidden:,} more, on the arrow keys"] * (hidden > 0)
+        lines = _side_by_side(boxes)
+        if hidden := len(self.hand.machines) - len(boxes):
+            lines.append(f"and {hidden:,} more, on the arrow keys")
+        return lines
 
     def _keys(self) -> str:
         if self.waiting:
@@ -167,7 +169,9 @@ class _Table:
         if self.waiting and self.attempt:
             reserve, chance = self.attempt.staked + self.shown[self.chosen].won, "the round goes on"
         elif hand.is_over:
-            status = f"{status} " * (hand.visit.attempts > 0) + farewell(hand.visit)
+            status = (
+                f"{status} {farewell(hand.visit)}" if hand.visit.attempts else farewell(hand.visit)
+            )
         purse = f"Reserve: {reserve:,}" + (f"   Goal: {casino.goal:,}" if casino.goal else "")
         purse += f"   Attempts: {hand.visit.attempts:,}"
         purse += "" if casino.max_attempts is None else f" of {casino.max_attempts:,}"

@@ -12,7 +12,6 @@ from pathlib import Path
 from typing import Any
 
 from .._core import SMA, SMB, SMC, Casino, suggestion
-from .._files import load
 
 BUILT_IN = {"sma": SMA, "smb": SMB, "smc": SMC, "casino": Casino}
 
@@ -52,6 +51,8 @@ def find(argument: str) -> Any:
     if argument.endswith(".py"):
         raise ValueError(f"name the function, class or object too, as in {argument}:Lucky")
     if argument.lower().endswith(".toml") or os.path.exists(argument):
+        from .._files import load
+
         return load(argument)
     if os.path.isfile(f"{argument}.toml"):
         raise ValueError(f"unknown game {argument!r}; did you mean {argument}.toml?")

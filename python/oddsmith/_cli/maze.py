@@ -6,7 +6,6 @@ from typing import Annotated, NamedTuple
 import typer
 
 from .._core import Girl, World, choose_seed, printable, random_maze
-from .._files import load
 from .._words import counted, shortened
 from .options import Seed, count, has_terminal
 
@@ -47,6 +46,7 @@ def maze(
     ] = None,
 ) -> None:
     """Play the maze: the arrow keys pick a door, r restarts and q quits."""
+
     if file is None:
         start, origin = _made_up(depth, seed)
     elif depth is None and seed is None:
@@ -79,6 +79,8 @@ def _made_up(depth: int | None, seed: int | None) -> tuple[World, str]:
 
 
 def _from_file(file: Path) -> World:
+    from .._files import load
+
     world = load(file)
     if not isinstance(world, World):
         raise ValueError(f'{printable(file)} is no maze: a maze file has kind = "maze"')
@@ -136,4 +138,4 @@ def _score(world: World, best: Best) -> str:
     score = f"{label}: {girl.fortune:,}   Best possible: {best.fortune:,}"
     if girl.game_over and girl.fortune < best.fortune:
         return f"{score}\nBest path: {best.path}"
-    return score + "   A perfect game!" * girl.rewarded
+    return f"{score}   A perfect game!" if girl.rewarded else score

@@ -4,21 +4,17 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .. import _odds
 from .._core import SlotMachine, VideoSlot
-from .._files import SPREADSHEETS
-from .._files.disk import write_whole
-from .._odds.result import Result
-from .._report.comparison import side_by_side
-from .._report.description import Description
-from .._report.par import ParFigures, as_html, as_text
-from .._report.text import text
 from .games import find, users_code
 from .options import Json, Seed, count
+
+if TYPE_CHECKING:
+    from .._odds.result import Result
+    from .._report.par import ParFigures
 
 _GAME = "sma, smb, smc, casino, a TOML file, or file.py:NAME for a function, class or object."
 
@@ -32,6 +28,11 @@ def _report(result: Result, as_json: bool) -> str:
 
 
 def _compare(games: list[str], as_json: bool) -> str:
+    from .. import _odds
+    from .._report.comparison import side_by_side
+    from .._report.description import Description
+    from .._report.text import text
+
     with users_code(*games):
         found = [find(game) for game in games]
         if as_json:
@@ -43,6 +44,9 @@ def _compare(games: list[str], as_json: bool) -> str:
 
 
 def _figures(game: Any) -> ParFigures | Result:
+    from .. import _odds
+    from .._report.par import ParFigures
+
     if isinstance(game, SlotMachine | VideoSlot):
         return ParFigures(game)
     result: Result = _odds.solve(game)._work_out()
@@ -63,6 +67,10 @@ def solve(
 
     Examples: oddsmith solve smb --html smb.html; oddsmith solve games.py:craps
     """
+    from .._files import SPREADSHEETS
+    from .._files.disk import write_whole
+    from .._report.par import ParFigures, as_html, as_text
+
     game, *others = games
     if others:
         if html:
@@ -102,6 +110,8 @@ def simulate(
 
     Example: oddsmith simulate casino 1e7 --seed 1
     """
+    from .. import _odds
+
     with users_code(game):
         sample = _odds.simulate(find(game), n, seed=seed, threads=threads)
     print(_report(sample, as_json))

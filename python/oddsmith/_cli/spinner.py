@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from .._core import GameSpinner, printable, whole
-from .._odds.spinner import solve_spinner
 from .options import Seed, count
 
 
@@ -55,6 +54,8 @@ def spinner(
 
     Example: oddsmith spinner red=18 black=18 green=2 --run 6 --of red
     """
+    from .._odds.spinner import solve_spinner
+
     wheel = GameSpinner(_sectors(sectors), seed=seed)
     spins = whole(spins, "--spins", 1)
     result = count(of) if of is not None and isinstance(wheel.sectors, int) else of

@@ -10,12 +10,7 @@ from typing import Annotated
 
 import typer
 
-from .. import _tune
 from .._core import SMA, SMB, SMC, Rule, SlotMachine, VideoSlot
-from .._files import SPREADSHEETS, save
-from .._odds import solve
-from .._report.comparison import tuning
-from .._report.text import text
 from .games import find, users_code
 from .options import Seed
 
@@ -51,6 +46,8 @@ def share(given: str) -> float:
 
 def _check_out(machine: SlotMachine | VideoSlot, game: str, change: Change, out: Path) -> None:
     """Finds out before a long search whether its result can be written."""
+    from .._files import SPREADSHEETS, save
+
     if out.suffix.lower() in SPREADSHEETS:
         if change is Change.pays or isinstance(machine, SlotMachine):
             raise ValueError(f"a sheet holds strips, but no weights or pays; write {out.stem}.toml")
@@ -89,6 +86,12 @@ def tune(
 
     Example: oddsmith tune smb --rtp 95% --out smb.toml
     """
+    from .. import _tune
+    from .._files import save
+    from .._odds import solve
+    from .._report.comparison import tuning
+    from .._report.text import text
+
     with users_code(game):
         old = find(game)
         if not isinstance(old, SlotMachine | VideoSlot):

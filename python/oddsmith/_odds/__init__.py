@@ -102,9 +102,9 @@ def solve(
             return solve_casino(game)
         if is_function(game):
             return solve_function(game)
-    except (ImpureError, TooCostlyError) as error:
-        if isinstance(error, ImpureError):
-            raise ValueError(f"{error}. As it is, it has no exact odds; use simulate()") from None
+    except ImpureError as error:
+        raise ValueError(f"{error}. As it is, it has no exact odds; use simulate()") from None
+    except TooCostlyError as error:
         raise TooCostlyError(f"{error}. simulate() can estimate its odds") from None
     raise not_a_game(f"solve() takes {_GAMES}", game)
 
@@ -158,6 +158,11 @@ def simulate(
         if not isinstance(executor, Executor) and not hasattr(type(executor), "get_executor"):
             raise not_a_game("executor must be an Executor or a Dask Client", executor)
     simulation = Simulation(whole(n, "n", 1), choose_seed(seed), threads, executor, progress)
+    return run_simulation(game, simulation)
+
+
+def run_simulation(game: object, simulation: Simulation) -> Result:
+    """`simulate`, once its other arguments have been checked."""
     if isinstance(game, SlotMachine):
         game._check_rules()
         return warn_if_never_pays(simulate_slots(game, simulation))

@@ -15,7 +15,7 @@ from .._code import playing
 from .._code.casinos import CasinoSnapshot, House, Tables
 from .._core import Casino, TooCostlyError
 from .._mapping import ReadOnlyDict
-from .machine import normal_quantile
+from .confidence import normal_quantile, wilson
 from .result import LIMIT, MOMENT, Result, costly, newer
 from .simulation import CallByCall, Counts, Simulation, allowance
 from .video import compiled_odds
@@ -192,12 +192,7 @@ class VisitSample(_Visits):
         """
         if figure not in _ENDINGS:
             raise ValueError(f'figure must be "ruin", "success" or "stopped", not {figure!r}')
-        share: float = getattr(self, figure)
-        pull = normal_quantile(confidence) ** 2 / self.n
-        upper = share + pull / 2 + math.sqrt(pull * (share * (1 - share) + pull / 4))
-        # The lower end is found from the product of the two, which subtracts nothing.
-        low = share**2 / upper if share else 0.0
-        return low, 1.0 if share == 1 else min(1.0, upper / (1 + pull))
+        return wilson(getattr(self, figure), self.n, normal_quantile(confidence))
 
 
 def _settings(casino: Casino) -> Settings:
@@ -240,7 +235,7 @@ def _graph_odds(
 def _count_visits(house: House, simulation: Simulation) -> Counts:
     prepare, steps = partial(house.study, whole=True), allowance(0)
     found = simulation.prepare(prepare, steps, house.parts)
-    if isinstance(found, CallByCall) and found.is_for_want_of_steps:
+    if isinstance(found, CallByCall) and found.ran_out_of_steps:
         worth = allowance(playing.guess_attempts(house, simulation.n))
         if worth > 2 * steps:
             found = simulation.prepare(prepare, worth, house.parts)

@@ -13,8 +13,8 @@ from .._code import games
 from .._core import TooCostlyError
 from .callables import RETURN_IT, check_function, check_results, name_of
 from .calls import count_calls
+from .confidence import normal_quantile, student_quantile, wilson
 from .distribution import is_number, mean_and_variance, quantile, tidied, total
-from .machine import normal_quantile, student_quantile
 from .result import LIMIT, MOMENT, Result, costly
 from .simulation import Simulation
 
@@ -356,21 +356,14 @@ class Sample(_Outcomes):
         if self._numbers("interval for a mean").keys() <= {False, True}:
             hits = self.counts.get(True, 0)
             z = normal_quantile(confidence)
-            return _least_chance(hits, self.n, z), 1 - _least_chance(self.n - hits, self.n, z)
+            # For continuity, each end is that of half a hit further out.
+            low = wilson(max(0, hits - 0.5) / self.n, self.n, z)[0]
+            return low, wilson(min(self.n, hits + 0.5) / self.n, self.n, z)[1]
         spread = student_quantile(confidence, max(1, self.n - 1))
         if self.n < 20 or len(self.counts) == 1:
             return -math.inf, math.inf
         margin = spread * self.std / math.sqrt(self.n - 1)
         return self.mean - margin, self.mean + margin
-
-
-def _least_chance(hits: int, n: int, z: float) -> float:
-    """The lower end of Wilson's interval, with half a hit taken off for continuity."""
-    if not hits:
-        return 0.0
-    share, pull = (hits - 0.5) / n, z * z / n
-    # It is found from the product of the two ends, which subtracts nothing.
-    return share**2 / (share + pull / 2 + math.sqrt(pull * (share * (1 - share) + pull / 4)))
 
 
 def solve_function(function: Callable[[], object], budget: int = LIMIT) -> Odds:

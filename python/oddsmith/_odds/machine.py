@@ -12,12 +12,13 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import accumulate
-from numbers import Real
 from typing import Any, ClassVar, TypeVar
 
 from .. import _core
 from .._code import machines, playing
+from .._code.session import warn
 from .._core import SlotMachine, whole
+from .confidence import normal_quantile, student_quantile
 from .result import Result, costly, not_a_game, plain
 from .simulation import CallByCall, Counts, Simulation, allowance
 
@@ -37,29 +38,6 @@ class PrizeOdds:
     __module__ = "oddsmith"
     frequency: Fraction
     share: Fraction
-
-
-def normal_quantile(confidence: float) -> float:
-    """How many standard deviations either side of a normal mean hold that share."""
-    from statistics import NormalDist
-
-    if not isinstance(confidence, Real):
-        raise TypeError(f"confidence must be a number such as 0.95, not {confidence!r}")
-    if not 0 < confidence < 1:
-        raise ValueError(f"confidence must lie between 0 and 1, like 0.95, not {confidence!r}")
-    return -NormalDist().inv_cdf((1 - confidence) / 2)
-
-
-def student_quantile(confidence: float, freedom: int) -> float:
-    """The same for a deviation that is estimated with so many degrees of `freedom`, by Fisher's
-    series. It is right to four digits from 19 on."""
-    z = normal_quantile(confidence)
-    terms = (
-        (z**3 + z) / 4,
-        (5 * z**5 + 16 * z**3 + 3 * z) / 96,
-        (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384,
-    )
-    return z + sum(term / freedom**power for power, term in enumerate(terms, 1))
 
 
 class _Plays(Result):
@@ -283,7 +261,7 @@ def warn_if_never_pays(result: _AnyPlays) -> _AnyPlays:
     moves = struct.iter_unpack("<5d", result._moves or b"")
     is_known = isinstance(result, MachineOdds) or result._moves
     if is_known and all(payout <= 0 for *_, payout, _ in moves):
-        warnings.warn(f"{_core.printable(result.name)} never pays. {TUPLE_HINT}", stacklevel=3)
+        warn(f"{_core.printable(result.name)} never pays. {TUPLE_HINT}")
     return result
 
 
@@ -409,7 +387,7 @@ def probability(slot_machine: SlotMachine, event: Callable[[tuple[Any, ...]], ob
     judge.payout = partial(_truth, event)  # type: ignore[method-assign]
     if "spin" in slot_machine._overridden():
         judge.spin = slot_machine.spin  # type: ignore[method-assign]
-    return slots_odds(judge, machines.for_solving(judge)).rtp
+    return solve_slots(judge).rtp
 
 
 def _truth(event: Callable[[tuple[Any, ...]], object], symbols: tuple[Any, ...]) -> int:

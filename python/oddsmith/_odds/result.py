@@ -124,9 +124,6 @@ class Result:
 
     #: The names in `to_dict`, in order.
     _figures: ClassVar[tuple[str, ...]]
-    #: How results look is for `_report`, the layer above, which fills these in.
-    _as_text: ClassVar[Callable[[Result], str]]
-    _as_html: ClassVar[Callable[[Result], str]]
 
     def __init__(self, *args: NoReturn, **kwargs: NoReturn) -> None:
         raise TypeError(f"a {type(self).__name__} comes from solve() or simulate()")
@@ -205,10 +202,14 @@ class Result:
         return {name: str(Decimal(value))} if name == "seed" else plain(name, value)
 
     def __repr__(self) -> str:
-        return self._as_text()
+        from .._report import as_text  # The layer above, which loads on first use.
+
+        return as_text(self)
 
     def _repr_html_(self) -> str:
-        return self._as_html()
+        from .._report import as_html
+
+        return as_html(self)
 
     def __eq__(self, other: object) -> bool:
         return vars(self) == vars(other) if type(other) is type(self) else NotImplemented

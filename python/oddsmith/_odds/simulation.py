@@ -39,7 +39,7 @@ class CallByCall:
     """The verdict that a game is played through its Python methods."""
 
     #: Whether more steps might have prepared it.
-    is_for_want_of_steps: bool = False
+    ran_out_of_steps: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,11 @@ class Simulation:
 
     n: int
     seed: int
-    threads: int | None
-    executor: Any
-    progress: bool | None
+    threads: int | None = None
+    executor: Any = None
+    progress: bool | None = None
+    #: Whether to warn of a game that has to be played call by call.
+    warns_if_slow: bool = True
 
     def count(self, recipe: Recipe, unit: str) -> Counts:
         """Plays the job `n` times. `unit` names the plays on the progress bar."""
@@ -76,18 +78,18 @@ class Simulation:
             if isinstance(reason, NoStates) or (
                 steps < LIMIT and isinstance(reason, OutOfStepsError)
             ):
-                return CallByCall(is_for_want_of_steps=True)
+                return CallByCall(ran_out_of_steps=True)
             if self.executor is not None:
                 raise ValueError(
                     f"{reason}. Only a table can be sent to an executor; leave out executor="
                 ) from None
-            if not all(getattr(part, "pure", True) for part in parts):
+            if not self.warns_if_slow or not all(getattr(part, "pure", True) for part in parts):
                 return CallByCall()
-            said = (
+            warning = (
                 f"{reason}. It is simulated call by call on one thread, which is far slower; "
                 "set pure = False on it to say that you expect this"
             )
-        warn(said)
+        warn(warning)
         return CallByCall()
 
     def bar(self, unit: str) -> AbstractContextManager[Callable[[int], None]]:

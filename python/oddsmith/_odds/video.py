@@ -12,6 +12,7 @@ from typing import Any
 from .. import _core
 from .._core import TooCostlyError, VideoSlot
 from .machine import MachineOdds, MachineSample, PrizeOdds, machine_sample, video_slot
+from .progress import progress_bar
 from .result import LIMIT, Result, costly
 from .simulation import Simulation
 
@@ -181,9 +182,7 @@ def solve_video(game: VideoSlot, budget: int = LIMIT) -> VideoOdds:
 
         def advance(done: int, stops: int) -> None:
             if not bars:
-                bars.append(
-                    stack.enter_context(Simulation(stops, 0, None, None, None).bar("stops"))
-                )
+                bars.append(stack.enter_context(progress_bar(stops, "stops", None)))
             bars[0](done)
 
         summary = _core.video_summary(game, budget, advance)

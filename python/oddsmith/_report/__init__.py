@@ -4,7 +4,6 @@ Each game's file says what there is to show, as a `Description`. `text` lays one
 and `card` for a notebook. The PAR sheet and the widgets are made of the same facts and parts.
 """
 
-from .._odds.result import Result
 from . import casino, function, machine, maze, rounds, spinner, video  # noqa: F401 (They register.)
 from .card import card
 from .description import describe
@@ -18,6 +17,3 @@ def as_text(subject: object) -> str:
 def as_html(subject: object) -> str:
     """The `_repr_html_` of results, and of the games in the core."""
     return str(card(describe(subject)))
-
-
-Result._as_text, Result._as_html = as_text, as_html

@@ -69,7 +69,7 @@ def _window(window: Window) -> Markup:
     """Cells that won have a gold ground, and then the others are faint."""
     cell = "display:grid;padding:1px 0 1px 2px;"
     won = f"{cell}background-color:{GOLD};border-radius:6px"
-    rest = cell + "opacity:0.55" * bool(window.won)
+    rest = f"{cell}opacity:0.55" if window.won else cell
     cells = (
         tag("div", tile(symbol), style=won if (reel, row) in window.won else rest)
         for row, symbols in enumerate(window.rows)

@@ -12,9 +12,9 @@ from .._core import Casino, Machine, Visit, Win
 from .._odds.casino import VisitOdds, VisitSample
 from .._words import counted, shortened
 from .description import Description, Fact, Listing, describe
+from .machine import SECONDS, odds_to_show
 from .markup import joined, muted, some, svg, tag
 from .numbers import lone_chance, number, percent
-from .quick_odds import SECONDS, quick_odds
 from .symbols import faces, tile, tiles
 
 if TYPE_CHECKING:
@@ -26,7 +26,7 @@ def chance_to_show(result: VisitOdds | VisitSample, name: str) -> float:
     """An ending's chance, kept below 1 where it has only rounded to that."""
     others = (it for it in ("ruin", "success", "stopped", "endless") if it != name)
     is_in_doubt = any(getattr(result, other, 0) for other in others)
-    return min(float(getattr(result, name)), 1 - 1e-15 * is_in_doubt)
+    return min(float(getattr(result, name)), 1 - 1e-15 if is_in_doubt else 1.0)
 
 
 def _ending_chance(result: VisitOdds | VisitSample, name: Any) -> str:
@@ -100,7 +100,8 @@ def _casino(casino: Casino) -> Description:
     deadline = time.monotonic() + 2 * SECONDS
 
     def row(machine: Machine) -> list[str]:
-        odds = quick_odds(machine, min(deadline, time.monotonic() + SECONDS)).odds
+        seconds = min(SECONDS, deadline - time.monotonic())
+        odds = odds_to_show(machine, seconds)[0].odds if seconds > 0 else None
         rtp = percent(odds.rtp) if odds else muted("\N{EN DASH}")
         return [shortened(machine.name, 40), _symbols(machine), str(machine.cost), rtp]
 

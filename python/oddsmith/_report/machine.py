@@ -9,14 +9,33 @@ from typing import Any
 
 from markupsafe import Markup
 
-from .._core import Machine, Rule, SlotMachine
+from .._core import ImpureError, Machine, Rule, SlotMachine, VideoSlot, winners
 from .._odds.machine import TUPLE_HINT, MachineOdds, MachineSample, prize_name
+from .._odds.quick import QuickOdds, quick_odds
 from .._words import counted, shortened
 from .description import Description, Fact, Listing, Part, describe, shares
 from .markup import joined, muted, some, tag
 from .numbers import chance, number, percent, with_fraction
-from .quick_odds import QuickOdds, quick_odds
 from .symbols import faces, icon, tile, tiles
+
+#: How long a display waits for a machine's odds, and what the core gets through in about that time
+#: for a slot machine and for a video slot.
+SECONDS, STEPS, VIDEO_STEPS = 1, 500_000_000, 300_000_000
+
+
+def odds_to_show(machine: Machine, seconds: float = SECONDS) -> tuple[QuickOdds, str]:
+    """Its odds if they come quickly, or else the reason in words."""
+    try:
+        found = quick_odds(
+            machine, VIDEO_STEPS if isinstance(machine, VideoSlot) else STEPS, seconds
+        )
+    except Exception as error:  # An unfinished machine still has reels to show.
+        return QuickOdds(), f"{type(error).__name__}: {error}"
+    if isinstance(found.refusal, ImpureError):
+        return found, f"{found.refusal}. simulate() can estimate its odds."
+    if found.refusal:
+        return found, "Its odds take too long to show here; ask solve() or simulate()."
+    return found, ""
 
 
 def prize_label(key: object) -> str:
@@ -89,22 +108,25 @@ def _sample(sample: MachineSample) -> Description:
 
 
 def machine_card(
-    machine: Machine, found: QuickOdds, facts: Sequence[Fact], parts: Sequence[Part]
+    machine: Machine,
+    odds: MachineOdds | None,
+    reason: str,
+    facts: Sequence[Fact],
+    parts: Sequence[Part],
 ) -> Description:
     """What every kind of machine shows, round the facts and parts of its own."""
     figures = [("cost", f"{machine.cost:,}" if isinstance(machine.cost, int) else machine.cost)]
-    if found.odds:
-        figures.append(("return (rtp)", percent(found.odds.rtp)))
-        if (hit_rate := found.odds._peek("hit_rate")) is not None:
+    if odds:
+        figures.append(("return (rtp)", percent(odds.rtp)))
+        if (hit_rate := odds._peek("hit_rate")) is not None:
             figures.append(("hit rate", chance(hit_rate)))
-    reason = [found.reason] if found.reason else []
-    reason += penalty_notes(found.odds) if found.odds else []
-    return Description(shortened(machine.name, 80), [*figures, *facts], [*parts, *reason])
+    notes = penalty_notes(odds) if odds else [reason]
+    return Description(shortened(machine.name, 80), [*figures, *facts], [*parts, *notes])
 
 
 @describe.register
 def _machine(machine: Machine) -> Description:
-    found = quick_odds(machine)
+    found, reason = odds_to_show(machine)
     parts: list[Part] = []
     if isinstance(machine, SlotMachine):
         # Where the reels or rules are missing or malformed, the card gives that as its reason.
@@ -112,9 +134,10 @@ def _machine(machine: Machine) -> Description:
             parts.append(_reels(machine))
             if "payout" not in machine._overridden() and machine.rules:
                 parts.append(_rules(machine, None if machine._overridden() else found.odds))
-    if found.odds and found.winners:
-        parts.append(_examples(found.odds.payouts, found))
-    return machine_card(machine, found, [], parts)
+        table = found.table if "payout" in machine._overridden() else None
+        if table and (ways := winners(machine, table)):
+            parts.append(_examples(found.odds.payouts, ways))
+    return machine_card(machine, found.odds, reason, [], parts)
 
 
 def _reels(machine: SlotMachine) -> Listing:
@@ -165,7 +188,8 @@ def _rules(machine: SlotMachine, odds: MachineOdds | None) -> Listing:
         name = muted(f" ({shortened(rule.name, 40)})") if rule.name else ""
         cells = [joined([joined(_conditions(rule), ", ") or "anything", name]), f"{rule.pays:,}"]
         if odds:
-            cells.append(chance(odds.prizes[key].frequency) + " together" * (keys.count(key) > 1))
+            frequency = chance(odds.prizes[key].frequency)
+            cells.append(f"{frequency} together" if keys.count(key) > 1 else frequency)
         return cells
 
     pays = [rule.pays for rule in machine.rules]
@@ -174,11 +198,11 @@ def _rules(machine: SlotMachine, odds: MachineOdds | None) -> Listing:
     return Listing.of([heading, "pays", "chance"][: 2 + bool(odds)], ranked, row)
 
 
-def _examples(payouts: Mapping[int, Any], found: QuickOdds) -> Part:
+def _examples(payouts: Mapping[int, Any], ways_to_win: Mapping[int, list[Any]]) -> Part:
     """For a `payout` method, whose rule cannot be read: each amount with some ways to win it."""
 
     def row(amount: int) -> list[str]:
-        ways = list(found.winners[amount])
+        ways = ways_to_win[amount]
         letters = sum(3 + (1 if icon(symbol) else len(shortened(symbol, 24))) for symbol in ways[0])
         count = max(1, min(len(ways), 4, 50 // letters))
         # Far apart in the order of the reels, they differ enough to suggest the rule.

@@ -71,14 +71,15 @@ def tokens(amount: int, cost: int) -> str:
 
 
 def _wild(wild: Wild) -> str:
-    return f"{wild.symbol}{'; fills its reel' * wild.expands}{_times(wild.multiplier)}"
+    expands = "; fills its reel" if wild.expands else ""
+    return f"{wild.symbol}{expands}{_times(wild.multiplier)}"
 
 
 def _scatter(scatter: Scatter) -> str:
     words = str(scatter.symbol)
     if scatter.reels is not None:
         numbers = ", ".join(str(reel + 1) for reel in scatter.reels)
-        words += f"; only on reel{'s' * (len(scatter.reels) > 1)} {numbers}"
+        words += f"; only on {'reels' if len(scatter.reels) > 1 else 'reel'} {numbers}"
     for count, entry in scatter.times_cost.items():
         if isinstance(entry, Mapping):
             words += f"; {count} pay the cost {_drawn(entry, TIMES)}"
@@ -94,7 +95,7 @@ def _cascade(multipliers: Sequence[int]) -> str:
 
 def _free_spins(slot: VideoSlot, free: FreeSpins) -> list[Fact]:
     scatters = each(slot.scatter)
-    reels = "; on their own reels" * (free.reels is not None)
+    reels = "" if free.reels is None else "; on their own reels"
     facts = [("free spins", f"{_awards(scatters)}{_times(free.multiplier)}{reels}")]
     if free.unmultiplied:
         facts.append(("  not multiplied", ", ".join(map(prize_label, free.unmultiplied))))

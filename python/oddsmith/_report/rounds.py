@@ -63,9 +63,11 @@ def _names(steps: Sequence[Step]) -> list[str]:
         if step.kind == "cascade":
             falls += 1
         else:
-            free, falls = free + (step.kind == "free"), 0
-            spin = _KINDS.get(step.kind, step.kind) + f" {free:,}" * (step.kind == "free")
-        names.append((spin + f", fall {falls:,}" * bool(falls)).capitalize())
+            spin, falls = _KINDS.get(step.kind, step.kind).capitalize(), 0
+            if step.kind == "free":
+                free += 1
+                spin += f" {free:,}"
+        names.append(f"{spin}, fall {falls:,}" if falls else spin)
     return names
 
 
@@ -75,8 +77,10 @@ def _window(step: Step, name: str = "", awarded: int = 0) -> Window:
     reels = step.expanded or step.window
     wins = sorted(step.prizes, key=lambda prize: -prize.amount) if name else []
     notes = [f"{prize_words(prize)} pays {prize.amount:,}" for prize in wins[:MAX_WINS]]
-    notes += [f"and {len(wins) - MAX_WINS:,} more"] * (len(wins) > MAX_WINS)
-    notes += [f"{counted(awarded, 'free spin')} won"] * bool(awarded)
+    if len(wins) > MAX_WINS:
+        notes.append(f"and {len(wins) - MAX_WINS:,} more")
+    if awarded:
+        notes.append(f"{counted(awarded, 'free spin')} won")
     if step.expanded:
         pairs = enumerate(zip(step.window, step.expanded, strict=True), 1)
         notes += [f"a wild filled reel {reel}" for reel, (old, new) in pairs if old != new]

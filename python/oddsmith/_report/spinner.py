@@ -109,9 +109,11 @@ def _face(spinner: GameSpinner) -> Iterator[Markup]:
         if weight and (len(wedges) <= MAX_WEDGES or end - drawn >= THINNEST or end == 360):
             yield _wedge(drawn, end, colour(result))
             drawn = end
+    if not is_numbered:
+        return
     # Among many sectors, neighbours with one label share its lettering.
     keys = range(len(wedges)) if len(wedges) <= MAX_WEDGES else [result for result, _ in wedges]
-    for _, stretch in groupby(range(len(wedges) * is_numbered), keys.__getitem__):
+    for _, stretch in groupby(range(len(wedges)), keys.__getitem__):
         places = list(stretch)
         yield _lettering(
             spans[places[0]][0], spans[places[-1]][1], elided(wedges[places[0]][0], 14)

@@ -12,11 +12,10 @@ from .._core import Lines, TooCostlyError, VideoSlot
 from .._odds.result import INSTANT
 from .._odds.video import FeatureOdds, VideoOdds
 from .description import Description, Fact, Listing, Part, describe
-from .machine import machine_card, machine_odds
+from .machine import machine_card, machine_odds, odds_to_show
 from .markup import joined, muted, some, svg, tag
 from .mechanics import layout, mechanics, parts, pays, scoring_name, span, tokens
 from .numbers import NOT_WORKED_OUT, chance, number, one_in, percent
-from .quick_odds import quick_odds
 from .symbols import tile
 
 NO_LIMIT = "no limit"
@@ -80,7 +79,8 @@ def _slot(slot: VideoSlot) -> Description:
     if pays(slot, free=True) != pays(slot):
         shown.append(_pay_table(slot, free=True))
     shown.append(paylines(slot, most=30))
-    return machine_card(slot, quick_odds(slot), layout(slot), [part for part in shown if part])
+    found, reason = odds_to_show(slot)
+    return machine_card(slot, found.odds, reason, layout(slot), [part for part in shown if part])
 
 
 def _pay_table(slot: VideoSlot, *, free: bool = False) -> Listing:
@@ -90,8 +90,8 @@ def _pay_table(slot: VideoSlot, *, free: bool = False) -> Listing:
     wilds, scatters = parts(slot, free=free)
 
     def role(symbol: Hashable) -> str:
-        is_wild = any(wild.symbol == symbol for wild in wilds)
-        return " wild" * is_wild + " scatter" * any(each.symbol == symbol for each in scatters)
+        words = " wild" if any(wild.symbol == symbol for wild in wilds) else ""
+        return f"{words} scatter" if any(each.symbol == symbol for each in scatters) else words
 
     symbols = sorted(
         dict.fromkeys([*paid, *(symbol for reel in stops for symbol in reel)]),

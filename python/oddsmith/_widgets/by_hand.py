@@ -5,16 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .._code.copies import twin
-from .._core import Casino, ImpureError, Machine, SteppedVisit, TooCostlyError, Visit, cost_of
-from .._odds.casino import solve_casino
+from .._core import Casino, ImpureError, Machine, SteppedVisit, Visit, cost_of
+from .._odds.casino import VisitOdds
+from .._odds.quick import quick_odds
 from .._report.casino import chance_to_show, ending
 from .._report.numbers import lone_chance
-from .._words import counted, shortened
+from .._words import counted, elided, shortened
 from .memory import Memory
 from .story import Moment, moments
 
-#: What the chance from here may take, in the core's steps: about a second.
-PATIENCE = 1_000_000_000
 #: The machines that have a key.
 KEYS = "123456789"
 
@@ -37,6 +36,12 @@ class Outlook:
     name: str
     figure: str
     note: str
+
+
+def with_stake(name: str, stake: int) -> str:
+    """A machine's name, and the stake unless that is 1."""
+    name = elided(name, 32)
+    return f"{name}, at a stake of {stake:,}" if stake > 1 else name
 
 
 def farewell(visit: Visit) -> str:
@@ -96,20 +101,23 @@ class ByHand:
             return "", self._refusal
         left = None if casino.max_attempts is None else casino.max_attempts - visit.attempts
         try:
-            ahead = casino.replace(tokens=visit.reserve, max_attempts=left)
-            odds = solve_casino(ahead, PATIENCE)
-        except TooCostlyError:
-            self._refusal = "the exact chance takes too long to show here"
-        except ImpureError as error:
-            self._refusal = f"no exact chance: {error}"
+            found = quick_odds(casino.replace(tokens=visit.reserve, max_attempts=left))
         except Exception as error:  # The machines may still be fit to play.
             self._refusal = f"no exact chance: {type(error).__name__}: {error}"
         else:
-            how = "picking at random" if len(self.machines) > 1 else "playing on"
-            how = "following the strategy" if casino.strategy is not None else how
-            notes = [f"exact from here, {how}"]
-            ruin, success = (lone_chance(chance_to_show(odds, it)) for it in ("ruin", "success"))
-            if casino.goal is not None and odds.ruin > 0:
-                notes.insert(1, f"ruin {ruin}")
-            return ruin if casino.goal is None else success, "; ".join(notes)
+            if found.odds:
+                return self._in_words(found.odds)
+            self._refusal = "the exact chance takes too long to show here"
+            if isinstance(found.refusal, ImpureError):
+                self._refusal = f"no exact chance: {found.refusal}"
         return "", self._refusal
+
+    def _in_words(self, odds: VisitOdds) -> tuple[str, str]:
+        casino = self.casino
+        how = "picking at random" if len(self.machines) > 1 else "playing on"
+        how = "following the strategy" if casino.strategy is not None else how
+        notes = [f"exact from here, {how}"]
+        ruin, success = (lone_chance(chance_to_show(odds, it)) for it in ("ruin", "success"))
+        if casino.goal is not None and odds.ruin > 0:
+            notes.append(f"ruin {ruin}")
+        return ruin if casino.goal is None else success, "; ".join(notes)

@@ -69,7 +69,7 @@ def _lever(x: float, y: float, action: str, is_pulled: bool) -> Markup:
         tag("rect", x=-4, y=-84, width=8, height=84, rx=4, fill="#a9b0bd"),
         tag("circle", cy=-88, r=15, fill="#e23a3a"),
         tag("circle", cx=-5, cy=-93, r=4, fill="#fff", opacity=0.55),
-        class_="lever" * is_pulled,
+        class_="lever" if is_pulled else "",
     )
     return tag(
         "g",

@@ -8,7 +8,7 @@ from .._code.copies import twin
 from .._core import Casino, Visit, cost_of, name_of
 from .._report.markup import FAINT, GOLD, PALE, fitted, label, svg, tag
 from .._words import elided, shortened
-from .by_hand import KEYS, Attempt, ByHand, farewell
+from .by_hand import KEYS, Attempt, ByHand, farewell, with_stake
 from .cabinet import Drawing, Panel, cabinet, changing, meter
 from .playable import Control, Frame, Playable
 from .reels import Reels
@@ -92,7 +92,7 @@ class CasinoWidget(Playable):
         hand, place, frames = self._hand, attempt.machine, []
         others, reels = self._still(), self._reels_of(place)
         name = name_of(hand.machines[place])
-        played = elided(name, 32) + f", at a stake of {attempt.stake:,}" * (attempt.stake > 1)
+        played = with_stake(name, attempt.stake)
         for moment in attempt.moments:
             is_last = moment is attempt.moments[-1]
             status = f"{played}: {moment.words}"

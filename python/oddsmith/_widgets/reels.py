@@ -169,7 +169,7 @@ class Reels:
             colour = _WINS[number % len(_WINS)]
             if prize.line is not None:
                 # Lines that share a stretch both show.
-                shift = (number % 5 - 2) * 4 * (len(moment.prizes) > 1)
+                shift = (number % 5 - 2) * 4 if len(moment.prizes) > 1 else 0
                 corners = [grid.corner(*cell) for cell in enumerate(self._paylines[prize.line])]
                 points = [(x + width / 2, y + height / 2 + shift) for x, y in corners]
                 points = [(-8, points[0][1]), *points, (grid.width + 8, points[-1][1])]

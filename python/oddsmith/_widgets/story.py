@@ -47,8 +47,9 @@ def moments(played: Play | Round, stake: int = 1) -> list[Moment]:
         return [Moment(window, "spin", _outcome(paid), 0, paid)]
     *earlier, last = _round(played, stake)
     if len(played.steps) > 1 or played.payout != played.steps[0].payout:
-        is_capped = played.payout < sum(step.payout for step in played.steps)
-        total = f"The round paid {last.won:,}" + ", the most that it can" * is_capped
+        total = f"The round paid {last.won:,}"
+        if played.payout < sum(step.payout for step in played.steps):
+            total += ", the most that it can"
         last = replace(last, words=f"{last.words} {total}.")
     return [*earlier, last]
 
@@ -58,7 +59,7 @@ def _round(played: Round, stake: int) -> Iterator[Moment]:
     won = spins = awarded = 0
     for number, step in enumerate(steps):
         spins += step.kind == "free"
-        heading = f"Free spin {spins:,} of {awarded:,}. " * (spins > 0)
+        heading = f"Free spin {spins:,} of {awarded:,}. " if spins else ""
         before, won = won, min(won + stake * step.payout, stake * played.payout)
         more = awards[number]
         awarded += more
@@ -76,7 +77,7 @@ def _round(played: Round, stake: int) -> Iterator[Moment]:
 
 
 def _step(step: Step, stake: int, spins: int, *, is_retrigger: bool) -> str:
-    parts = [_outcome(stake * step.payout, step.prizes, stake)] * bool(step.payout)
+    parts = [_outcome(stake * step.payout, step.prizes, stake)] if step.payout else []
     if step.payout and step.multiplier not in (None, 1):
         parts.insert(0, f"Multiplier \N{MULTIPLICATION SIGN}{step.multiplier:,}.")
     if spins:
@@ -89,5 +90,6 @@ def _outcome(paid: int, prizes: Sequence[Prize] = (), stake: int = 1) -> str:
         return f"A penalty of {counted(-paid, 'token')}!" if paid else "No win."
     best = sorted((prize for prize in prizes if prize.amount), key=lambda prize: -prize.amount)
     reasons = [f"{prize_words(prize)} pays {stake * prize.amount:,}" for prize in best[:3]]
-    reasons += [f"and {len(best) - 3} more"] * (len(best) > 3)
+    if len(best) > 3:
+        reasons.append(f"and {len(best) - 3} more")
     return f"You win {counted(paid, 'token')}" + (f": {'; '.join(reasons)}." if best else "!")

@@ -8,7 +8,7 @@ Those that take a list of games compare them, as does a second call with the sam
 'log'
 """
 
-# `import oddsmith` runs these modules, so they import matplotlib and numpy inside functions.
+# `from oddsmith import *` runs these modules, so they import matplotlib and numpy inside functions.
 from ._casino import final_reserves, lengths, reserves
 from ._machines import convergence, payouts
 from ._maze import fortunes, maze

@@ -192,7 +192,7 @@ def named_bars(
     margin = max(0.7, (5 - len(names) * games) / 2)
     ax.set_xlim(-margin, len(names) - 1 + margin)
     ax.xaxis.grid(False)
-    return _chance_label(canvas) + " (log scale)" * log
+    return f"{_chance_label(canvas)} (log scale)" if log else _chance_label(canvas)
 
 
 def _height(chance: float, in_percent: bool) -> str:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .._code.playing import fresh_visits
 from .._core import Casino, cost_of, name_of, whole
 from .._odds.casino import VisitSample
+from .._odds.quick import QUICK, quick_odds
 from .._report.casino import outline
 from .._words import shortened
 from ._bars import MAX_BARS, Chances, bars, even_edges, histogram
@@ -18,8 +19,6 @@ from ._canvas import Look, brief, counted, rough
 from ._comparing import Comparison, Entry, alone
 from ._sources import (
     NO_EXACT_ODDS,
-    PATIENCE,
-    casino_odds,
     check,
     cut_off,
     cut_short,
@@ -50,7 +49,7 @@ def traits(casino: Casino) -> list[str]:
     machines = shortened(" + ".join(map(name_of, casino.machines)), 40)
     start = f"from {counted(casino.tokens, 'token')}"
     if (strategy := casino.strategy) is None:
-        return [machines, "at random" * (len(casino.machines) > 1), start, _aim(casino)]
+        return [machines, "at random" if len(casino.machines) > 1 else "", start, _aim(casino)]
     name = getattr(strategy, "__name__", type(strategy).__name__)
     name = {"Strategy": "the best strategy", "<lambda>": "a strategy"}.get(name, name)
     return [machines, f"by {shortened(name, 30)}", start, _aim(casino)]
@@ -76,7 +75,7 @@ def reserves(
             visit.ending == "stopped" and casino.max_attempts != cut.max_attempts == visit.attempts
         )
         paths["cut" if is_cut else visit.ending].append(outline(visit.reserves, 400))
-    odds = casino_odds(casino)
+    odds = quick_odds(casino).odds
 
     canvas = alone(ax, "reserves")
     ax = canvas.ax
@@ -119,8 +118,8 @@ def reserves(
 
 
 def _lengths(casino: Casino, sample: VisitSample | None) -> Entry[Chances]:
-    odds = casino_odds(casino)
-    exact = odds._peek("lengths", PATIENCE) if odds else None
+    odds = quick_odds(casino).odds
+    exact = odds._peek("lengths", QUICK) if odds else None
     figures, going = [], 0
     if exact is None and sample is None:
         cut = cut_short(casino, 10**6 if odds else 10**5)
@@ -177,8 +176,8 @@ def lengths(
 
 
 def _final_reserves(casino: Casino, sample: VisitSample | None) -> Entry[Chances]:
-    odds = casino_odds(casino)
-    exact = odds._peek("final_reserves", PATIENCE) if odds else None
+    odds = quick_odds(casino).odds
+    exact = odds._peek("final_reserves", QUICK) if odds else None
     counts, figures, unknown = sample.final_reserves if sample else {}, [], 0
     if exact is None and sample is None:
         cut = cut_short(casino, 10**6 if odds else 10**5)

@@ -61,13 +61,15 @@ class Comparison(Canvas, Generic[Data]):
         uses = Counter(names)
         self.series: list[Series[Data]] = []
         for place, (entry, name) in enumerate(zip(entries, names, strict=True)):
-            name += f" ({place + 1})" * (uses[name] > 1)
+            if uses[name] > 1:
+                name += f" ({place + 1})"
             label = f"{name}: " + ", ".join(filter(None, [entry.gist, *entry.figures]))
             lap, colour = divmod(place, len(self.colours))
             line = {"color": self.colours[colour], "ls": _DASHES[lap % 4]}
             fill = {"fc": self.colours[colour], "hatch": _HATCHES[lap % 4]}
             # matplotlib leaves a label that starts with an underscore out of the legend.
-            label = "\N{ZERO WIDTH SPACE}" * label.startswith("_") + label
+            if label.startswith("_"):
+                label = "\N{ZERO WIDTH SPACE}" + label
             self.series.append(Series(entry.data, "" if self.is_one else label, line, fill))
         self.legend_rows = 0 if self.is_one else len(entries) + 1
 

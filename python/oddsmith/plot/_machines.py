@@ -12,12 +12,14 @@ from .._code.machines import tabulate
 from .._code.playing import Playing, play
 from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, VideoSlot, whole
 from .._odds.machine import MachineOdds, MachineSample, machine_sample
+from .._odds.progress import progress_bar
+from .._odds.quick import QUICK, quick_odds
 from .._odds.simulation import Simulation
 from .._words import shortened
 from ._bars import Chances, bars
 from ._canvas import Look, brief, counted, percent, rough
 from ._comparing import Comparison, Entry, Series
-from ._sources import NO_EXACT_ODDS, PATIENCE, estimate, games_of, machine_odds, seeds, with_samples
+from ._sources import NO_EXACT_ODDS, estimate, games_of, seeds, with_samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -36,12 +38,12 @@ def _return(rtp: float) -> str:
 
 def _penalties(machine: Machine) -> list[str]:
     has_any = isinstance(machine, SlotMachine) and _core.allows_penalties(machine)
-    return ["penalties count at face value"] * has_any
+    return ["penalties count at face value"] if has_any else []
 
 
 def _payouts(machine: Machine, sample: MachineSample | None) -> Entry[Chances]:
-    odds = machine_odds(machine)
-    exact = odds._peek("payouts", PATIENCE) if odds else None
+    odds = quick_odds(machine).odds
+    exact = odds._peek("payouts", QUICK) if odds else None
     if exact is None and sample is None:
         sample = estimate(machine)
     figures = [f"a play costs {brief(_core.cost_of(machine))}"]
@@ -104,7 +106,7 @@ def _player(machine: Machine) -> Callable[[int, int], tuple[int, int]]:
         return call_by_call
 
     def from_table(n: int, seed: int) -> tuple[int, int]:
-        stretch, cost = Simulation(n, seed, None, None, False), _core.cost_of(machine)
+        stretch, cost = Simulation(n, seed, progress=False), _core.cost_of(machine)
         counts = machine_sample("", cost, stretch, stretch.count(lambda: job, "plays")).payouts
         return sum(amount * plays for amount, plays in counts.items()), n * cost
 
@@ -127,7 +129,7 @@ def _running_return(machine: Machine, n: int, seed: int | None) -> dict[int, flo
             advance(done)
         return returns
 
-    with Simulation(n, 0, None, None, None).bar("plays") as advance:
+    with progress_bar(n, "plays", None) as advance:
         return play([machine], run)
 
 
@@ -139,7 +141,7 @@ class _Run(NamedTuple):
 
 
 def _run(machine: Machine, n: int, seed: int | None) -> Entry[_Run]:
-    odds, running = machine_odds(machine), _running_return(machine, n, seed)
+    odds, running = quick_odds(machine).odds, _running_return(machine, n, seed)
     figures = [f"{_return(running[n])} after {counted(n, 'play')}"]
     figures.append(f"exact return {_return(float(odds.rtp))}" if odds else NO_EXACT_ODDS)
     return Entry(_Run(running, odds), [_name(machine)], figures + _penalties(machine))
@@ -160,7 +162,7 @@ def _draw_run(canvas: Comparison[_Run], game: Series[_Run]) -> list[float]:
         look: Look = {"color": canvas.ink, "label": "exact"} if is_one else {"color": colour}
         ax.axhline(rtp, lw=1.2, zorder=2.5, **look)
         shown.append(rtp)
-        if odds._peek("std", PATIENCE) is not None:
+        if odds._peek("std", QUICK) is not None:
             lows, highs = zip(*map(odds.interval, plays), strict=True)
             look = {"alpha": 0.18, "label": "95% confidence band"} if is_one else {"alpha": 0.12}
             ax.fill_between(plays, lows, highs, color=colour, lw=0, **look)

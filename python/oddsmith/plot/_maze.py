@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any
 from .._core import World
 from .._odds import solve
 from .._odds.maze import MazeSample
+from .._odds.quick import QUICK
 from ._bars import Chances, bars
 from ._canvas import Canvas, Look, brief, counted, rough
 from ._comparing import Comparison, Entry, alone
 from ._map import DOORS, Map, Place
-from ._sources import NO_EXACT_ODDS, PATIENCE, check, estimate, games_of, with_samples
+from ._sources import NO_EXACT_ODDS, check, estimate, games_of, with_samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -82,7 +83,8 @@ def _draw_doors(canvas: Canvas, chart: Map, places: dict[int, Place], size: floa
             up = 1 - 2 * door
             end = places.get(behind, (x + 0.6, y + 0.06 * up))
             is_around = behind in places and (doors[0] == doors[1] or end[0] - x > 1)
-            line = _curve((x, y), end, up * min(0.3, 0.08 * (end[0] - x) ** 1.5) * is_around)
+            bend = up * min(0.3, 0.08 * (end[0] - x) ** 1.5) if is_around else 0
+            line = _curve((x, y), end, bend)
             is_best = move is not None and move.door == door and move.fortune > 0
             alpha = 0.9 if is_best else 0.35
             ax.plot(*line, color=canvas.ink, alpha=alpha, lw=1, ls=_DOOR_LINES[door], zorder=2)
@@ -180,7 +182,7 @@ def maze(world: World, *, ax: Axes | None = None) -> Axes:
 
 
 def _fortunes(world: World, sample: MazeSample | None) -> Entry[Chances]:
-    exact = solve(world)._peek("fortunes", PATIENCE)
+    exact = solve(world)._peek("fortunes", QUICK)
     if exact is None and sample is None:
         sample = estimate(world)
     chances = Chances(exact or {}, sample.fortunes if sample else {}, "walk")

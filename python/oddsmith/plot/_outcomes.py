@@ -6,14 +6,13 @@ import math
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .._core import ImpureError, TooCostlyError
 from .._odds.callables import is_function, name_of
 from .._odds.distribution import is_number, is_yes_or_no, ordered, quantile
-from .._odds.function import Odds, Sample, solve_function
+from .._odds.function import Odds, Sample
+from .._odds.quick import quick_odds
 from .._odds.result import MOMENT, not_a_game
 from .._report.grouping import Group, grouped, outliers, round_widths
 from .._report.numbers import number
@@ -40,10 +39,8 @@ def _average(result: Odds | Sample, table: Mapping[Any, Any], kind: str) -> list
 
 
 def _outcomes(function: Function, sample: Sample | None) -> Entry[Chances]:
-    name, odds, exact = name_of(function), None, None
-    with suppress(ImpureError, TooCostlyError):
-        odds = solve_function(function, MOMENT)
-        exact = odds._peek("chances", MOMENT)
+    name, odds = name_of(function), quick_odds(function, MOMENT).odds
+    exact = odds._peek("chances", MOMENT) if odds else None
     if sample is None and exact is None:
         sample = estimate(function)
     elif sample is not None and sample.name != name:

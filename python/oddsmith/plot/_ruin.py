@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .._core import Casino
+from .._odds.quick import QUICK, quick_odds
 from ._canvas import Look, brief, counted, rough
 from ._casino import traits
 from ._comparing import Comparison, Entry, Series
-from ._sources import NO_EXACT_ODDS, PATIENCE, casino_odds, cut_off, cut_short, estimate, games_of
+from ._sources import NO_EXACT_ODDS, cut_off, cut_short, estimate, games_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -75,8 +76,8 @@ def _simulated(casino: Casino, own: float | None) -> tuple[_Curve, list[str]]:
 def _ruin(casino: Casino) -> Entry[_Curve]:
     import numpy as np
 
-    odds = casino_odds(casino)
-    exact = odds._peek("ruin_by_tokens", PATIENCE) if odds else None
+    odds = quick_odds(casino).odds
+    exact = odds._peek("ruin_by_tokens", QUICK) if odds else None
     if odds is None or exact is None:
         curve, notes = _simulated(casino, odds.ruin if odds else None)
         return Entry(curve, traits(casino), notes, curve.verdict)
@@ -131,5 +132,5 @@ def ruin(casino: Casino | Sequence[Casino], *, ax: Axes | None = None) -> Axes:
     ends = [1, *(curve.starts[-1] for curve in curves), *(curve.tokens for curve in marks)]
     canvas.ax.set_xlim(0, 1.02 * max(ends))
     canvas.whole_numbers(canvas.ax.xaxis)
-    y = "Chance of ruin" + " (log scale)" * log
+    y = "Chance of ruin (log scale)" if log else "Chance of ruin"
     return canvas.finish("The chance of losing everything", canvas.shared, "Starting tokens", y)

@@ -4,20 +4,15 @@ from __future__ import annotations
 
 import random
 import time
-import warnings
 from collections.abc import Iterator
-from contextlib import suppress
 from typing import Any
 
-from .._code.machines import for_solving, tabulate
-from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, choose_seed
-from .._odds import simulate, solve
-from .._odds.casino import VisitOdds, VisitSample, solve_casino
-from .._odds.machine import MachineOdds, slots_odds
+from .._core import Casino, choose_seed
+from .._odds import run_simulation
+from .._odds.casino import VisitSample
 from .._odds.result import not_a_game
+from .._odds.simulation import Simulation
 
-#: What a plot spends on one costly figure, in the core's steps: a second or two.
-PATIENCE = 1_500_000_000
 SAMPLE_SIZES = (3, 10, 30, 100, 300, 1000, 3000, 10**4, 3 * 10**4, 10**5, 3 * 10**5, 10**6)
 
 NO_EXACT_ODDS = "no exact odds at hand"
@@ -57,25 +52,6 @@ def with_samples(games: list[Any], given: object, kind: type) -> list[tuple[Any,
     return list(zip(games, samples, strict=True))
 
 
-def machine_odds(machine: Machine) -> MachineOdds | None:
-    try:
-        if not isinstance(machine, SlotMachine):
-            return solve(machine)
-        with suppress(ImpureError):
-            return slots_odds(machine, tabulate(machine))
-        # A table's cost is known at once. That of following a memory, which may be endless, is not.
-        return slots_odds(machine, for_solving(machine, PATIENCE))
-    except (ImpureError, TooCostlyError):
-        return None
-
-
-def casino_odds(casino: Casino) -> VisitOdds | None:
-    try:
-        return solve_casino(casino, PATIENCE)
-    except (ImpureError, TooCostlyError):
-        return None
-
-
 def cut_short(casino: Casino, attempts: int) -> Casino:
     """The casino with visits of at most so many attempts, since one can take hours."""
     own = casino.max_attempts
@@ -93,13 +69,11 @@ def cut_off(casino: Casino, cut: Casino, sample: VisitSample) -> int:
 
 def estimate(game: Any, seconds: float = 1, seed: int = 0) -> Any:
     """A sample as large as about so many seconds allow, up to a million."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(?s).*simulated call by call")
-        for n in SAMPLE_SIZES:
-            start = time.perf_counter()
-            sample = simulate(game, n, seed=seed, progress=False)
-            if time.perf_counter() - start > seconds / 3:
-                break
+    for n in SAMPLE_SIZES:
+        start = time.perf_counter()
+        sample = run_simulation(game, Simulation(n, seed, progress=False, warns_if_slow=False))
+        if time.perf_counter() - start > seconds / 3:
+            break
     return sample
 
 

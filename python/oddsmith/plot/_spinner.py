@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from .._core import MAX_COUNTED_SECTORS, GameSpinner, choose_seed, whole
 from .._odds import simulate, solve
-from .._odds.simulation import Simulation
+from .._odds.progress import progress_bar
 from .._report.spinner import worded
 from ._bars import Chances, bars, even_edges, exact_marks, label_bars, name_bars
 from ._canvas import Look, brief, counted, rough
@@ -58,7 +58,7 @@ def _shares(spinner: GameSpinner, n: int, seed: int | None, edges: list[int]) ->
         return Chances({}, simulate(spinner, n, seed=seed).counts, "spin").between(edges)[1]
     own = GameSpinner(spinner.sectors, seed=choose_seed(seed))
     counts = np.zeros(len(edges) - 1)
-    with Simulation(n, 0, None, None, None).bar("spins") as advance:
+    with progress_bar(n, "spins", None) as advance:
         for done in range(0, n, _STRETCH):
             groups = (own.spins(min(_STRETCH, n - done)) - 1) // (edges[1] - edges[0])
             counts += np.bincount(groups, minlength=len(counts))
@@ -111,7 +111,8 @@ def sectors(
         name_bars(canvas, middles, [worded(result, 16) for result, _ in results])
     else:
         canvas.whole_numbers(ax.xaxis)
-        x += ", by its place on the spinner" * (results is not None)
+        if results is not None:
+            x += ", by its place on the spinner"
     if sizes[0] > 1:
         findings.append(f"each bar is the mean of {brief(sizes[0])}")
     title = f"How often each {thing} comes up"
@@ -169,7 +170,8 @@ def runs(spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | No
     ax.set_xlim(lengths[0] - 0.7 * width, max(lengths[-1], lengths[0] + 3) + 0.7 * width)
     canvas.whole_numbers(ax.xaxis)
     findings = [_spins(spinner, n), f"longest run {brief(longest)}"]
-    findings += [f"each bar holds {brief(width)} lengths"] * (width > 1)
+    if width > 1:
+        findings.append(f"each bar holds {brief(width)} lengths")
     return canvas.finish("Runs of equal results", findings, "Length of the run", "Runs (log scale)")
 
 

@@ -158,7 +158,9 @@ def wins(par: ParFigures, bar: Callable[[float], str] | None = None) -> Listing:
         note = (
             "Pays are tokens before multipliers. Frequency is the mean number of such wins in a "
             "play, over all lines and free spins. Share is the part of the whole return."
-        ) + " The max win's row is what it takes off the others." * bool(cap)
+        )
+        if cap:
+            note += " The max win's row is what it takes off the others."
     else:
         middle = ["hits", "chance"]
         note = "Hits are wins in one cycle. Share is the part of the whole return."
