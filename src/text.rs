@@ -1,4 +1,18 @@
-//! Users' text and large numbers, as they appear in messages and on terminals.
+//! Users' text: read from bytes, and shown in messages and on terminals.
+
+use std::borrow::Cow;
+
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+/// The text of a file, in the encoding that its byte-order mark gives or else Firefox would detect.
+///
+/// `country` is a top-level domain in lower case, whose encodings win where the text leaves doubt.
+pub fn decode<'a>(data: &'a [u8], country: Option<&str>) -> Cow<'a, str> {
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(data, true);
+    let encoding = detector.guess(country.map(str::as_bytes), Utf8Detection::Allow);
+    encoding.decode(data).0
+}
 
 /// `text` with its control characters spelled out, so that it cannot steer a terminal.
 pub fn printable(text: &str) -> String {

@@ -33,6 +33,7 @@ def _grader_wheel() -> tuple[str, bytes]:
         for path in sorted(_PACKAGE.rglob("*"))
         # A rubric stays out, since it may have hidden tests.
         if path.is_file() and "__pycache__" not in path.parts and not path.match("test_*.py")
+        if _PACKAGE / "_classroom" not in path.parents  # which only the teacher's command uses
     }
     oddsmith = metadata.distribution("oddsmith")
     # pip skips a wheel whose version is installed, so another grader needs another version.

@@ -296,7 +296,14 @@ pub fn printable(value: &Bound<'_, PyAny>) -> PyResult<String> {
     Ok(text::printable(&value.str()?.to_string_lossy()))
 }
 
+/// The text of a file, in whatever encoding it was saved.
+#[pyfunction(signature = (data, country))]
+pub fn decode(data: &[u8], country: Option<&str>) -> String {
+    text::decode(data, country).into_owned()
+}
+
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(decode, module)?)?;
     module.add_function(wrap_pyfunction!(whole_for_python, module)?)?;
     module.add_function(wrap_pyfunction!(suggestion_for_python, module)?)?;
     module.add_function(wrap_pyfunction!(printable, module)?)

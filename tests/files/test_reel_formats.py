@@ -17,7 +17,7 @@ BOOK = as_xlsx(ROWS)
 
 @pytest.mark.parametrize("separator", [",", ";", "\t", "|", ", "])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_csv_reads_alike_however_it_was_saved(tmp_path, separator, newline, encoding):
     text = "Test, version 2; by A|B\n" + as_csv(ROWS, separator)
     assert read(tmp_path, text.replace("\n", newline).encode(encoding)) == REELS
@@ -28,7 +28,8 @@ def test_csv_reads_alike_however_it_was_saved(tmp_path, separator, newline, enco
     [
         ("🍒🔔", "utf-8"),
         ("龍虎", "utf-8"),
-        ("7🍒", "utf-16-le"),
+        ("7🍒", "utf-16"),
+        ("£¥", "cp1252"),
         ("Ké", "cp1252"),
         ("€½", "cp1252"),
     ],
@@ -63,11 +64,21 @@ def test_a_programs_habits_change_nothing(tmp_path, text):
         (as_csv(ROWS) + "7;NA;10\n", "row 9"),
         (as_csv(ROWS).replace("é", "\ufffd"), "row 8, column A: .* garbled"),
         (BOOK, "it is not a text file"),
+        (as_csv(ROWS).encode("utf-16-le"), "it is not a text file"),
         ("x" * 200_000, "row 1 is not valid CSV"),
         pytest.param("7\n" * 200_001, "it is too large", marks=pytest.mark.slow),
         ("7," * 1_000_001, "it has more than 1,000,000 filled cells"),
     ],
-    ids=["quote", "two separators", "lost accent", "workbook", "wide cell", "long", "wide"],
+    ids=[
+        "quote",
+        "two separators",
+        "lost accent",
+        "workbook",
+        "no mark",
+        "wide cell",
+        "long",
+        "wide",
+    ],
 )
 def test_a_broken_csv_is_refused(tmp_path, content, message):
     with pytest.raises(ValueError, match=rf"strips\.csv: {message}"):

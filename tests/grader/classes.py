@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from grader.marking import write
+from oddsmith._files.cells import read_class_list
 from pytest_oddsmith._classroom import marking
 from pytest_oddsmith._errors import LeftForTeacherError, SetupError
 from pytest_oddsmith._report import Line, Report
@@ -46,7 +47,13 @@ class Classroom:
             download = write(self.folder / "download", download)
         self.graded, self.told = [], []
         return marking.grade_class(
-            self.rubric, download, self.out, jobs=1, tell=self.told.append, **options
+            self.rubric,
+            download,
+            self.out,
+            read_csv=read_class_list,
+            jobs=1,
+            tell=self.told.append,
+            **options,
         )
 
     def rows(self, name="grades.csv"):

@@ -66,6 +66,27 @@ def test_a_roster_shows_who_handed_nothing_in(room, download, roster, missing):
     assert absent(room, download, roster) == [missing]
 
 
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [
+        (["Paweł Wąs", "Łucja Żółć"], "cp1250"),
+        (["Jiří Dvořák", "Tomáš Černý"], "cp1250"),
+        (["Анна Смирнова", "Иван Петров"], "cp1251"),
+        (["Ayşe Yılmaz", "Çağrı Öztürk"], "cp1254"),  # noqa: RUF001
+        (["Søren Kjær", "Åsa Öberg"], "cp1252"),
+        (["佐藤花子", "山田太郎"], "cp932"),
+    ],
+)
+def test_a_roster_reads_as_it_was_typed_in_any_language(room, names, encoding):
+    roster = "\r\n".join(["Name", *names, ""]).encode(encoding)
+    assert absent(room, {f"{names[0]}.py": "7"}, roster) == names[1:]
+
+
+def test_a_roster_in_a_workbook_is_refused(room):
+    with pytest.raises(SetupError, match="is a workbook; save it as CSV"):
+        room.run(MOODLE, roster=write(room.folder, {"class.xlsx": "PK"}) / "class.xlsx")
+
+
 def test_of_two_namesakes_the_absent_one_is_told_by_id(room):
     roster = "name,id\nJane Doe,100\nJane Doe,101\nZoe Roux,102\n"
     assert absent(room, CANVAS, roster) == ["Jane Doe"]
@@ -93,7 +114,7 @@ def test_both_files_read_as_excel_saves_them(room, save):
         ('student,points,comment\nJane Doe,1,"late\n11,2,', "stray quote"),
         ("Jane Doe,1,late", "needs a row of headings"),
         ("student,points,points\nJane Doe,1,2", "two columns called points"),
-        ("PK\x03\x04", "is a workbook"),
+        ("PK\x03\x04\0", "not a text file"),
     ],
 )
 def test_a_doubtful_adjustment_is_refused_with_its_place(room, text, message):

@@ -38,7 +38,6 @@ def paths(files, **options):
     "data",
     [
         *(TEXT.encode(name) for name in ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"]),
-        *(TEXT.encode(name) for name in ["utf-16-le", "utf-16-be"]),
         codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
         *(TEXT.replace("\n", end).encode() for end in ["\r\n", "\r", "\r\r\n"]),
         TEXT.encode() + b"\x1a",

@@ -123,7 +123,7 @@ def test_another_grader_has_another_version(tmp_path, monkeypatch):
 
 def test_the_wheel_requires_all_that_the_grader_imports(pytestconfig):
     imported = set()
-    for path in PACKAGE.rglob("*.py"):
+    for path in set(PACKAGE.rglob("*.py")) - set(PACKAGE.glob("_classroom/*")):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):
                 imported |= {alias.name.partition(".")[0] for alias in node.names}

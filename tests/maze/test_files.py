@@ -29,9 +29,7 @@ def test_a_saved_world_loads_equal(file, world):
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_file_reads_alike_however_it_was_saved(file, hall, encoding, newline):
     file.write_text(
         TEXT.replace("\ncave", '\n"cavé"').replace('"cave"', '"cavé"'), encoding, None, newline

@@ -112,6 +112,8 @@ def grade_class(
     from pytest_oddsmith._words import plain
     from tqdm import tqdm
 
+    from .._files.cells import read_class_list
+
     with tqdm(unit=" students", disable=None, leave=False) as bar:
 
         def on_progress(done: int, total: int) -> None:
@@ -123,6 +125,7 @@ def grade_class(
                 path,
                 download,
                 out,
+                read_csv=read_class_list,
                 platform=platform,
                 roster=roster,
                 seed=seed,

@@ -6,7 +6,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -102,8 +102,18 @@ def filled_rows(lines: Iterable[Sequence[str]]) -> list[Row]:
 
 
 def read_csv(path: Path, symbols: Collection[str]) -> list[Row]:
-    """The rows of a text file, whose separator is the one that best brings out `symbols`."""
-    text = read_text(path, MAX_SIZE)
+    """The rows of a text file of reels."""
+    return filled_rows(_split(read_text(path, MAX_SIZE), symbols))
+
+
+def read_class_list(path: Path) -> list[list[str]]:
+    """The cells of a teacher's CSV file, such as a roster, which may be in any language."""
+    lines = _split(read_text(path, MAX_SIZE, country=None), symbols=())
+    return [[tidy(cell) for cell in line] for line in lines]
+
+
+def _split(text: str, symbols: Collection[str]) -> Iterator[list[str]]:
+    """Each line's cells. The separator is the one that the text declares, or that fits it best."""
     text = re.sub(r'" +(?=[,;|\t\n]|\Z)', '"', text)
     if declared := re.match(r'(?i)"?sep=([^\n"])"?[,;\t]*(?=\n)', text):
         separator, text = declared[1], text[declared.end() :]
@@ -111,15 +121,10 @@ def read_csv(path: Path, symbols: Collection[str]) -> list[Row]:
         separator = max(SEPARATORS, key=lambda each: _fit(text[:50_000], each, symbols))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
     done, has_guards = 0, "'" in text
-
-    def lines() -> Iterable[list[str]]:
-        nonlocal done
+    try:
         for line in reader:
             done += 1
             yield [_unguarded(cell, symbols) for cell in line] if has_guards else line
-
-    try:
-        return filled_rows(lines())
     except csv.Error as error:
         raise ValueError(
             f'row {done + 1} is not valid CSV ({printable(error)}); look for a stray quote (")'

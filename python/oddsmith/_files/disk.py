@@ -6,15 +6,13 @@ import os
 import re
 import shutil
 import sys
-from math import inf
 from pathlib import Path
 
+from .._core import decode
 from .tables import Keys
 
 #: The largest file that is read, in bytes.
 MAX_SIZE = 500_000_000
-
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 #: The start of a key of 30 parts. tomllib needs memory for the square of their number.
 _DEEP_KEY = re.compile(
@@ -32,24 +30,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return bytes(data)
 
 
-def read_text(path: Path, limit: int = MAX_SIZE) -> str:
-    """A file's text, in the encoding that is nearest to ASCII, with line ends made `\\n`."""
-    from charset_normalizer import from_bytes
+def read_text(path: Path, limit: int = MAX_SIZE, country: str | None = "uk") -> str:
+    """A file's text, with line ends made `\\n`.
 
-    data = read_bytes(path, limit)
-    found = from_bytes(data, cp_isolation=_ENCODINGS, threshold=inf, preemptive_behaviour=False)
-    # The library ranks readings as prose, and can take a row of emoji for another encoding.
-    readings = (str(each) for match in found for each in (match, *match.submatch))
-    text = max(readings, key=_plainness, default="\0")
+    A game has too few words to detect a language from, and its `£` could as well be a Polish `Ł`.
+    So by default the encoding of a Western `country` wins in doubt.
+    """
+    text = decode(read_bytes(path, limit), country)
     if "\0" in text:
         raise ValueError("it is not a text file; save it as plain text in UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _plainness(text: str) -> tuple[bool, float]:
-    """Whether it has more lines than NULs, and how much of it is ASCII."""
-    nuls = text.count("\0")
-    return text.count("\n") > nuls, (len(text.encode("ascii", "ignore")) - nuls) / (len(text) or 1)
 
 
 def read_toml(path: Path) -> Keys:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from .._errors import SetupError
 from .._words import plain
-from .sheets import Row, number, read_sheet
+from .sheets import CsvReader, Row, number, read_sheet
 
 ADJUSTMENTS = "adjustments.csv"
 HEADER = ["student", "points", "comment"]
@@ -22,9 +22,11 @@ class Adjustment:
     row: str  # as it was typed
 
 
-def read_adjustments(path: Path, find: Callable[[str], str]) -> dict[str, list[Adjustment]]:
+def read_adjustments(
+    path: Path, read_csv: CsvReader, find: Callable[[str], str]
+) -> dict[str, list[Adjustment]]:
     """Each student's adjustments, by the name that `find` gives for what the teacher typed."""
-    rows = read_sheet(path, _is_header)
+    rows = read_sheet(path, read_csv, _is_header)
     if not rows:
         return {}
     if not _is_header(rows[0]):

@@ -8,10 +8,11 @@ import itertools
 import json
 import os
 import shutil
-import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
+
+import filelock
 
 from .._errors import SetupError
 from .adjustments import ADJUSTMENTS, HEADER
@@ -49,28 +50,18 @@ class Folder:
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """The system lets go of the lock when the process ends, however it ends."""
-        with self._naming(""):
-            (self.path / _OWN).mkdir(parents=True, exist_ok=True)
-            lock = (self.path / _OWN / "lock").open("ab")
-        with lock:
-            try:
-                if sys.platform == "win32":
-                    import msvcrt
-
-                    msvcrt.locking(lock.fileno(), msvcrt.LK_NBLCK, 1)
-                else:
-                    import fcntl
-
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except (BlockingIOError, PermissionError):
-                raise SetupError(
-                    f"another run is grading into {self.path}; wait until it has ended"
-                ) from None
+        lock = filelock.FileLock(self.path / _OWN / "lock")
+        try:
+            lock.acquire(blocking=False)
+        except filelock.Timeout:
+            raise SetupError(
+                f"another run is grading into {self.path}; wait until it has ended"
+            ) from None
+        try:
+            yield
+        finally:
             shutil.rmtree(self._drafts, ignore_errors=True)
-            try:
-                yield
-            finally:
-                shutil.rmtree(self._drafts, ignore_errors=True)
+            lock.release()
 
     def contents(self) -> list[str]:
         """The files of a gradebook that are here, whoever wrote them."""
@@ -79,7 +70,7 @@ class Folder:
         return [name for name in names if (self.path / name).is_file()]
 
     def has_adjustments(self, ledger: Ledger) -> bool:
-        """Whether there are any of this assignment's. The last one's may be about to go."""
+        """Whether adjustments.csv is the teacher's, and not a backed-up one about to be emptied."""
         return self._digest_of(ADJUSTMENTS) not in ("", *ledger.written.get(ADJUSTMENTS, []))
 
     def back_up(self, names: list[str]) -> Path:
@@ -130,9 +121,8 @@ class Folder:
                     taken[name] = aside
             if GRADES in drafts:
                 self._put(drafts.pop(GRADES), GRADES)
-        except (
-            OSError
-        ):  # on Windows, a file that is open in Excel can be neither moved nor replaced
+        except OSError:
+            # On Windows, a file that is open in Excel can be neither moved nor replaced.
             for name, aside in taken.items():
                 self._put(aside, name)
             raise
@@ -153,13 +143,16 @@ class Folder:
             if found == wanted.get(name, "") or (is_edited and (is_current or name == ADJUSTMENTS)):
                 continue
             changing[name] = found
-            edited += [name] * is_edited
+            if is_edited:
+                edited.append(name)
         return changing, edited
 
     def _keep_edits(self, names: list[str]) -> None:
         backup = self.back_up(names)
         for name in names:
-            advice = f" A correction lasts if it is in {ADJUSTMENTS}." * (name.endswith(".csv"))
+            advice = (
+                f" A correction lasts if it is in {ADJUSTMENTS}." if name.endswith(".csv") else ""
+            )
             self.tell(f"{name} had been edited, and is kept as {backup / name}.{advice}")
 
     def _digest_of(self, name: str) -> str:

@@ -15,7 +15,7 @@ from .adjustments import Adjustment, read_adjustments
 from .platforms import PLATFORMS
 from .records import Ledger, Record
 from .roster import Directory, Person, pair_up
-from .sheets import tidy_number, write_sheet
+from .sheets import CsvReader, tidy_number, write_sheet
 
 GRADES = "grades.csv"
 FIRST_COLUMNS = ["student", "score", "max_score"]
@@ -70,7 +70,7 @@ class Gradebook:
         self.rows = _rows(ledger)
         self._imports = {r.platform for r in ledger.records if r.id and r.platform in _IMPORTS}
 
-    def adjust(self, path: Path) -> None:
+    def adjust(self, path: Path, read_csv: CsvReader) -> None:
         own = Directory(Person(row.record.name, [row.record.id]) for row in self.rows)
         listed = Directory(row.listed or Person("", []) for row in self.rows)
         labels = [row.label for row in self.rows]
@@ -87,7 +87,7 @@ class Gradebook:
                 raise SetupError(f'there is no student "{text}"{advice}')
             return labels[min(places)]
 
-        adjustments = read_adjustments(path, find)
+        adjustments = read_adjustments(path, read_csv, find)
         for row in self.rows:
             row.adjustments = adjustments.get(row.label, [])
 
@@ -155,7 +155,7 @@ class Gradebook:
             shown_id = record.id or (row.listed.ids[0] if row.listed and row.listed.ids else "")
             last = [
                 shown_id,
-                "yes" * record.late,
+                "yes" if record.late else "",
                 row.adjustment,
                 "; ".join(note.rstrip(".") for note in self.notes(row)),
             ]

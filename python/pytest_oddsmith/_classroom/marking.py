@@ -29,6 +29,7 @@ from .folder import LEDGER, Folder, digest, read_ledger
 from .gradebook import GRADES, NOT_REACHED, NOTHING, Gradebook, describe_source
 from .records import Basis, Held, Ledger, Mark, Record
 from .roster import Person, read_roster
+from .sheets import CsvReader
 from .takeover import take_over
 
 _PACKAGE = Path(__file__).parent.parent
@@ -46,6 +47,7 @@ def grade_class(
     download: Path,
     out: Path,
     *,
+    read_csv: CsvReader,
     platform: str | None = None,
     roster: Path | None = None,
     seed: int | None = None,
@@ -64,7 +66,7 @@ def grade_class(
     with contextlib.ExitStack() as stack:
         students = stack.enter_context(open_download(download, platform, {p.name for p in known}))
         known += [Person(student.name, [student.id]) for student in students]
-        listed = None if roster is None else read_roster(roster, known)
+        listed = None if roster is None else read_roster(roster, read_csv, known)
         check_user(user, sandbox=sandbox)
         marker = _Marker(rubric, seed, user=user, sandbox=sandbox, private=[download, out])
         stack.callback(marker.close)
@@ -73,7 +75,7 @@ def grade_class(
 
         folder = Folder(out, tell)
         stack.enter_context(folder.locked())
-        ledger = _open_ledger(folder, rubric, marker.blank)
+        ledger = _open_ledger(folder, rubric, marker.blank, read_csv)
         ledger.roster = ledger.roster if listed is None else listed
         if platform is None and _may_be_several(students, ledger):
             tell(
@@ -83,7 +85,7 @@ def grade_class(
         records = dict(zip(ledger.records_for(students), students, strict=True))
         book = Gradebook(ledger, marker.blank.max_score, marker.basis.rubric)
         if folder.has_adjustments(ledger):
-            book.adjust(out / ADJUSTMENTS)
+            book.adjust(out / ADJUSTMENTS, read_csv)
         new = {r: student for r, student in records.items() if marker.admit(r, student)}
         book.remember_whole_scores()
         _mark_all(new, marker, jobs, lambda: folder.publish(ledger, book.files()), on_progress)
@@ -103,18 +105,20 @@ def _may_be_several(students: list[Student], ledger: Ledger) -> bool:
     return first.platform == "canvas" and len(first.files) > 1 and not (others or is_known)
 
 
-def _open_ledger(folder: Folder, rubric: Path, blank: Report) -> Ledger:
+def _open_ledger(folder: Folder, rubric: Path, blank: Report, read_csv: CsvReader) -> Ledger:
     """This assignment's ledger. A gradebook of any other kind is first backed up whole."""
     assignment, place = assignment_of(rubric), digest(os.fsencode(rubric))
     lines = [line.name for line in blank.lines]
     ledger, contents = read_ledger(folder.path), folder.contents()
     has_none = ledger is None
     if ledger is None:
-        ledger = take_over(folder.path) if GRADES in contents else Ledger(assignment, place)
+        ledger = (
+            take_over(folder.path, read_csv) if GRADES in contents else Ledger(assignment, place)
+        )
     if not ledger.is_for(assignment, place, lines):
+        other = f" ({plain(ledger.assignment)})" if ledger.assignment else ""
         folder.tell(
-            f"{folder.path} held another assignment's gradebook"
-            f"{f' ({plain(ledger.assignment)})' * bool(ledger.assignment)}, which is now in "
+            f"{folder.path} held another assignment's gradebook{other}, which is now in "
             f"{folder.back_up(contents)}."
         )
         ledger = Ledger()
@@ -239,9 +243,8 @@ class _Marker:
             return Held(f"left for you: {why}", dataclasses.replace(self.basis, work=work))
         except SetupError as error:
             return plain(str(error))
-        except (
-            OSError
-        ) as error:  # its file is a scratch copy, whose name would tell nobody anything
+        except OSError as error:
+            # Its file is a scratch copy, whose name would tell nobody anything.
             return f"the folder {tempfile.gettempdir()} cannot be used: {error.strerror or error}"
         return Mark.of(report, dataclasses.replace(self.basis, work=work))
 

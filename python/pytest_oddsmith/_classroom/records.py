@@ -76,7 +76,8 @@ class Record:
     by_mail: bool = False  # work from elsewhere has taken the place of that
 
     def note(self, text: str) -> None:
-        self.notes += [text] * (text not in self.notes)
+        if text not in self.notes:
+            self.notes.append(text)
 
     def enter(self, result: Mark | Held | str) -> None:
         """Take in what grading gave: a mark, or why there is none."""

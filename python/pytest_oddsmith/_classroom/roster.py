@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .._errors import SetupError
-from .sheets import Row, read_sheet
+from .sheets import CsvReader, Row, read_sheet
 
 _NAMES = ("student", "studentname", "fullname", "name", "students", "names", "sortablename")
 _FIRST_NAMES = ("firstname", "givenname", "forename", "first")
@@ -88,9 +88,9 @@ def pair_up(roster: Sequence[Person], students: Sequence[Person]) -> dict[int, i
     return pairs
 
 
-def read_roster(path: Path, students: Sequence[Person]) -> list[Person]:
+def read_roster(path: Path, read_csv: CsvReader, students: Sequence[Person]) -> list[Person]:
     """Where no heading is known, the columns are those in which some of `students` are found."""
-    rows = read_sheet(path, _is_header)
+    rows = read_sheet(path, read_csv, _is_header)
     if rows and _is_header(rows[0]):
         people = _under_headings(rows)
     else:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import csv
 import io
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from .._errors import SetupError
-from .._submission.sources import decode
 from .._words import plain
 
+#: Gives the cells of each line of a CSV file, or raises `ValueError`. The command supplies
+#: oddsmith's, which knows encodings and separators, since the grader cannot import oddsmith.
+CsvReader = Callable[[Path], list[list[str]]]
 _FORMULA = ("=", "+", "-", "@")
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
 
 
 @dataclass(frozen=True)
@@ -33,45 +33,21 @@ class Row:
         return [re.sub(r"[\W_]", "", cell.casefold()) for cell in self.cells]
 
 
-def read_sheet(path: Path, is_header: Callable[[Row], bool]) -> list[Row]:
-    """The rows from the header on, or all of them if none is one.
-
-    The separator is the one that brings out a header, and of those the one that splits it most.
-    """
-    data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+def read_sheet(path: Path, read_csv: CsvReader, is_header: Callable[[Row], bool]) -> list[Row]:
+    """The rows from the header on, or all of them if none is one."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise SetupError(f"{path} is a workbook; save it as CSV")
-    text = re.sub(r'(?i)\A"?sep=.*', "", decode(data)) if data.strip() else ""
-    text = re.sub(r'" +(?=[,;\t|\n]|\Z)', '"', text)
-
-    def fit(separator: str) -> tuple[bool, int]:
-        rows = _rows(path, text[:20_000], separator, strict=False)
-        header = next(filter(is_header, rows), None)
-        return header is not None, len((header or rows[0]).cells) if rows else 0
-
-    rows = _rows(path, text, max(",;\t|", key=fit), strict=True)
+    try:
+        lines = read_csv(path)
+    except ValueError as error:
+        raise SetupError(f"{path}: {error}") from None
+    rows = [Row(n, list(map(_value, line))) for n, line in enumerate(lines, 1) if any(line)]
     return rows[next((place for place, row in enumerate(rows) if is_header(row)), 0) :]
 
 
-def _rows(path: Path, text: str, separator: str, *, strict: bool) -> list[Row]:
-    reader = csv.reader(
-        io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict
-    )
-    rows: list[Row] = []
-    try:
-        for line in reader:
-            rows.append(Row(len(rows) + 1, list(map(_tidy, line))))
-    except csv.Error as error:
-        raise SetupError(
-            f'{path}, row {len(rows) + 1}: not valid CSV ({error}); look for a stray quote (")'
-        ) from None
-    return [row for row in rows if any(row.cells)]
-
-
-def _tidy(cell: str) -> str:
-    cell = " ".join(unicodedata.normalize("NFC", cell.translate(_INVISIBLE)).split())
-    cell = re.sub(r'\A="(.*)"\Z', r"\1", cell)  # how exports keep an id's leading zeros
-    return cell[1:] if cell.startswith("'") and cell[1:].lstrip().startswith(_FORMULA) else cell
+def _value(cell: str) -> str:
+    """On one line. An export writes ="007" to keep the zeros of an id."""
+    return re.sub(r'\A="(.*)"\Z', r"\1", " ".join(cell.split()))
 
 
 def number(cell: str) -> float | None:

@@ -1,4 +1,4 @@
-"""Reading the marks back from a folder that has no ledger, as the first release left it."""
+"""Reading the marks back from a folder without a ledger: it is from 0.1.0, or has lost it."""
 
 from __future__ import annotations
 
@@ -11,34 +11,36 @@ from .._errors import SetupError
 from .._submission.sources import decode
 from .gradebook import FIRST_COLUMNS, GRADES, LAST_COLUMNS
 from .records import Ledger, Mark, Record
-from .sheets import Row, number, read_sheet, tidy_number
+from .sheets import CsvReader, Row, number, read_sheet, tidy_number
 
 
-def take_over(out: Path) -> Ledger:
+def take_over(out: Path, read_csv: CsvReader) -> Ledger:
     """Its marks have no known basis, so a student who is in a download again is graded again."""
-    rows = read_sheet(out / GRADES, _is_header)
+    rows = read_sheet(out / GRADES, read_csv, _is_header)
     if not rows or not _is_header(rows[0]):
         raise SetupError(
             f"{out / GRADES} does not begin with the columns {', '.join(FIRST_COLUMNS)}, so its "
             "marks cannot be kept; move it away, or give another --out"
         )
     header = rows[0].cells
-    # A folder of today's that has lost its ledger has four more columns.
+    # 0.1.0 wrote no columns after the rubric's lines.
     later = next((c for c in range(len(header)) if header[c : c + 4] == LAST_COLUMNS), len(header))
-    assignment, feedback = _feedback(out)
+    assignment, feedback = _feedback(out, {row[0] for row in rows})
     ledger = Ledger(assignment, lines=header[3:later])
-    imported = _imported(out)
+    imported = _imported(out, read_csv)
     for row in rows[1:]:
+        if not row[0]:
+            continue
         extra = Row(row.number, row.cells[later:] if later < len(header) else [])
         platform, id = imported.get(row[0], ("plain", ""))
         record = Record(row[0].removesuffix(f" ({id})"), id, platform, late=bool(extra[1]))
         if (score := number(row[1])) is None:
             record.waiting = "it had no score in the earlier gradebook"
-            record.notes = [f'its score was "{row[1]}"'] * bool(row[1])
+            record.notes = [f'its score was "{row[1]}"'] if row[1] else []
         else:
             score = tidy_number(score - (number(extra[2]) or 0))
             record.mark = _mark(score, row, ledger.lines, feedback.get(row[0], ""))
-        ledger.records += [record] * bool(row[0])
+        ledger.records.append(record)
     return ledger
 
 
@@ -60,30 +62,30 @@ def _mark(score: float, row: Row, names: list[str], feedback: str) -> Mark:
         feedback = f"Score: {score:g}/{out_of:g}"
     elif by_hand:
         feedback += f"\nCorrected score: {score:g}/{out_of:g}"
-    notes = ["the score was corrected by hand"] * by_hand
+    notes = ["the score was corrected by hand"] if by_hand else []
     return Mark(score, out_of, lines, lost, feedback, notes, by_hand=by_hand)
 
 
-def _feedback(out: Path) -> tuple[str, dict[str, str]]:
+def _feedback(out: Path, names: set[str]) -> tuple[str, dict[str, str]]:
     """The assignment, and each student's feedback. A file is headed "student: assignment"."""
     found = []
     for path in sorted(out.glob("feedback/*.txt"), key=lambda path: -path.stat().st_mtime):
-        heading, _, text = decode(path.read_bytes() or b" ").partition("\n")
+        heading, _, text = decode(path.read_bytes()).partition("\n")
         name, _, assignment = heading.rpartition(": ")
         adjustments = r"(?m)^(Adjustment of [-+]|Comment: |Final score: ).*\n?"
-        found += [(assignment, name, re.sub(adjustments, "", text).strip("\n"))] * bool(name)
+        if name:
+            found.append((assignment, name, re.sub(adjustments, "", text).strip("\n")))
     # Files of an assignment that was graded here before are older, and may be more.
-    names = {row[0] for row in read_sheet(out / GRADES, _is_header)}
     current = Counter(assignment for assignment, name, _ in found if name in names)
     assignment = max(current, key=current.__getitem__, default="")
     return assignment, {name: text for its, name, text in found if its == assignment}
 
 
-def _imported(out: Path) -> dict[str, tuple[str, str]]:
+def _imported(out: Path, read_csv: CsvReader) -> dict[str, tuple[str, str]]:
     """The platform and id of each student in an import file."""
     found = {}
     for platform, name, id in (("canvas", 0, 1), ("moodle", 1, 0)):
         with contextlib.suppress(FileNotFoundError):
-            for row in read_sheet(out / f"{platform}.csv", lambda row: len(row.cells) > 3)[1:]:
+            for row in read_sheet(out / f"{platform}.csv", read_csv, lambda row: bool(row[3]))[1:]:
                 found[row[name]] = platform, row[id].removeprefix("Participant ")
     return found

@@ -18,8 +18,7 @@ from .._errors import SubmissionError
 from .._report import Flag
 from .._rubrics import starter_lines
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
-_NOT_ASCII_TEXT = re.compile(r"[^\t-\r -~]")
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _SUFFIXES = {".py": "python", ".pyw": "python", ".ipynb": "notebook", ".java": "java"}
 _LOOKS_LIKE = {
     "notebook": re.compile(r'\A\s*\{.*"cell_type"', re.DOTALL),
@@ -48,13 +47,11 @@ class Source:
 
 
 def decode(data: bytes) -> str:
-    """Text from any encoding and line end that editors save: the reading nearest to ASCII."""
+    """Code as text, in the encoding that it declares, or else the first that it is valid in."""
     encodings = [*_ENCODINGS, any_specified_encoding(data) or "utf_8"]
-    matches = from_bytes(data, cp_isolation=encodings, threshold=math.inf)
-    readings = [str(each) for match in matches for each in (match, *match.submatch)]
-    # The library's own ranking is for prose, and takes UTF-8 with a row of arrows for cp1252.
-    text = min(readings, key=lambda text: len(_NOT_ASCII_TEXT.findall(text)))
-    return _tidy(text)
+    # The library scores a sample as prose, which code is not. A sample of one byte turns that off.
+    matches = from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings, threshold=math.inf)
+    return _tidy(str(matches.best()))
 
 
 def _tidy(text: str) -> str:
