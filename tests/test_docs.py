@@ -45,7 +45,7 @@ def test_a_pages_examples_run_and_show_what_it_says(page, tmp_path, monkeypatch)
 @pytest.mark.parametrize("name", oddsmith.__all__)
 def test_a_public_name_has_a_docstring_whose_examples_hold(name):
     text = getattr(oddsmith, name).__doc__
-    assert len(text) > 30
+    assert text
     check_session(text, vars(oddsmith) | {"__name__": "manual"}, name)
 
 

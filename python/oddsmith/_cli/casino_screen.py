@@ -11,7 +11,7 @@ from itertools import zip_longest
 from wcwidth import wcswidth
 
 from .._core import Casino, Machine, VideoSlot, Visit, cost_of, name_of, printable
-from .._widgets.by_hand import KEYS, Attempt, ByHand, farewell, with_stake
+from .._widgets.by_hand import KEYS, Attempt, ManualVisit, farewell, with_stake
 from .._widgets.story import Moment, Window, strips
 from .._words import elided
 from .keys import full_screen, show
@@ -77,11 +77,11 @@ def _side_by_side(boxes: Sequence[list[str]]) -> list[str]:
     ]
 
 
-class _Table:
+class _Screen:
     """The visit, and what is in view of it."""
 
     def __init__(self, casino: Casino, seed: int | None) -> None:
-        self.hand = ByHand(casino, seed)
+        self.hand = ManualVisit(casino, seed)
         self.reels = [_Reels(machine) for machine in self.hand.machines]
         self.chosen = 0
         self.shown: dict[int, Moment] = {}
@@ -197,7 +197,7 @@ def play(
 ) -> Visit:
     """Plays until the player leaves, and gives her last visit."""
     with users_code():
-        table = _Table(casino, seed)
+        table = _Screen(casino, seed)
         screen = table.screen()
     with full_screen() as keys:
         show(screen)
@@ -206,7 +206,7 @@ def play(
                 break
             with users_code():
                 if key in ("r", "R"):
-                    table = _Table(casino, seed)
+                    table = _Screen(casino, seed)
                 else:
                     table.press(key)
                 screen = table.screen()

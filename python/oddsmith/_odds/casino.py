@@ -16,7 +16,7 @@ from .._code.casinos import CasinoSnapshot, House, Tables
 from .._core import Casino, TooCostlyError
 from .._mapping import ReadOnlyDict
 from .confidence import normal_quantile, wilson
-from .result import LIMIT, MOMENT, Result, costly, newer
+from .result import LIMIT, MOMENT, Result, added_later, costly
 from .simulation import CallByCall, Counts, Simulation, allowance
 from .video import compiled_odds
 
@@ -27,10 +27,10 @@ if TYPE_CHECKING:
 _ENDINGS = ("ruin", "success", "stopped")
 _SHARED = ("mean_attempts", "median_attempts", "mean_reserve", "lengths", "final_reserves")
 #: Keeps rounding from spoiling an exact half.
-_MARGIN = 1e-12
+_HALF_MARGIN = 1e-12
 
 
-class Settings(NamedTuple):
+class VisitTerms(NamedTuple):
     """How a casino's visits start, and what ends them."""
 
     tokens: int
@@ -41,15 +41,15 @@ class Settings(NamedTuple):
         return tuple, (tuple(self),)  # Stored pickles name no private class.
 
 
-class _Visits(Result):
-    _settings: Settings
+class _VisitResult(Result):
+    _settings: VisitTerms
 
     def __setstate__(self, state: tuple[int, dict[str, Any], dict[str, Any]]) -> None:
         super().__setstate__(state)
-        vars(self)["_settings"] = Settings(*self._settings)
+        vars(self)["_settings"] = VisitTerms(*self._settings)
 
 
-class VisitOdds(_Visits):
+class VisitOdds(_VisitResult):
     """The exact odds of a visit to a casino, from `solve`, as floats good to nine digits.
 
     Attributes:
@@ -98,14 +98,14 @@ class VisitOdds(_Visits):
         return _core.ReserveChain(self._machines, self._settings._asdict(), self._plan)
 
     def _half_never_end(self) -> bool:
-        return self.endless > 0.5 - _MARGIN
+        return self.endless > 0.5 - _HALF_MARGIN
 
     @costly
     def median_attempts(self, budget: int) -> int | None:
         """The fewest attempts within which half of all visits end; None if half never do."""
         if self._half_never_end():
             return None
-        enough = 0.5 + _MARGIN - self.endless
+        enough = 0.5 + _HALF_MARGIN - self.endless
         return len(self._lengths(enough, budget)) - 1
 
     @costly
@@ -147,7 +147,7 @@ class VisitOdds(_Visits):
         return np.array(self._known["_casino"].ruin_by_tokens(budget))
 
 
-class VisitSample(_Visits):
+class VisitSample(_VisitResult):
     """How `n` simulated visits to a casino went, from `simulate`.
 
     Attributes:
@@ -168,7 +168,7 @@ class VisitSample(_Visits):
     stopped: float
     mean_reserve: float
     lengths: Mapping[int, int]
-    final_reserves = newer[Mapping[int, int]](
+    final_reserves = added_later[Mapping[int, int]](
         "How many visits ended with each number of tokens, in rising order."
     )
 
@@ -195,8 +195,8 @@ class VisitSample(_Visits):
         return wilson(getattr(self, figure), self.n, normal_quantile(confidence))
 
 
-def _settings(casino: Casino) -> Settings:
-    return Settings(casino.tokens, casino.goal, casino.max_attempts)
+def _settings(casino: Casino) -> VisitTerms:
+    return VisitTerms(casino.tokens, casino.goal, casino.max_attempts)
 
 
 def solve_casino(casino: Casino, budget: int = LIMIT) -> VisitOdds:
@@ -215,7 +215,7 @@ def solve_casino(casino: Casino, budget: int = LIMIT) -> VisitOdds:
 
 
 def _graph_odds(
-    graph: _core.VisitGraph, house: House, settings: Settings, budget: int
+    graph: _core.VisitGraph, house: House, settings: VisitTerms, budget: int
 ) -> VisitOdds:
     ends: dict[str, Any] = dict(graph.summary(budget))
     reserves = ReadOnlyDict(dict(ends.pop("final_reserves")))

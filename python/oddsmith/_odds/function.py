@@ -46,7 +46,7 @@ def _meeting(condition: object, weights: Mapping[Any, Any]) -> dict[Any, Any]:
     return {result: weight for result, weight in weights.items() if test(result)}
 
 
-class _Outcomes(Result):
+class _FunctionResult(Result):
     """What the odds and a sample of a function share."""
 
     name: str
@@ -81,7 +81,7 @@ class _Outcomes(Result):
         return super()._plain(name, float(value) if isinstance(value, Decimal) else value)
 
 
-class Odds(_Outcomes):
+class Odds(_FunctionResult):
     """The exact odds of what a function returns, from `solve`.
 
     Figures are fractions where the game is small and no float gave a chance, as one does in
@@ -260,7 +260,7 @@ def _moments_of_table(chances: Mapping[Any, Any], left_out: float) -> dict[str, 
     return moments
 
 
-class Sample(_Outcomes):
+class Sample(_FunctionResult):
     """What `n` calls of a function returned, from `simulate`.
 
     >>> import random

@@ -109,7 +109,7 @@ def _ends(chances: Floats, tail: float) -> tuple[int, int]:
     return below, len(chances) - 1 - above
 
 
-class Moves:
+class MachineChain:
     """A machine as a Markov chain that starts in state 0."""
 
     def __init__(self, packed: bytes) -> None:
@@ -142,10 +142,10 @@ class Moves:
         return float(weights @ self.payout / (weights @ self.cost))
 
     @cached_property
-    def _costs(self) -> Moves:
+    def _costs(self) -> MachineChain:
         """The machine whose return is this one's mean cost."""
         columns = [self.state, np.ones(len(self.state)), self.after, self.cost, self.chance]
-        return Moves(np.column_stack(columns).astype("<f8").tobytes())
+        return MachineChain(np.column_stack(columns).astype("<f8").tobytes())
 
     def range(self, n: int, confidence: float) -> Range:
         """The return over `n` plays lies in this range with at least that `confidence`."""
@@ -260,6 +260,6 @@ def _unit(payouts: Floats) -> float:
 
 
 @lru_cache(maxsize=4)
-def unpack(packed: bytes) -> Moves:
+def unpack(packed: bytes) -> MachineChain:
     """Many samples of one machine share what is worked out for it."""
-    return Moves(packed)
+    return MachineChain(packed)

@@ -40,7 +40,7 @@ class PrizeOdds:
     share: Fraction
 
 
-class _Plays(Result):
+class _MachineResult(Result):
     #: Whether the machine allows penalties. Only then is it an attribute of the result.
     _penalties = False
     #: The machine's moves, in the format of src/slots/moves.rs, where they are kept.
@@ -79,7 +79,7 @@ def penalties_of(machine: SlotMachine) -> dict[str, bool]:
     return {"_penalties": True} if _core.allows_penalties(machine) else {}
 
 
-class MachineOdds(_Plays):
+class MachineOdds(_MachineResult):
     """The exact odds of one play of a machine, from `solve`.
 
     For a machine with memory they are those of a play in the long run. They are fractions, but for
@@ -153,7 +153,7 @@ class MachineOdds(_Plays):
     to_dict.__doc__ = Result.to_dict.__doc__
 
 
-class MachineSample(_Plays):
+class MachineSample(_MachineResult):
     """What `n` simulated plays of a machine paid, from `simulate`.
 
     Attributes:

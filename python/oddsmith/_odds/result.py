@@ -87,7 +87,7 @@ class OutdatedError(AttributeError):
     """A result that an earlier release stored was asked for a figure that it never had."""
 
 
-class newer(Generic[Value]):
+class added_later(Generic[Value]):
     """Declares an attribute that results stored by an earlier release lack, and cannot work out."""
 
     def __init__(self, doc: str) -> None:

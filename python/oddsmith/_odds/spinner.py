@@ -32,7 +32,7 @@ def _plain_label(label: object) -> object:
     return None if label is None else str(label)
 
 
-class _Spins(Result):
+class _SpinnerResult(Result):
     sectors: Sectors
 
     def _plain(self, name: str, value: Any) -> dict[str, Any]:
@@ -45,7 +45,7 @@ class _Spins(Result):
         return super()._plain(name, value)
 
 
-class SpinnerOdds(_Spins):
+class SpinnerOdds(_SpinnerResult):
     """The exact odds of the longest run of equal results in some spins, from `solve`.
 
     Attributes:
@@ -68,7 +68,7 @@ class SpinnerOdds(_Spins):
         vars(self).setdefault("of", None)  # Release 0.1 counted all runs.
 
 
-class WaitOdds(_Spins):
+class WaitOdds(_SpinnerResult):
     """The exact odds of the wait for a spinner's first run of some length, from `solve`.
 
     The wait is counted in spins, up to and including the one that completes the run.
@@ -99,7 +99,7 @@ class WaitOdds(_Spins):
         return {spins: chance for spins, chance in enumerate(chances, 1) if chance}
 
 
-class SpinnerSample(_Spins):
+class SpinnerSample(_SpinnerResult):
     """What `n` simulated spins gave, from `simulate`.
 
     Attributes:

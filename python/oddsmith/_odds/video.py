@@ -30,7 +30,7 @@ def _rules_of(game: VideoSlot) -> dict[str, Any]:
     return rules
 
 
-class _OfGame(Result):
+class _VideoResult(Result):
     """A result that asks a video slot for its costly figures."""
 
     #: The arguments that make the game again.
@@ -47,12 +47,12 @@ class _OfGame(Result):
         return video_slot(self._rules)
 
 
-def _as_known(game: VideoSlot, figure: Fraction) -> Any:
+def _float_unless_exact(game: VideoSlot, figure: Fraction) -> Any:
     """A figure as a float, if the game's are not exact."""
     return float(figure) if game.max_win and game.free_spins else figure
 
 
-class FeatureOdds(_OfGame):
+class FeatureOdds(_VideoResult):
     """The odds of a video slot's free spins alone, once started: the `feature` of its `VideoOdds`.
 
     A `max_win` caps them as if nothing had been won before, and the figures are then floats.
@@ -81,7 +81,7 @@ class FeatureOdds(_OfGame):
         return _core.video_payouts(self._game, True, budget)
 
 
-class VideoOdds(_OfGame, MachineOdds):
+class VideoOdds(_VideoResult, MachineOdds):
     """The exact odds of a whole round of a video slot, free spins included, from `solve`.
 
     The figures not listed here are worked out on first use, and for a very large game each of them
@@ -116,7 +116,9 @@ class VideoOdds(_OfGame, MachineOdds):
     @costly
     def variance(self, budget: int) -> Fraction:
         """The variance of a round's payout over the cost."""
-        variance: Fraction = _as_known(self._game, _core.video_variance(self._game, False, budget))
+        variance: Fraction = _float_unless_exact(
+            self._game, _core.video_variance(self._game, False, budget)
+        )
         return variance
 
     @costly
@@ -154,7 +156,7 @@ class VideoOdds(_OfGame, MachineOdds):
         if most is not None and rate is None:
             raise TooCostlyError("it is under 1e-11, which is lost in rounding")
         # An exact chance may be far too small for a float.
-        known: Fraction | float | None = rate and (_as_known(self._game, rate) or rate)
+        known: Fraction | float | None = rate and (_float_unless_exact(self._game, rate) or rate)
         return known
 
     @costly
@@ -163,7 +165,7 @@ class VideoOdds(_OfGame, MachineOdds):
         if not self.feature_rate:
             return None
         game = self._game
-        mean, spins = (_as_known(game, it) for it in _core.video_feature(game, budget))
+        mean, spins = (_float_unless_exact(game, it) for it in _core.video_feature(game, budget))
         feature: FeatureOdds = FeatureOdds._of(
             game, name=self.name, cost=self.cost, mean=mean, mean_spins=spins
         )
@@ -187,8 +189,10 @@ def solve_video(game: VideoSlot, budget: int = LIMIT) -> VideoOdds:
 
         summary = _core.video_summary(game, budget, advance)
     summary["prizes"] = {key: PrizeOdds(**odds) for key, odds in summary["prizes"].items()}
-    summary["rtp"] = _as_known(game, summary["rtp"])
-    summary["breakdown"] = {part: _as_known(game, it) for part, it in summary["breakdown"].items()}
+    summary["rtp"] = _float_unless_exact(game, summary["rtp"])
+    summary["breakdown"] = {
+        part: _float_unless_exact(game, it) for part, it in summary["breakdown"].items()
+    }
     odds: VideoOdds = VideoOdds._of(game, name=game.name, cost=game.cost, **summary)
     return odds
 

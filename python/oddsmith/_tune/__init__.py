@@ -42,7 +42,7 @@ def tune(
         seed: The same seed gives the same machine.
     """
     from .pays import Pays
-    from .search import Dials, Search
+    from .search import Parameters, Search
     from .strips import Strips
     from .weights import Weights
 
@@ -51,21 +51,23 @@ def tune(
     if not isinstance(change, str) or change not in ("reels", "pays"):
         raise ValueError(f'change must be "reels" or "pays", not {reprlib.repr(change)}')
     targets, seed, name = Targets.of(rtp, hit_rate, std), choose_seed(seed), name_of(machine)
-    dials: Dials
+    parameters: Parameters
     try:
         if change == "pays":
-            dials = Pays(machine, targets)
+            parameters = Pays(machine, targets)
         else:
-            dials = Strips(machine, targets) if isinstance(machine, VideoSlot) else Weights(machine)
-        with progress_bar(dials.allowance, "allowed tries", None) as advance:
-            search = Search(dials, targets, seed, advance)
-            found = dials.run(search)
+            parameters = (
+                Strips(machine, targets) if isinstance(machine, VideoSlot) else Weights(machine)
+            )
+        with progress_bar(parameters.allowance, "allowed tries", None) as advance:
+            search = Search(parameters, targets, seed, advance)
+            found = parameters.run(search)
     except TooCostlyError as error:
         raise TooCostlyError(f"{name} is too costly to solve many times: {error}") from None
     except (ImpureError, ValueError) as error:
         raise ValueError(f"{name} cannot be tuned: {error}") from error
 
-    tuned = dials.machine(search.nearest if found is None else found)
+    tuned = parameters.machine(search.nearest if found is None else found)
     odds = solve(tuned)
     if not targets.are_met(odds):
         raise ValueError(

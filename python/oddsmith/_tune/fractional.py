@@ -53,12 +53,12 @@ def fractional_weights(
         logs[table.reel_of == reel] -= np.sort(own)[(len(own) - 1) // 2]
     # Then weights go back to what they were, the least changed first, while the rest can make up.
     failures = 0
-    for dial in np.argsort(np.abs(logs), kind="stable"):
-        free[dial] = False
+    for parameter in np.argsort(np.abs(logs), kind="stable"):
+        free[parameter] = False
         if (fewer := _newton(table, start, search, logs, free)) is not None:
             logs = fewer
         else:
-            free[dial], failures = True, failures + 1
+            free[parameter], failures = True, failures + 1
         if failures == 8:
             break
     weights: Floats = np.exp(logs) * start

@@ -1,4 +1,4 @@
-"""The amounts of a machine's rules, or of a pay table, as dials."""
+"""The amounts of a machine's rules, or of a pay table, as parameters."""
 
 from __future__ import annotations
 
@@ -7,8 +7,8 @@ from contextlib import suppress
 import numpy as np
 
 from .._core import Rule, SlotMachine, TooCostlyError, VideoSlot
-from .search import Floats, Moments, Search, Setting, Spent, Turns
-from .solved import SolvedDials
+from .search import Changes, Floats, Moments, OutOfMeasurements, Search, Setting
+from .solved import SolvedParameters
 from .targets import Targets
 
 MOST_PAYS = 500
@@ -35,7 +35,7 @@ def entries(machine: SlotMachine | VideoSlot) -> dict[object, int]:
     return {(symbol, n): pay for symbol in table for n, pay in table[symbol].items()}
 
 
-class Pays(SolvedDials):
+class Pays(SolvedParameters):
     def __init__(self, machine: SlotMachine | VideoSlot, targets: Targets) -> None:
         if isinstance(machine, SlotMachine):
             has_function = "payout" in machine._overridden()
@@ -77,21 +77,25 @@ class Pays(SolvedDials):
         prices: Floats = (amounts != start) * (1 + 1.5 * _roughness(amounts) + stretch)
         return prices
 
-    def turns(self, setting: Setting, moments: Moments, search: Search) -> Turns:
-        gap, dials, values = search.targets.wanted["rtp"] - moments[0], [], []
-        for dial in np.flatnonzero((self.start > 0) & (self._slopes[:, 0] > 0)):
-            now = setting[dial]
-            low = setting[self._is_lower[:, dial]].max(initial=0)
-            high = setting[self._is_lower[dial]].min(initial=min(10 * int(now), _POWERS[-1]) + 1)
-            closing = int(np.clip(now + gap / self._slopes[dial, 0], low, high))
-            near = np.concatenate([_ROUND, now + _NEARBY, closing + _NEARBY, [self.start[dial]]])
+    def changes(self, setting: Setting, moments: Moments, search: Search) -> Changes:
+        gap, parameters, values = search.targets.wanted["rtp"] - moments[0], [], []
+        for parameter in np.flatnonzero((self.start > 0) & (self._slopes[:, 0] > 0)):
+            now = setting[parameter]
+            low = setting[self._is_lower[:, parameter]].max(initial=0)
+            high = setting[self._is_lower[parameter]].min(
+                initial=min(10 * int(now), _POWERS[-1]) + 1
+            )
+            closing = int(np.clip(now + gap / self._slopes[parameter, 0], low, high))
+            near = np.concatenate(
+                [_ROUND, now + _NEARBY, closing + _NEARBY, [self.start[parameter]]]
+            )
             values.append(np.unique(near[(low < near) & (near < high) & (near != now)]))
-            dials.append(np.full(len(values[-1]), dial))
-        which, new = (np.concatenate([*parts, np.zeros(0, int)]) for parts in (dials, values))
+            parameters.append(np.full(len(values[-1]), parameter))
+        which, new = (np.concatenate([*parts, np.zeros(0, int)]) for parts in (parameters, values))
         old, start = setting[which], self.start[which]
         growth = np.column_stack([new - old, 0 * old, (new - old) * (1.0 * new + old)])
         prices = self._price(new, start) - self._price(old, start)
-        return Turns(which, new, self._slopes[which] * growth, prices)
+        return Changes(which, new, self._slopes[which] * growth, prices)
 
     def _scaled(self, gap: float) -> Setting:
         """All the pays in proportion, made round and kept in their order."""
@@ -108,14 +112,18 @@ class Pays(SolvedDials):
     def run(self, search: Search) -> Setting | None:
         moments, found = search.measure(self.start), []
         assert moments is not None
-        for dial in np.flatnonzero(self.start > 0):
-            raised = self.measure(self.start + (np.arange(len(self.start)) == dial))
+        for parameter in np.flatnonzero(self.start > 0):
+            raised = self.measure(self.start + (np.arange(len(self.start)) == parameter))
             if raised is not None:
-                self._slopes[dial] = (raised - moments) * [1, 0, 1 / (2.0 * self.start[dial] + 1)]
+                self._slopes[parameter] = (raised - moments) * [
+                    1,
+                    0,
+                    1 / (2.0 * self.start[parameter] + 1),
+                ]
         scaled = self._scaled(search.targets.wanted["rtp"] - moments[0])
-        with suppress(Spent):
+        with suppress(OutOfMeasurements):
             for attempt in range(12):
                 start = scaled if attempt % 4 == 3 else self.start
-                setting = search.descend(start, steps=3 * len(start), whim=min(0.2 * attempt, 0.9))
+                setting = search.descend(start, steps=3 * len(start), noise=min(0.2 * attempt, 0.9))
                 found += [] if setting is None else [setting]
         return min(found, key=lambda it: self._price(it, self.start).sum(), default=None)

@@ -1,8 +1,9 @@
-"""Turns a machine's dials until its figures meet the targets.
+"""A local search for a machine whose figures meet the targets.
 
-A dial is a whole number: a weight, the symbol at a stop, or a pay. Each kind of dial forecasts what
-one turn would do. A round first looks for the cheapest turn, or pair of turns, whose forecast meets
-every target, and measures it. Failing that, it takes the step that comes nearest.
+A parameter is a whole number: a weight, the symbol at a stop, or a pay. A setting gives each one a
+value. Each kind of parameter has a linear forecast of what one change would do to the figures. A
+round first looks for the cheapest change, or pair of changes, that is forecast to meet every
+target, and measures it. Failing that, it takes the step that comes nearest.
 """
 
 from __future__ import annotations
@@ -22,31 +23,34 @@ from .targets import Targets
 Setting: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 #: Along the last axis: the return, the hit rate and the mean square of the return. Unlike the
-#: deviation, each is about linear in the dials. One without a target may be left at 0.
+#: deviation, each is about linear in the parameters. One without a target may be left at 0.
 Moments: TypeAlias = Floats
 
-#: The partners that are tried for each turn, on either side of the one that best mends the return.
+#: The partners that are tried for each change, on either side of the one that best fixes the return.
 _PARTNERS = np.arange(-6, 6)
-#: On the way, the return has so many times its tolerance, since it is the easiest to mend.
+#: Until the last step, the return's tolerance is so many times wider: it is easy to fix.
 LOOSENESS = 100
 
 
 @dataclass(frozen=True)
-class Turns:
-    """Ways to turn one dial: which, to what, what that would add to the moments, and its price."""
+class Changes:
+    """Candidate changes: of which parameter, to what, the forecast effect, and the price.
 
-    dials: Setting
+    The price says how unwelcome a change is. The search prefers few changes, and round numbers.
+    """
+
+    parameters: Setting
     values: Setting
     effects: Moments
     prices: Floats
 
 
-class Dials(ABC):
+class Parameters(ABC):
     """What may change in one machine."""
 
     #: The setting of the machine as it was given.
     start: Setting
-    #: How many of a forecast's plans of each kind are tried, and how many forecasts for one step.
+    #: How many candidates of each kind a forecast tries, and how many forecasts make one step.
     tries = 8
     rounds = 1
     #: How many measurements a search may make.
@@ -59,37 +63,37 @@ class Dials(ABC):
     def measure(self, setting: Setting) -> Moments | None:
         """None if that setting makes no machine."""
 
-    def may_land(self, before: Setting, after: Setting, gap: float) -> bool:
+    def may_hit(self, before: Setting, after: Setting, gap: float) -> bool:
         """False if a cheap look shows that this change does not add `gap` to the return."""
         return True
 
     @abstractmethod
-    def turns(self, setting: Setting, moments: Moments, search: Search) -> Turns: ...
+    def changes(self, setting: Setting, moments: Moments, search: Search) -> Changes: ...
 
     @abstractmethod
     def run(self, search: Search) -> Setting | None:
         """The best setting that some descents find."""
 
     def allows(self, setting: Setting) -> bool:
-        """Whether two turns that are each allowed are so together."""
+        """Whether two changes that are each allowed are so together."""
         return True
 
     def learn(self, before: Setting, after: Setting, effect: Moments) -> None:  # noqa: B027
-        """Hears what a change really did."""
+        """Corrects the forecast with what a change really did."""
 
 
-class Spent(Exception):
+class OutOfMeasurements(Exception):
     """The search has made all the measurements that it may."""
 
 
 class Search:
     def __init__(
-        self, dials: Dials, targets: Targets, seed: int, advance: Callable[[int], None]
+        self, parameters: Parameters, targets: Targets, seed: int, advance: Callable[[int], None]
     ) -> None:
-        self.dials, self.targets, self._advance = dials, targets, advance
+        self.parameters, self.targets, self._advance = parameters, targets, advance
         self.random = np.random.default_rng(seed)
         self.measurements = 0
-        self.nearest, self._least_miss = dials.start, np.inf
+        self.nearest, self._least_miss = parameters.start, np.inf
         self._known: dict[bytes, Moments | None] = {}
 
     def misses(self, moments: Moments) -> Floats:
@@ -111,8 +115,8 @@ class Search:
 
     def count(self) -> None:
         """Counts one measurement."""
-        if self.measurements == self.dials.allowance:
-            raise Spent
+        if self.measurements == self.parameters.allowance:
+            raise OutOfMeasurements
         self.measurements += 1
         self._advance(self.measurements)
 
@@ -120,7 +124,7 @@ class Search:
         key = setting.tobytes()
         if key not in self._known:
             self.count()
-            self._known[key] = moments = self.dials.measure(setting)
+            self._known[key] = moments = self.parameters.measure(setting)
             if moments is not None and (miss := self.distance(moments)) < self._least_miss:
                 self.nearest, self._least_miss = setting, float(miss)
         return self._known[key]
@@ -129,19 +133,19 @@ class Search:
         """Whether any setting so far came so near that another try is likely to succeed."""
         return bool(self._least_miss < 5)
 
-    def descend(self, setting: Setting, *, steps: int, whim: float = 0) -> Setting | None:
-        """A setting that meets the targets, or None. With `whim`, it strays from the best steps."""
+    def descend(self, setting: Setting, *, steps: int, noise: float = 0) -> Setting | None:
+        """A setting that meets the targets, or None. `noise` randomises the order of steps."""
         moments = self.measure(setting)
         if moments is None or self._worst(moments) < 0.999:
             return None if moments is None else setting
         for _ in range(steps):
             here, distance = setting, self.distance(moments)
-            for changed in self._plans(here, moments, whim):
+            for changed in self._candidates(here, moments, noise):
                 if (found := self.measure(changed)) is None:
                     continue
                 if self._worst(found) < 0.999:
                     return changed
-                self.dials.learn(here, changed, found - moments)
+                self.parameters.learn(here, changed, found - moments)
                 if self.distance(found) < distance:
                     setting, moments = changed, found
                     break
@@ -149,50 +153,52 @@ class Search:
                 break
         return None
 
-    def _plans(self, setting: Setting, moments: Moments, whim: float) -> Iterator[Setting]:
+    def _candidates(self, setting: Setting, moments: Moments, noise: float) -> Iterator[Setting]:
         """The settings to try: those forecast to meet the targets, and then mere steps."""
         gap = self.targets.wanted["rtp"] - moments[0]
-        for number in range(self.dials.rounds):
-            landings, steps = self._forecast(setting, moments, whim)
-            tried = list(islice(landings, self.dials.tries))
-            yield from (each for each in tried if self.dials.may_land(setting, each, gap))
-            # A step costs one more change, so it waits while better forecasts may yet land.
-            if not tried or number >= self.dials.rounds // 2:
-                yield from islice(steps, self.dials.tries)
+        for number in range(self.parameters.rounds):
+            hits, steps = self._forecast(setting, moments, noise)
+            tried = list(islice(hits, self.parameters.tries))
+            yield from (each for each in tried if self.parameters.may_hit(setting, each, gap))
+            # A step costs one more change, so it waits while a better forecast may yet hit.
+            if not tried or number >= self.parameters.rounds // 2:
+                yield from islice(steps, self.parameters.tries)
 
     def _forecast(
-        self, setting: Setting, moments: Moments, whim: float
+        self, setting: Setting, moments: Moments, noise: float
     ) -> tuple[Iterator[Setting], Iterator[Setting]]:
-        """Those two kinds, each with the best first."""
-        turns = self.dials.turns(setting, moments, self)
-        first, second = self._pairs(turns, self.targets.wanted["rtp"] - moments[0])
+        """The settings that are forecast to meet the targets, and the mere steps, best first."""
+        changes = self.parameters.changes(setting, moments, self)
+        first, second = self._pairs(changes, self.targets.wanted["rtp"] - moments[0])
         is_pair = first != second
-        forecast = moments + turns.effects[first] + turns.effects[second] * is_pair[:, None]
-        prices = turns.prices[first] + turns.prices[second] * is_pair
-        # Small turns are forecast best.
-        doubt = np.abs(turns.effects[first, 0]) + np.abs(turns.effects[second, 0]) * is_pair
-        noise = whim * self.random.random(len(first))
+        forecast = moments + changes.effects[first] + changes.effects[second] * is_pair[:, None]
+        prices = changes.prices[first] + changes.prices[second] * is_pair
+        # Small changes are forecast best.
+        forecast_error = (
+            np.abs(changes.effects[first, 0]) + np.abs(changes.effects[second, 0]) * is_pair
+        )
+        jitter = noise * self.random.random(len(first))
 
         def by_cost(fit: NDArray[np.bool_], costs: Floats) -> Iterator[Setting]:
             places = np.flatnonzero(fit)
             for place in places[np.argsort(costs[places], kind="stable")[:200]]:
                 changed, both = setting.copy(), [first[place], second[place]]
-                changed[turns.dials[both]] = turns.values[both]
-                if self.dials.allows(changed):
+                changed[changes.parameters[both]] = changes.values[both]
+                if self.parameters.allows(changed):
                     yield changed
 
-        lands = self._worst(forecast) < 1
+        is_hit = self._worst(forecast) < 1
         gain = self.distance(moments) - self.distance(forecast)
-        worth = gain * (1 - noise) / (np.maximum(prices, 0) + 0.5 + 0.5 * is_pair)
-        return by_cost(lands, prices + doubt + noise), by_cost(gain > 0, -worth)
+        merit = gain * (1 - jitter) / (np.maximum(prices, 0) + 0.5 + 0.5 * is_pair)
+        return by_cost(is_hit, prices + forecast_error + jitter), by_cost(gain > 0, -merit)
 
     @staticmethod
-    def _pairs(turns: Turns, gap: float) -> tuple[Setting, Setting]:
-        """Each turn with itself, which stands for it alone, and with those that close the gap."""
-        order = np.argsort(turns.effects[:, 0], kind="stable")
-        rising = turns.effects[order, 0]
+    def _pairs(changes: Changes, gap: float) -> tuple[Setting, Setting]:
+        """Each change with itself, which stands for it alone, and with those that close the gap."""
+        order = np.argsort(changes.effects[:, 0], kind="stable")
+        rising = changes.effects[order, 0]
         places = np.searchsorted(rising, gap - rising)[:, None] + _PARTNERS
         own, near = np.nonzero((places >= 0) & (places < len(order)))
         first, second = order[own], order[places[own, near]]
-        apart = turns.dials[first] < turns.dials[second]
+        apart = changes.parameters[first] < changes.parameters[second]
         return np.append(order, first[apart]), np.append(order, second[apart])

@@ -1,4 +1,4 @@
-"""Dials whose every setting is measured by `solve`."""
+"""Parameters whose every setting is measured by `solve`."""
 
 from __future__ import annotations
 
@@ -8,14 +8,14 @@ from .._code.machines import tabulate
 from .._core import TooCostlyError, VideoSlot
 from .._odds.machine import MachineOdds, slots_odds
 from .._odds.video import solve_video
-from .search import Dials, Moments, Setting
+from .search import Moments, Parameters, Setting
 from .targets import Targets
 
 #: By the steps that a figure of the given machine takes at most, how many solves a search may make.
 ALLOWANCES = {20_000_000: 1500, 50_000_000: 300}
 
 
-class SolvedDials(Dials):
+class SolvedParameters(Parameters):
     def __init__(self, start: Setting, targets: Targets) -> None:
         """Raises `TooCostlyError` if the machine as it was given is past every allowance."""
         self.start, self.targets = start, targets

@@ -1,8 +1,8 @@
-"""The stops of a video slot's strips, as dials.
+"""The stops of a video slot's strips, as parameters.
 
-The forecast gives each symbol a worth on each reel, wherever it stands. A solve for the return and
-the prizes alone, which is the cheapest, estimates each worth. Every later solve corrects them, the
-least certain most, as a Kalman filter does.
+The forecast is linear: each symbol has an effect on each reel, wherever it stands. A solve for the
+return and the prizes alone, which is the cheapest, estimates each effect. Every later solve
+corrects the estimates, by a Kalman filter.
 """
 
 from __future__ import annotations
@@ -13,16 +13,17 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from .._core import Scatter, VideoSlot
-from .search import Moments, Search, Setting, Spent, Turns
-from .solved import SolvedDials
+from .search import Changes, Moments, OutOfMeasurements, Search, Setting
+from .solved import SolvedParameters
 from .targets import Targets
 
-#: As parts of a worth: how far it may move with each step, and how far one stop may be from it.
-_DRIFT, _SPREAD = 0.1, 0.01
+#: The filter's noise, as shares of an effect: how far it may drift with each step, and how far one
+#: stop may differ from it.
+_PROCESS_NOISE, _MEASUREMENT_NOISE = 0.1, 0.01
 
 
-class Strips(SolvedDials):
-    """A dial's value is a kind of stop: one symbol on one reel."""
+class Strips(SolvedParameters):
+    """A parameter's value is a kind of stop: one symbol on one reel."""
 
     tries = 2
     rounds = 12
@@ -43,11 +44,11 @@ class Strips(SolvedDials):
         self._near = np.array(
             [np.concatenate([np.roll(strip, shift) for strip in strips]) for shift in shifts], int
         ).reshape(-1, len(stops))
-        self._sketches: dict[bytes, Moments] = {}
-        self._worths = np.zeros((len(kinds), 3))
-        #: For each moment, the covariance of the worths' errors, and the setting where that holds.
-        self._doubts = np.zeros((3, len(kinds), len(kinds)))
-        self._doubted_at: Setting | None = None
+        self._rough: dict[bytes, Moments] = {}
+        self._effects = np.zeros((len(kinds), 3))
+        #: For each moment, the covariance of the effects' errors, and the setting where that holds.
+        self._covariances = np.zeros((3, len(kinds), len(kinds)))
+        self._drifted_at: Setting | None = None
         super().__init__(np.array([kinds[stop] for stop in stops]), targets)
 
     def machine(self, setting: Setting) -> VideoSlot:
@@ -64,7 +65,7 @@ class Strips(SolvedDials):
         keeps_symbols = np.bincount(setting, minlength=len(self._symbols)).all()
         return bool(keeps_symbols and not (is_new_scatter & self._is_crowded(setting)).any())
 
-    def turns(self, setting: Setting, moments: Moments, search: Search) -> Turns:
+    def changes(self, setting: Setting, moments: Moments, search: Search) -> Changes:
         # Stops of one kind are forecast alike, so one stands for all, beside those already changed.
         shuffled = search.random.permutation(np.flatnonzero(setting == self.start))
         fresh = shuffled[np.unique(setting[shuffled], return_index=True)[1]]
@@ -73,69 +74,76 @@ class Strips(SolvedDials):
         old, kinds = setting[stops, None], np.arange(len(self._symbols))
         fits = (self._reel_of[old] == self._reel_of) & (old != kinds)
         rows, new = np.nonzero(fits & ~(self._is_crowded(setting)[stops, None] & self._is_scatter))
-        dials = stops[rows]
-        prices = (new != self.start[dials]) * 1.0 - (setting != self.start)[dials]
-        return Turns(dials, new, self._worths[new] - self._worths[setting[dials]], prices)
+        parameters = stops[rows]
+        prices = (new != self.start[parameters]) * 1.0 - (setting != self.start)[parameters]
+        return Changes(
+            parameters, new, self._effects[new] - self._effects[setting[parameters]], prices
+        )
 
     def learn(self, before: Setting, after: Setting, effect: Moments) -> None:
-        if before is not self._doubted_at:
-            self._doubted_at = before
-            for sizes, doubts in zip(np.abs(self._worths.T), self._doubts, strict=True):
-                doubts += np.diag(_DRIFT**2 * (sizes**2 + (sizes.mean() / 10) ** 2))
-        more = np.bincount(after) - np.bincount(before)
-        for found, worths, doubts in zip(effect, self._worths.T, self._doubts, strict=False):
-            blame = doubts @ more
-            if (variance := more @ blame + (_SPREAD * np.abs(more * worths).sum()) ** 2) > 0:
-                worths += blame * (found - more @ worths) / variance
-                doubts -= np.outer(blame, blame / variance)
+        if before is not self._drifted_at:
+            self._drifted_at = before
+            for sizes, covariance in zip(np.abs(self._effects.T), self._covariances, strict=True):
+                covariance += np.diag(_PROCESS_NOISE**2 * (sizes**2 + (sizes.mean() / 10) ** 2))
+        added = np.bincount(after) - np.bincount(before)
+        for found, effects, covariance in zip(
+            effect, self._effects.T, self._covariances, strict=False
+        ):
+            cross = covariance @ added
+            if (
+                variance := added @ cross
+                + (_MEASUREMENT_NOISE * np.abs(added * effects).sum()) ** 2
+            ) > 0:
+                effects += cross * (found - added @ effects) / variance
+                covariance -= np.outer(cross, cross / variance)
 
-    def _sketch(self, setting: Setting) -> Moments | None:
+    def _rough_moments(self, setting: Setting) -> Moments | None:
         """The return, and what the other moments would be if no two prizes came together."""
         key = setting.tobytes()
-        if key not in self._sketches and (odds := self.odds(setting, ["rtp", "prizes"])):
+        if key not in self._rough and (odds := self.odds(setting, ["rtp", "prizes"])):
             prizes = [(float(it.frequency), float(it.share)) for it in odds.prizes.values()]
             often, share = np.array([prize for prize in prizes if prize[0]]).reshape(-1, 2).T
-            self._sketches[key] = np.array([float(odds.rtp), often.sum(), (share**2 / often).sum()])
-        return self._sketches.get(key)
+            self._rough[key] = np.array([float(odds.rtp), often.sum(), (share**2 / often).sum()])
+        return self._rough.get(key)
 
-    def may_land(self, before: Setting, after: Setting, gap: float) -> bool:
-        old, new = self._sketch(before), self._sketch(after)
+    def may_hit(self, before: Setting, after: Setting, gap: float) -> bool:
+        old, new = self._rough_moments(before), self._rough_moments(after)
         if old is None or new is None:
             return False
         self.learn(before, after, new[:1] - old[:1])
         return bool(abs(new[0] - old[0] - gap) < self.targets.tolerance("rtp"))
 
-    def _find_worths(self, setting: Setting, search: Search, is_rough: bool) -> None:
-        """Puts each symbol in the place of its reel's commonest, whose worth counts as 0."""
-        look = self._sketch if is_rough else search.measure
-        moments, base, counts = search.measure(setting), look(setting), np.bincount(setting)
+    def _estimate_effects(self, setting: Setting, search: Search, is_rough: bool) -> None:
+        """Puts each symbol in the place of its reel's commonest, whose effect counts as 0."""
+        measure = self._rough_moments if is_rough else search.measure
+        moments, base, counts = search.measure(setting), measure(setting), np.bincount(setting)
         assert moments is not None
         assert base is not None
         scale = np.divide(moments, base, out=np.ones(3), where=base > 0)
-        # Wins overlap, so the hit rate grows more slowly than their number.
+        # Wins overlap, so the hit rate grows added slowly than their number.
         scale[1] *= 1 - moments[1] if is_rough else 1
-        self._doubts[:], self._doubted_at = 0, None
+        self._covariances[:], self._drifted_at = 0, None
         for kind, reel in enumerate(self._reel_of):
             commonest = np.argmax(counts * (self._reel_of == reel))
-            self._worths[kind] = 0
+            self._effects[kind] = 0
             for stop in search.random.permutation(np.flatnonzero(setting == commonest)):
                 changed = setting.copy()
                 changed[stop] = kind
                 if self.allows(changed):
                     search.count()
-                    if (found := look(changed)) is not None:
-                        self._worths[kind] = (found - base) * scale
+                    if (found := measure(changed)) is not None:
+                        self._effects[kind] = (found - base) * scale
                     break
 
     def run(self, search: Search) -> Setting | None:
         if (found := search.descend(self.start, steps=0)) is not None:
             return found
-        with suppress(Spent):
+        with suppress(OutOfMeasurements):
             for attempt in range(40):
-                # Worths go stale on a long way, so they are found again where the search got to.
+                # Effects go stale on a long way, so they are found again where the search got to.
                 setting = search.nearest if attempt % 4 else self.start
-                self._find_worths(setting, search, is_rough=attempt < 2)
-                found = search.descend(setting, steps=len(setting), whim=0.1 * (attempt // 4))
+                self._estimate_effects(setting, search, is_rough=attempt < 2)
+                found = search.descend(setting, steps=len(setting), noise=0.1 * (attempt // 4))
                 if found is not None or (attempt >= 3 and not search.is_near()):
                     break
         return found

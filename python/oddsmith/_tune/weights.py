@@ -1,4 +1,4 @@
-"""The weights on a slot machine's reels, as dials. The forecast of one turn is exact."""
+"""The weights on a slot machine's reels, as parameters. The forecast of one change is exact."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from .._core import SlotMachine, whole_weights
 from .fractional import fractional_weights
-from .search import Dials, Floats, Moments, Search, Setting, Spent, Turns
+from .search import Changes, Floats, Moments, OutOfMeasurements, Parameters, Search, Setting
 from .table import MomentTable
 
 #: No weight grows past this.
@@ -21,7 +21,7 @@ _CAPS = (0.25, 0.5, 0.6, 0.7, 0.8, 0.9, 1, 2, 4)
 _NEARBY = np.array([-13, -8, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 8, 13])
 
 
-class Weights(Dials):
+class Weights(Parameters):
     def __init__(self, machine: SlotMachine) -> None:
         if isinstance(getattr(type(machine), "reels", None), property):
             raise ValueError("its reels are a property, which cannot be changed; make it a list")
@@ -45,7 +45,7 @@ class Weights(Dials):
     def measure(self, setting: Setting) -> Moments:
         return self._table.moments(setting)
 
-    def turns(self, setting: Setting, moments: Moments, search: Search) -> Turns:
+    def changes(self, setting: Setting, moments: Moments, search: Search) -> Changes:
         pull, totals = self._table.given_each_symbol(setting) - moments, self._table.totals(setting)
         gap = search.targets.wanted["rtp"] - moments[0]
         with np.errstate(all="ignore"):
@@ -62,18 +62,20 @@ class Weights(Dials):
         )
         values = np.clip(values, 1, np.maximum(self._cap, self.start)[:, None]).round().astype(int)
         values.sort()
-        dials, columns = np.nonzero((np.diff(values, prepend=0) > 0) & (values != setting[:, None]))
-        new, old, start = values[dials, columns], setting[dials], self.start[dials]
-        effects = pull[dials] * ((new - old) / (totals[dials] + new - old))[:, None]
+        parameters, columns = np.nonzero(
+            (np.diff(values, prepend=0) > 0) & (values != setting[:, None])
+        )
+        new, old, start = values[parameters, columns], setting[parameters], self.start[parameters]
+        effects = pull[parameters] * ((new - old) / (totals[parameters] + new - old))[:, None]
         prices = self._price(new, start) - self._price(old, start)
-        return Turns(dials, new, effects, prices)
+        return Changes(parameters, new, effects, prices)
 
     @staticmethod
     def _price(weights: Setting, start: Setting) -> Floats:
         prices: Floats = (weights != start) + 0.02 * np.abs(np.log2(weights / start))
         return prices
 
-    def _grade(self, setting: Setting) -> float:
+    def _score(self, setting: Setting) -> float:
         """Lower is better. One more change is worth it if that halves the largest weight."""
         return float(self._price(setting, self.start).sum() + math.log2(setting.max()))
 
@@ -92,7 +94,7 @@ class Weights(Dials):
         levels = range(found[is_raised].min(), found[is_raised].max() + 1)
         last = is_above(levels[-1])
         level = levels[bisect_left(levels, True, key=lambda it: is_above(it) == last)]
-        # Equal weights seldom land, and a fine change needs room on both sides of them.
+        # Equal weights seldom hit the target, and a fine change needs room on both sides of them.
         for attempt in range(1, 9):
             self._cap = math.ceil(level * (1 + 0.03 * attempt))
             uneven = at(level) + is_raised * search.random.integers(attempt, size=len(found))
@@ -103,9 +105,9 @@ class Weights(Dials):
         """Descents from the given weights, under ever lower caps while that does better."""
         best, failures = None, 0
         while failures < len(_CAPS):
-            steps = 40 if best is None else 8 + 2 * int(self._grade(best))
-            found = search.descend(self.start, steps=steps, whim=0.1 * failures)
-            if found is not None and (best is None or self._grade(found) < self._grade(best)):
+            steps = 40 if best is None else 8 + 2 * int(self._score(best))
+            found = search.descend(self.start, steps=steps, noise=0.1 * failures)
+            if found is not None and (best is None or self._score(found) < self._score(best)):
                 yield (best := found)
                 failures = 0
             else:
@@ -129,9 +131,9 @@ class Weights(Dials):
 
     def run(self, search: Search) -> Setting | None:
         found: list[Setting] = []
-        with suppress(Spent):
+        with suppress(OutOfMeasurements):
             found += self._direct(search)
-            # Single turns make slow way toward several targets, and cannot refine a whole reel.
+            # Single changes make slow way toward several targets, and cannot refine a whole reel.
             for attempt in range(10 if not found else 1 if len(search.targets.wanted) > 1 else 0):
                 weights = fractional_weights(self._table, self.start, search, spread=attempt / 3)
                 found += () if weights is None else self._rounded(search, weights)
@@ -140,5 +142,5 @@ class Weights(Dials):
             if not found:  # The targets may lie at the very edge of what can be had.
                 self._cap = MOST_WEIGHT
                 return search.descend(search.nearest, steps=40)
-            found += self._levelled(search, min(found, key=self._grade))
-        return min(found, key=self._grade, default=None)
+            found += self._levelled(search, min(found, key=self._score))
+        return min(found, key=self._score, default=None)

@@ -11,7 +11,7 @@ from .._odds.quick import quick_odds
 from .._report.casino import chance_to_show, ending
 from .._report.numbers import lone_chance
 from .._words import counted, elided, shortened
-from .memory import Memory
+from .memory import MemoryDisplay
 from .story import Moment, moments
 
 #: The machines that have a key.
@@ -30,7 +30,7 @@ class Attempt:
 
 
 @dataclass(frozen=True)
-class Outlook:
+class RemainingChance:
     """An exact chance from here on. Without a figure, the note says why."""
 
     name: str
@@ -49,13 +49,13 @@ def farewell(visit: Visit) -> str:
     return f"{ending(visit)}, with {counted(visit.reserve, 'token')}."
 
 
-class ByHand:
-    """It plays a copy of the casino. The core keeps the visit's rules."""
+class ManualVisit:
+    """A visit in which a person picks each machine. It plays a copy of the casino."""
 
     def __init__(self, casino: Casino, seed: int | None = None) -> None:
         self.casino = twin(casino)
         self.machines: tuple[Machine, ...] = self.casino.machines
-        self.memories = [Memory(machine) for machine in self.machines]
+        self.memories = [MemoryDisplay(machine) for machine in self.machines]
         self._stepped = SteppedVisit(self.casino, seed)
         self._refusal = ""
         self._take_stock()
@@ -63,7 +63,7 @@ class ByHand:
     def _take_stock(self) -> None:
         self.visit = self._stepped.record()
         self.is_over = self._stepped.is_over()
-        self._outlook: Outlook | None = None
+        self._outlook: RemainingChance | None = None
 
     def can_play(self, machine: int) -> bool:
         return not self.is_over and cost_of(self.machines[machine]) <= self.visit.reserve
@@ -85,11 +85,11 @@ class ByHand:
         """Those of the latest wins."""
         return [shortened(win, 400) for win in self.visit.wins[-most:]] if most > 0 else []
 
-    def outlook(self) -> Outlook:
+    def outlook(self) -> RemainingChance:
         """The chance of the goal, or of ruin if there is none, if the casino picks from now on."""
         if self._outlook is None:
             name = "chance of ruin" if self.casino.goal is None else "chance of the goal"
-            self._outlook = Outlook(name, *self._chance())
+            self._outlook = RemainingChance(name, *self._chance())
         return self._outlook
 
     def _chance(self) -> tuple[str, str]:

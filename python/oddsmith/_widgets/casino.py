@@ -8,7 +8,7 @@ from .._code.copies import twin
 from .._core import Casino, Visit, cost_of, name_of
 from .._report.markup import FAINT, GOLD, PALE, fitted, label, svg, tag
 from .._words import elided, shortened
-from .by_hand import KEYS, Attempt, ByHand, farewell, with_stake
+from .by_hand import KEYS, Attempt, ManualVisit, farewell, with_stake
 from .cabinet import Drawing, Panel, cabinet, changing, meter
 from .playable import Control, Frame, Playable
 from .reels import Reels
@@ -66,7 +66,7 @@ class CasinoWidget(Playable):
         return self._hand.lines(_LINES)
 
     def _restart(self) -> None:
-        self._hand = ByHand(self._start, self._seed)
+        self._hand = ManualVisit(self._start, self._seed)
         self._reels: dict[int, Reels] = {}
         self._won: dict[int, int] = {}
         self._latest = 0

@@ -10,7 +10,7 @@ from .._code.copies import twin
 from .._core import Machine, cost_of, name_of, play_from, whole
 from .._report.markup import svg
 from .cabinet import Panel, cabinet
-from .memory import Memory
+from .memory import MemoryDisplay
 from .playable import Control, Frame, Playable
 from .reels import Reels
 from .story import moments
@@ -30,7 +30,7 @@ class MachineWidget(Playable):
         if own is machine:  # As a video slot's is. Its seed's sequence must not move on.
             own = copy.deepcopy(machine)
         super().__init__(own)
-        self._reels, self._memory = Reels(own), Memory(own)
+        self._reels, self._memory = Reels(own), MemoryDisplay(own)
         self._refill(PLAYS * cost)
 
     @property

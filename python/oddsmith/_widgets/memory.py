@@ -40,7 +40,7 @@ def _worded(value: object) -> str | None:
     return words if is_short else counted(len(value), "item")
 
 
-class Memory:
+class MemoryDisplay:
     """The variables that a machine's code assigns, and any others that a play has changed."""
 
     def __init__(self, machine: Machine) -> None:
