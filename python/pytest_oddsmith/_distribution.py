@@ -138,7 +138,9 @@ def _tally(outcomes: list[Any]) -> Counter[Any]:
 
 
 def hashable(outcome: Any) -> Any:
-    """Java's arrays and many students' tuples arrive as lists."""
+    """Lists as tuples, since Java's arrays arrive as lists, and numpy's values as Python's."""
+    if type(outcome).__module__ == "numpy":
+        outcome = outcome.tolist()
     return tuple(map(hashable, outcome)) if isinstance(outcome, list | tuple) else outcome
 
 

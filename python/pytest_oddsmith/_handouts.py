@@ -9,7 +9,7 @@ from ._errors import SetupError
 from ._hiding import without_hidden_tests
 from ._rubrics import ASSIGNMENTS, files_of, find_rubric, statement_and_starters
 from ._runner import blank_report, grade
-from ._submission.provided import stamped
+from ._submission.teacher_files import stamped
 from ._submission.unpacking import write_files
 from ._wheel import student_files
 from ._words import did_you_mean

@@ -44,20 +44,13 @@ def assert_random(
             f"not {reprlib.repr(draws)}"
         )
     possible = _Outcomes(outcomes)
-    values = [_plain(draw) for draw in draws]
+    values = [hashable(draw) for draw in draws]
     if len(values) < FEWEST_DRAWS:
-        faults = iter(
-            [f"{count(len(values), 'draw')} cannot be judged; take {FEWEST_DRAWS} or more"]
-        )
+        fault = f"{count(len(values), 'draw')} cannot be judged; take {FEWEST_DRAWS} or more"
     else:
-        faults = _faults(values, possible, alpha)
-    for fault in faults:
+        fault = next(_faults(values, possible, alpha), "")
+    if fault:
         raise AssertionError(f"{what}: {fault}" if what else fault)
-
-
-def _plain(value: Any) -> Any:
-    """numpy's numbers and rows as Python's own, and lists as tuples."""
-    return hashable(value.tolist() if type(value).__module__ == "numpy" else value)
 
 
 class _Outcomes:
@@ -75,7 +68,7 @@ class _Outcomes:
             self.values = outcomes
             self.size = outcomes.index(outcomes[-1]) + 1 if outcomes else 0
         else:
-            self.values = [_plain(outcome) for outcome in outcomes]
+            self.values = [hashable(outcome) for outcome in outcomes]
             if isinstance(outcomes, set | frozenset):  # whose order changes from run to run
                 self.values = sorted(self.values, key=lambda value: (len(repr(value)), repr(value)))
             self.places = {value: place for place, value in enumerate(self.values)}
@@ -135,7 +128,7 @@ def _cycles(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str
             return
 
 
-def _leaning(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:
+def _skew(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:
     """Too many draws at one end, as from a biased modulo, where no one outcome stands out."""
     gaps = []
     seen = 0
@@ -151,21 +144,21 @@ def _leaning(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[st
         )
 
 
-class _View(NamedTuple):
-    """The draws sorted into a few kinds, so that each kind comes up often enough to count."""
+class _Binning(NamedTuple):
+    """The draws sorted into a few bins, so that each comes up often enough to count."""
 
-    kinds: list[int]
+    bins: list[int]
     chances: list[float]
     name: Callable[[int], str]
 
 
-def _views(draws: list[int], outcomes: _Outcomes, most: int) -> list[_View]:
+def _binnings(draws: list[int], outcomes: _Outcomes, most: int) -> list[_Binning]:
     """By the outcome itself, if there are few; or else by its high digits, and by its low ones."""
     size = outcomes.size
     if size <= most:
-        return [_View(draws, [1 / size] * size, outcomes.name)]
+        return [_Binning(draws, [1 / size] * size, outcomes.name)]
     starts = [-(-kind * size // most) for kind in range(most + 1)]
-    high = _View(
+    high = _Binning(
         [draw * most // size for draw in draws],
         [(starts[kind + 1] - starts[kind]) / size for kind in range(most)],
         lambda kind: outcomes.span(starts[kind], starts[kind + 1] - 1),
@@ -173,22 +166,22 @@ def _views(draws: list[int], outcomes: _Outcomes, most: int) -> list[_View]:
 
     def name(kind: int) -> str:
         some = [outcomes.name(place) for place in range(kind, min(size, 4 * most), most)]
-        return f"one of {', '.join(some[:3])}{', ...' * (len(some) > 3)}" if some[1:] else some[0]
+        return f"one of {', '.join(some[:3])}{', ...' if some[3:] else ''}" if some[1:] else some[0]
 
     chances = [((size - 1 - kind) // most + 1) / size for kind in range(most)]
-    return [high, _View([draw % most for draw in draws], chances, name)]
+    return [high, _Binning([draw % most for draw in draws], chances, name)]
 
 
-def _uneven(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:
+def _frequencies(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:
     sizes = [MOST_CELLS, *(most for most in (2, 16) if most < outcomes.size)]
-    views = [view for most in sizes for view in _views(draws, outcomes, most)]
-    for view in views:
-        counts = Counter(view.kinds)
-        for kind in furthest_off(counts, dict(enumerate(view.chances)), alpha / len(views)):
-            yield f"{view.name(kind)} came up {how_often(counts, kind, view.chances[kind])}"
+    binnings = [binning for most in sizes for binning in _binnings(draws, outcomes, most)]
+    for binning in binnings:
+        counts = Counter(binning.bins)
+        for kind in furthest_off(counts, dict(enumerate(binning.chances)), alpha / len(binnings)):
+            yield f"{binning.name(kind)} came up {how_often(counts, kind, binning.chances[kind])}"
 
 
-def _steps(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:
+def _serial_differences(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:
     # Counted round the outcomes, the steps from each draw to a later one are even and independent.
     size = outcomes.size
     for lag in range(1, FURTHEST_LAG + 1):
@@ -208,20 +201,22 @@ def _patterns(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[s
     """Pairs, triples and fours in a row. They do not overlap, so they are independent."""
     shapes = [(2, 16), (2, 4), (2, 2), (3, 6), (3, 2), (4, 4)]
     cases = [
-        (view, length, first)
+        (binning, length, first)
         for length, most in dict.fromkeys((n, min(most, outcomes.size)) for n, most in shapes)
-        for view in _views(draws, outcomes, most)
+        for binning in _binnings(draws, outcomes, most)
         for first in range(length)
     ]
-    for view, length, first in cases:
-        rows = Counter(zip(*(view.kinds[first + i :: length] for i in range(length)), strict=False))
+    for binning, length, first in cases:
+        rows = Counter(
+            zip(*(binning.bins[first + i :: length] for i in range(length)), strict=False)
+        )
         chances = {
-            row: math.prod(view.chances[kind] for kind in row)
-            for row in product(range(len(view.chances)), repeat=length)
+            row: math.prod(binning.chances[kind] for kind in row)
+            for row in product(range(len(binning.chances)), repeat=length)
         }
         for row in furthest_off(rows, chances, alpha / len(cases)):
-            story = " and then ".join(map(view.name, row))
+            story = " and then ".join(map(binning.name, row))
             yield f"{story} came up in a row {how_often(rows, row, chances[row])}"
 
 
-_CHECKS = (_cycles, _leaning, _uneven, _steps, _patterns)
+_CHECKS = (_cycles, _skew, _frequencies, _serial_differences, _patterns)

@@ -25,15 +25,17 @@ from ._report import Flag, Line, Report
 from ._rubrics import assignment_of
 from ._submission.interface import Submission, Trace
 from ._submission.process import warning
-from ._submission.provided import Provided
+from ._submission.teacher_files import TeacherFiles
 from ._submission.workspace import Settings, Workspace
 from ._tables import table_of
 from ._words import plain
 
-MOST_VAIN_RETRIES = 3  # by then it is plain that the code is slow, and not the computer
+MOST_FAILED_RETRIES = 3  # by then it is plain that the code is slow, and not the computer
 
 
 class Scoring:
+    """A pytest plugin for one grading: it opens the submission, and scores each test."""
+
     def __init__(self, config: pytest.Config, items: list[pytest.Item]) -> None:
         self.problem = ""  # why there is no score, if there is none
         self.is_left_for_the_teacher = False
@@ -103,7 +105,7 @@ class Scoring:
                 cache=self._config.getoption("oddsmith_cache"),
                 private=[rubric, rubric.parent, *self._config.getoption("oddsmith_private")],
                 sandbox=settings.sandbox,
-                provided=Provided.by(rubric),
+                teacher_files=TeacherFiles.of(rubric),
             )
         except (SetupError, OSError) as error:
             self._give_up(str(error))
@@ -125,8 +127,8 @@ class Scoring:
         self._ran.append(item)
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
         reports, timed_out = self._try(item, nextitem)
-        vain = sum(each in self._too_slow for each in self._retried)
-        if timed_out and not self._lines[item].passed and vain < MOST_VAIN_RETRIES:
+        failed_retries = sum(each in self._too_slow for each in self._retried)
+        if timed_out and not self._lines[item].passed and failed_retries < MOST_FAILED_RETRIES:
             self._retried.append(item)
             self._workspaces[item.path].undo_test()
             reports, timed_out = self._try(item, nextitem)

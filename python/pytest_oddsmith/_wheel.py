@@ -27,13 +27,21 @@ def student_files() -> dict[str, bytes]:
     return {name: wheel, "requirements.txt": requirements.encode()}
 
 
+def grader_files() -> dict[str, bytes]:
+    """This package, by path from the folder that holds it."""
+    return {
+        path.relative_to(_PACKAGE.parent).as_posix(): path.read_bytes()
+        for path in sorted(_PACKAGE.rglob("*"))
+        if path.is_file() and "__pycache__" not in path.parts
+    }
+
+
 def _grader_wheel() -> tuple[str, bytes]:
     files = {
-        f"{_NAME}/{path.relative_to(_PACKAGE.parent).as_posix()}": path.read_bytes()
-        for path in sorted(_PACKAGE.rglob("*"))
-        # A rubric stays out, since it may have hidden tests.
-        if path.is_file() and "__pycache__" not in path.parts and not path.match("test_*.py")
-        if _PACKAGE / "_classroom" not in path.parents  # which only the teacher's command uses
+        f"{_NAME}/{name}": data
+        for name, data in grader_files().items()
+        # Students need neither the other assignments' rubrics nor the teacher's commands.
+        if not Path(name).match("test_*.py") and "_classroom" not in Path(name).parts
     }
     oddsmith = metadata.distribution("oddsmith")
     # pip skips a wheel whose version is installed, so another grader needs another version.

@@ -96,8 +96,8 @@ def test_what_a_hundred_ticks_cost(monkeypatch, work, is_asleep, passed, charged
 def test_the_time_of_a_trip_is_not_the_students(tmp_path, monkeypatch, each, calls):
     made = []
     monkeypatch.setattr(clock.Clock, "read", lambda _: len(made) * each)
-    monkeypatch.setattr(workspace, "TRIPS_A_TEST", 0.005)  # which makes 0.3 s
-    monkeypatch.setattr(workspace, "FREE_TRIPS", 200)
+    monkeypatch.setattr(workspace, "TEST_LIMIT_FACTOR", 0.005)  # which makes 0.3 s
+    monkeypatch.setattr(workspace, "FREE_REQUESTS", 200)
     (tmp_path / "a.py").write_text("def work(): return 1")
     with contextlib.closing(workspace.Workspace(tmp_path, "", None, handout=False)) as space:
         space.begin_test(workspace.Settings(seconds=60), "")

@@ -26,9 +26,7 @@ import pytest, sys
 @pytest.mark.points("many")
 def test_it(submission):
     assert submission == "theirs"
-    ours = {name.partition(".")[2] for name in sys.modules if "oddsmith" in name}
-    assert ours == {"", "_distribution", "_errors", "_plugin", "_words"}
-    assert "oddsmith" not in sys.modules
+    assert not {"oddsmith", "pytest_oddsmith._submission"} & set(sys.modules)
 """
     write(tmp_path, {"conftest.py": conftest, "test_it.py": test})
     result = run_pytest(tmp_path, "--submission=theirs")

@@ -17,6 +17,7 @@ from grader.marking import (
 )
 from pytest_oddsmith import SubmissionError
 from pytest_oddsmith._handouts import write_handout
+from pytest_oddsmith._submission.notes import Notes
 from pytest_oddsmith._submission.sources import decode, find_sources
 from pytest_oddsmith._submission.unpacking import portable, read_submission
 
@@ -31,7 +32,7 @@ def zipped(files):
 
 def paths(files, **options):
     files = {name: text.encode() for name, text in files.items()}
-    return [source.path for source in find_sources(files, "spinner", [], **options)]
+    return [source.path for source in find_sources(files, "spinner", Notes(), **options)]
 
 
 @pytest.mark.parametrize(

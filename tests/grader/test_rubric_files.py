@@ -8,8 +8,9 @@ from pytest_oddsmith._errors import SetupError
 from pytest_oddsmith._handouts import write_handout
 from pytest_oddsmith._hiding import without_hidden_tests
 from pytest_oddsmith._rubrics import files_of, find_rubric, statement_and_starters
-from pytest_oddsmith._submission.provided import Provided, stamped
+from pytest_oddsmith._submission.notes import Notes
 from pytest_oddsmith._submission.sources import find_sources
+from pytest_oddsmith._submission.teacher_files import TeacherFiles, stamped
 
 
 def test_a_rubrics_files_are_what_it_imports_and_names(tmp_path):
@@ -148,14 +149,14 @@ def test_the_starter_of_the_language_that_was_not_used_is_passed_over():
     java = stamped("Own.java", b"class Own {\n}\n").replace(b"\n", b"\r\n")
     python = stamped("own.py", b"def word(n): ...\n")
     edited = python.replace(b"...", b"return n")
-    assert list(Provided().removed_from({"Own.java": java, "own.py": edited})) == ["own.py"]
+    assert list(TeacherFiles().removed_from({"Own.java": java, "own.py": edited})) == ["own.py"]
     edited = java.replace(b"{", b"{ int n;")
-    assert list(Provided().removed_from({"Own.java": edited, "own.py": python})) == ["Own.java"]
+    assert list(TeacherFiles().removed_from({"Own.java": edited, "own.py": python})) == ["Own.java"]
 
 
 def test_a_class_moved_unchanged_out_of_a_starter_file_is_still_graded():
     starter = statement_and_starters(find_rubric("maze"))["maze.py"].read_text()
     room, rest = starter.split("class ElfRoom")
     files = {"room.py": room, "maze.py": f"from room import *\nclass ElfRoom{rest}"}
-    sources = find_sources({path: text.encode() for path, text in files.items()}, "maze", [])
+    sources = find_sources({path: text.encode() for path, text in files.items()}, "maze", Notes())
     assert [source.path for source in sources] == ["maze.py", "room.py"]

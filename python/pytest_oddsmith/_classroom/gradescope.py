@@ -13,9 +13,9 @@ from pathlib import Path
 from .._errors import LeftForTeacherError, SetupError
 from .._rubrics import files_of
 from .._runner import blank_report, grade
+from .._wheel import grader_files
 
 MOST_SECONDS = 540  # Gradescope allows ten minutes, and then keeps no results
-_PACKAGE = Path(__file__).parent.parent
 _SCRIPTS = Path(__file__).with_name("autograder")
 _WHICH = "rubric/.name"  # which of the files there is the rubric
 
@@ -26,9 +26,6 @@ def write_autograder(rubric: Path, out: Path, wheel: Path | None = None) -> None
         raise SetupError(f"the autograder is a zip, so its name must end in .zip, unlike {out}")
     files = {path.name: path for path in _SCRIPTS.iterdir()}
     files |= {f"rubric/{name}": path for name, path in files_of(rubric).items()}
-    for path in sorted(_PACKAGE.rglob("*")):
-        if path.is_file() and "__pycache__" not in path.parts:
-            files[path.relative_to(_PACKAGE.parent).as_posix()] = path
     if wheel is not None:
         if not re.fullmatch(r"oddsmith-.*-(many)?linux[\w.]*_x86_64\.whl", wheel.name):
             raise SetupError(
@@ -38,7 +35,7 @@ def write_autograder(rubric: Path, out: Path, wheel: Path | None = None) -> None
         files[wheel.name] = wheel
     blank_report(rubric)
 
-    contents = {name: path.read_bytes() for name, path in files.items()}
+    contents = grader_files() | {name: path.read_bytes() for name, path in files.items()}
     contents[_WHICH] = rubric.name.encode()
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -13,7 +13,7 @@ from .._errors import SubmissionError
 from .clock import TICK, Clock
 from .pipes import open_pipes
 from .process import Scratch
-from .typist import Typist
+from .scripted_input import ScriptedInput
 
 MOST_OUTPUT_MEGABYTES = 4
 # Replies share the pipe with what the student prints, which keeps the two in order. A student who
@@ -41,12 +41,12 @@ class Child:
         request: dict[str, Any],
         seconds: float,
         on_step: Callable[[Any], None],
-        typist: Typist | None = None,
+        script: ScriptedInput | None = None,
     ) -> tuple[dict[str, Any], str]:
         """The reply, and what was printed before it.
 
         A `step` on the way goes to `on_step`, and starts the clock again. A request for input goes
-        to the `typist`. Passing a limit ends the child, and raises an error whose text completes
+        to the `script`. Passing a limit ends the child, and raises an error whose text completes
         the sentence "Your code ...".
         """
         self._send(request)
@@ -57,12 +57,12 @@ class Child:
         try:
             while True:
                 while (reply := self._next_reply(printed)) is not None:
-                    if typist:
-                        typist.hear(_as_text(printed[heard:]))
+                    if script:
+                        script.hear(_as_text(printed[heard:]))
                         heard = len(printed)
-                    if typist and "input" in reply:
+                    if script and "input" in reply:
                         left = deadline - self._clock.tick(is_silent=False)
-                        self._send({"line": (line := typist.next_line())})
+                        self._send({"line": (line := script.next_line())})
                         deadline = max(deadline, left + self._clock.tick(is_silent=False))
                         printed += b"" if line is None else b"\n"  # as Enter does on a screen
                         heard = len(printed)

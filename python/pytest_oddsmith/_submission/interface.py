@@ -9,10 +9,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._errors import MissingAttributeError, SetupError, SubmissionError
-from .typist import Input, Typist
+from .scripted_input import Input, ScriptedInput
 from .workspace import Workspace
 
-CALLS_A_TRIP = 1000
+BATCH_SIZE = 1000
 _Call = tuple["Proxy | None", str, Sequence[Any], dict[str, Any]]
 
 
@@ -69,7 +69,7 @@ class Submission:
         self._workspace = workspace
         self._proxies: dict[tuple[int, int], Proxy] = {}
         self._trace = Trace()
-        self._typist: Typist | None = None
+        self._script: ScriptedInput | None = None
         self._printed = ""
         self._latest: tuple[int, int] | None = None  # the latest call's generation and arguments
 
@@ -119,13 +119,13 @@ class Submission:
         was printed since its last answer, and returns the next line, or None to end the input.
         Without it, Enter is pressed at every prompt.
         """
-        typist = self._typist if stdin is None else Typist(stdin)
+        script = self._script if stdin is None else ScriptedInput(stdin)
         self._trace.names.add("main")
         self._printed = ""
         request = {"do": "run", "arguments": [str(arg) for arg in args]}
-        reply = self._converse(request, "The program", typist)
+        reply = self._converse(request, "The program", script)
         if not isinstance(status := reply.get("value"), int):
-            raise self._failure("The program", reply, typist)
+            raise self._failure("The program", reply, script)
         self._trace.latest = "The program ran to its end"
         return Run(self._printed, status)
 
@@ -136,12 +136,12 @@ class Submission:
         One list of lines, or a function as `run` takes, will also do.
         """
         is_whole = len(lines) == 1 and not isinstance(lines[0], str | int | float)
-        outer, self._typist = self._typist, Typist(lines[0] if is_whole else lines)
+        outer, self._script = self._script, ScriptedInput(lines[0] if is_whole else lines)
         self._trace.judges_effects = True
         try:
             yield
         finally:
-            self._typist = outer
+            self._script = outer
 
     def outline(self, class_name: str) -> Outline:
         """The `name`, `methods`, `variables` and `ancestors` of a class, and if it is `borrowed`.
@@ -168,17 +168,17 @@ class Submission:
         self._trace.names.add(name)
         self._workspace.load(name)
 
-    def _converse(self, request: dict[str, Any], subject: str, typist: Typist | None) -> Any:
+    def _converse(self, request: dict[str, Any], subject: str, script: ScriptedInput | None) -> Any:
         try:
-            reply, printed = self._workspace.ask(request, subject, typist)
+            reply, printed = self._workspace.ask(request, subject, script)
         except SubmissionError as error:
             self._printed += error.stdout
             raise
         self._printed += printed
         return reply
 
-    def _failure(self, subject: str, reply: Any, typist: Typist | None) -> SubmissionError:
-        typed = typist.account() if typist and reply.get("asked") else ""
+    def _failure(self, subject: str, reply: Any, script: ScriptedInput | None) -> SubmissionError:
+        typed = script.account() if script and reply.get("asked") else ""
         error = SubmissionError(f"{subject} {reply.get('error')}{typed}", self._printed)
         error.wanted_input = bool(reply.get("asked"))
         self._trace.crash = error
@@ -195,26 +195,26 @@ class Submission:
         calls = one_round * rounds
         results = []
         self._printed = ""
-        for start in range(0, len(calls), CALLS_A_TRIP):
-            trip = calls[start : start + CALLS_A_TRIP]
-            cycle = trip[: len(one_round)]  # which the host goes round
+        for start in range(0, len(calls), BATCH_SIZE):
+            batch = calls[start : start + BATCH_SIZE]
+            cycle = batch[: len(one_round)]  # which the host goes round
             encoded = [self._encode([*call[:2], list(call[2]), call[3] or None]) for call in cycle]
             names = dict.fromkeys(map(_name, cycle))
-            subject = " or ".join(names) if len(trip) > 1 else _spell(trip[0])
+            subject = " or ".join(names) if len(batch) > 1 else _spell(batch[0])
             if self.language == "java" and any(call[3] for call in cycle):
                 raise SetupError(f"the rubric calls {subject}, and Java has no keyword arguments")
-            self._latest = (self._workspace.generation, len(trip[-1][2]) + len(trip[-1][3]))
-            request = {"do": "calls", "calls": encoded, "count": len(trip)}
-            reply = self._converse(request, subject, self._typist)
+            self._latest = (self._workspace.generation, len(batch[-1][2]) + len(batch[-1][3]))
+            request = {"do": "calls", "calls": encoded, "count": len(batch)}
+            reply = self._converse(request, subject, self._script)
             values = self._decode(reply.get("value"))
-            if not isinstance(values, list) or (len(values) < len(trip)) != ("error" in reply):
+            if not isinstance(values, list) or (len(values) < len(batch)) != ("error" in reply):
                 raise SubmissionError(f"{subject} sent the grader something that it cannot read")
             if "error" in reply:
-                failed = trip[len(values)]
+                failed = batch[len(values)]
                 self._latest = (self._workspace.generation, len(failed[2]) + len(failed[3]))
                 self._trace.has_printing_methods |= bool(self._printed.strip())
-                raise self._failure(_spell(failed), reply, self._typist)
-            results += values[: len(trip)]
+                raise self._failure(_spell(failed), reply, self._script)
+            results += values[: len(batch)]
         if calls:
             self._record(calls, results)
         return results
@@ -291,7 +291,7 @@ class Proxy:
         super().__setattr__(name, value)
 
     def repeat(self, method: str | Sequence[str], n: int) -> list[Any]:
-        """Call a method `n` times, in few trips, and list the results.
+        """Call a method `n` times, in batches, and list the results.
 
         Given several methods, call them in turn `n` times over, and list a tuple for each round.
         """
@@ -304,7 +304,7 @@ class Proxy:
         return list(zip(*(results[i :: len(names)] for i in range(len(names))), strict=True))
 
     def each(self, method: str, arguments: Iterable[Any]) -> list[Any]:
-        """Call a method of one argument on each of `arguments`, in few trips."""
+        """Call a method of one argument on each of `arguments`, in batches."""
         self._submission._trace.names.add(method)
         return self._submission._call_all([(self, method, [one], {}) for one in arguments])
 
@@ -322,7 +322,7 @@ class Proxy:
             return submission._call_all([(self, name, args, kwargs)])[0]
 
         method.__qualname__ = f"{self._class_name}.{name}"  # as a failed `assert` shows it
-        vars(self)[name] = method  # saves a trip next time
+        vars(self)[name] = method  # saves a request next time
         return method
 
     def __eq__(self, other: object) -> bool:

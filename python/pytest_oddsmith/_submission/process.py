@@ -69,7 +69,7 @@ class Scratch:
         self._open()
 
     def _open(self) -> None:
-        self._watch: Any = None
+        self._monitor: Any = None
         self._temporary = tempfile.TemporaryDirectory(
             prefix="oddsmith-", ignore_cleanup_errors=True
         )
@@ -83,7 +83,7 @@ class Scratch:
     @property
     def breach(self) -> str:
         """How the latest process passed the limit on the disk, if it did."""
-        return str(self._watch.breach) if self._watch else ""
+        return str(self._monitor.breach) if self._monitor else ""
 
     def close(self) -> None:
         with contextlib.suppress(RecursionError):  # folders nested a thousand deep
@@ -120,10 +120,10 @@ class Scratch:
             start_new_session=True,
             **self._account,
         )
-        self._watch = None
+        self._monitor = None
         try:
             if sys.platform == "linux" and self.sandbox:
-                process, self._watch = confinement.start(
+                process, self._monitor = confinement.start(
                     popen, self.folder, self.programs, self.imports, self._private
                 )
                 return process
@@ -139,8 +139,8 @@ class Scratch:
 
     def stop(self, process: subprocess.Popen[bytes]) -> None:
         """End the process and all that it started."""
-        if self._watch:
-            self._watch.end()
+        if self._monitor:
+            self._monitor.end()
         if sys.platform == "win32":
             windows.end(self._jobs.pop(process))
         else:
@@ -148,7 +148,7 @@ class Scratch:
                 os.killpg(process.pid, signal.SIGKILL)
         process.kill()
         process.wait()
-        if sys.platform == "linux" and not (self._watch and confinement.keeps_its_group()):
+        if sys.platform == "linux" and not (self._monitor and confinement.keeps_its_group()):
             # A daemon leaves the process group, but keeps the environment that it was given.
             tag = os.fsencode(f"{_TAG}={self.folder}\0")
             for _ in range(20):
@@ -156,7 +156,7 @@ class Scratch:
                     break
 
     def cannot_run(self, program: str, detail: str) -> SetupError:
-        if self._watch:
+        if self._monitor:
             detail += " (if it needs files that the sandbox hides, try --no-sandbox)"
         if not self._account:
             return SetupError(f"{program} does not start: {detail}")

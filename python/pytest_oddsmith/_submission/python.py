@@ -100,8 +100,9 @@ def _installation() -> list[Path]:
 
 def _import_folders() -> list[Path]:
     """Where the host finds packages. Our own `sys.path` may also have the teacher's folders."""
-    sites = [*site.getsitepackages(), *[site.getusersitepackages()] * bool(site.ENABLE_USER_SITE)]
-    folders = list(map(Path, sites))
+    folders = list(map(Path, site.getsitepackages()))
+    if site.ENABLE_USER_SITE:
+        folders.append(Path(site.getusersitepackages()))
     for file in [file for folder in folders for file in folder.glob("*.pth")]:
         with contextlib.suppress(OSError):
             lines = map(str.strip, file.read_text(errors="replace").splitlines())

@@ -15,8 +15,8 @@ from charset_normalizer import from_bytes
 from charset_normalizer.utils import any_specified_encoding
 
 from .._errors import SubmissionError
-from .._report import Flag
 from .._rubrics import starter_lines
+from .notes import Notes
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _SUFFIXES = {".py": "python", ".pyw": "python", ".ipynb": "notebook", ".java": "java"}
@@ -59,12 +59,7 @@ def _tidy(text: str) -> str:
 
 
 def find_sources(
-    files: dict[str, bytes],
-    assignment: str,
-    remarks: list[str],
-    *,
-    handout: bool = False,
-    flags: dict[Flag, str] | None = None,
+    files: dict[str, bytes], assignment: str, notes: Notes, *, handout: bool = False
 ) -> list[Source]:
     """The student's code, all in one language, the likeliest file first.
 
@@ -89,10 +84,9 @@ def find_sources(
         raise SubmissionError(
             " ".join(problems) or f"No Python file, notebook or Java file was handed in.{found}"
         )
-    flags = {} if flags is None else flags
-    remarks += problems
-    if problems:
-        flags["not_compiled"] = problems[0]
+    for problem in problems:
+        notes.remark(problem)
+        notes.flag("not_compiled", problem)
 
     starters = starter_lines()
     work = {source.path: _own_work(source, starters) for source in sources}
@@ -102,10 +96,9 @@ def find_sources(
     by_language = [[s for s in sources if s.language == name] for name in ("python", "java")]
     sources = max(filter(None, by_language), key=lambda some: sum(work[s.path] for s in some))
     if len({source.language for source in changed}) > 1:
-        remarks.append(f"Of your Python and Java, the {sources[0].language.title()} was graded.")
-        flags["chosen"] = (
-            f"It has both Python and Java; the {sources[0].language.title()} was graded."
-        )
+        language = sources[0].language.title()
+        notes.remark(f"Of your Python and Java, the {language} was graded.")
+        notes.flag("chosen", f"It has both Python and Java; the {language} was graded.")
     return sorted(
         sources,
         key=lambda s: (s.stem.lower() != assignment, s.path.count("/"), len(s.path), s.path),
@@ -140,7 +133,9 @@ def _read_notebook(path: str, text: str) -> list[Source]:
     """The notebook's code cells, and any Python files that it writes with `%%writefile`."""
     cells = {}
     written = {}
-    code_cells = [cell for cell in json.loads(text, strict=False)["cells"] if _is_code(cell)]
+    code_cells = [
+        cell for cell in json.loads(text, strict=False)["cells"] if cell["cell_type"] == "code"
+    ]
     for number, cell in enumerate(code_cells, 1):
         label = f"{path}, code cell {number}"
         code = _tidy("".join(cell["source"]).encode(errors="replace").decode())
@@ -152,10 +147,6 @@ def _read_notebook(path: str, text: str) -> list[Source]:
                 continue
         cells[label] = _without_magic_lines(code)
     return [Source(path, "python", cells), *written.values()]
-
-
-def _is_code(cell: dict[str, object]) -> bool:
-    return cell["cell_type"] == "code"
 
 
 def _without_magic_lines(code: str) -> str:

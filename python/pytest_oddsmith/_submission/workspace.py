@@ -17,16 +17,16 @@ from .clock import Clock
 from .java import JavaProject
 from .notes import Notes
 from .process import Scratch
-from .provided import Provided
 from .python import PythonProject
+from .scripted_input import ScriptedInput
 from .sources import Source, find_sources
-from .typist import Typist
+from .teacher_files import TeacherFiles
 from .unpacking import read_submission
 
 START_SECONDS = 60
-TRIPS_A_TEST = 6  # a whole test may take as long as this many trips
-# A trip takes time that is the grader's, so this much of each of a test's first trips is free.
-FREE_SECONDS, FREE_TRIPS = 0.002, 50_000
+TEST_LIMIT_FACTOR = 6  # a whole test may take as long as this many requests to the host
+# Passing a request to the host is the grader's work, so this much of each is not charged.
+FREE_SECONDS, FREE_REQUESTS = 0.002, 50_000
 MOST_SKIPPED = 3
 _MOST_LISTED = 8
 
@@ -66,9 +66,9 @@ class Workspace:
         cache: Path | None = None,
         private: Sequence[Path] = (),
         sandbox: bool = True,
-        provided: Provided | None = None,
+        teacher_files: TeacherFiles | None = None,
     ) -> None:
-        self._provided = provided or Provided()
+        self._teacher_files = teacher_files or TeacherFiles()
         self.notes = Notes()
         self.sources: list[Source] = []
         self.generation = 0  # objects of an earlier generation are gone
@@ -83,8 +83,8 @@ class Workspace:
         self._has_started = False
         self._settings = Settings()
         self._seeds = random.Random()
-        self._deadline = self._latest_trip = 0.0
-        self._trips = 0
+        self._deadline = self._latest_request = 0.0
+        self._requests = 0
         self._step: Any = None
         self._skipped: list[Any] = []
         self._loaded: set[str] = set()
@@ -99,15 +99,9 @@ class Workspace:
     def _read(self, path: Path, handout: bool) -> None:
         has_files = False
         try:
-            self._files = self._provided.removed_from(read_submission(path, deep=not handout))
+            self._files = self._teacher_files.removed_from(read_submission(path, deep=not handout))
             has_files = True
-            self.sources = find_sources(
-                self._files,
-                self._assignment,
-                self.notes.remarks,
-                handout=handout,
-                flags=self.notes.flags,
-            )
+            self.sources = find_sources(self._files, self._assignment, self.notes, handout=handout)
             self._lay_out()
         except SubmissionError as error:
             self._refusal = str(error)
@@ -115,7 +109,7 @@ class Workspace:
 
     def _lay_out(self) -> None:
         kind = JavaProject if self.language == "java" else PythonProject
-        files, sources = self._provided.added_to(self._files, self.sources)
+        files, sources = self._teacher_files.added_to(self._files, self.sources)
         self._project = kind(sources, files, self._assignment, self._scratch, self._cache)
         if isinstance(self._project, JavaProject):
             self._project.take_notes(self.notes)
@@ -144,8 +138,8 @@ class Workspace:
         self._settings = settings
         self._scratch.sandbox = settings.sandbox
         self._seeds.seed(seed)
-        self._latest_trip, self._trips = self._clock.read(), 0
-        self._deadline = self._latest_trip + TRIPS_A_TEST * settings.seconds
+        self._latest_request, self._requests = self._clock.read(), 0
+        self._deadline = self._latest_request + TEST_LIMIT_FACTOR * settings.seconds
         self._before_test = (self.notes.copy(), list(self._skipped))
         self.timed_out = False
         self.forget()
@@ -190,13 +184,13 @@ class Workspace:
             self._project.check_compiled(name, is_missing=is_missing)
 
     def ask(
-        self, request: dict[str, Any], subject: str, typist: Typist | None = None
+        self, request: dict[str, Any], subject: str, script: ScriptedInput | None = None
     ) -> tuple[dict[str, Any], str]:
         """The host's reply, and what was printed. `subject` opens the message about a limit."""
         if request["do"] == "run":
             self._check_compiled("main", is_missing=False)
         try:
-            reply, printed = self._exchange(request | {"typing": bool(typist)}, typist)
+            reply, printed = self._exchange(request | {"typing": bool(script)}, script)
         except SubmissionError as error:
             raise self._about(subject, error) from None
         if request["do"] == "run" and reply.get("missing"):
@@ -208,7 +202,7 @@ class Workspace:
         return error
 
     def _exchange(
-        self, request: dict[str, Any], typist: Typist | None = None
+        self, request: dict[str, Any], script: ScriptedInput | None = None
     ) -> tuple[dict[str, Any], str]:
         if self.is_asking:
             raise SetupError("a function that answers a prompt cannot call the student's code")
@@ -216,7 +210,7 @@ class Workspace:
             raise SubmissionError(self._refusal)
         self.is_asking = True
         try:
-            self._count_trip()
+            self._count_request()
             if not (self._child and self._child.alive):
                 self._child = self._start()
             seconds = self._settings.seconds
@@ -224,7 +218,7 @@ class Workspace:
                 reset = {"do": "reset", "seed": self._seeds.getrandbits(48)}
                 self._child.ask(reset, seconds, self._on_step)
                 self._is_fresh = True
-            reply, printed = self._child.ask(request, seconds, self._on_step, typist)
+            reply, printed = self._child.ask(request, seconds, self._on_step, script)
         except BaseException as error:
             self.timed_out |= isinstance(error, SubmissionError) and error.timed_out
             self.forget()
@@ -264,16 +258,16 @@ class Workspace:
         self._check_time(self._clock.read())
         self._step = step
 
-    def _count_trip(self) -> None:
+    def _count_request(self) -> None:
         now = self._clock.read()
-        if self._trips < FREE_TRIPS:
-            self._deadline += min(now - self._latest_trip, FREE_SECONDS)
-        self._latest_trip, self._trips = now, self._trips + 1
+        if self._requests < FREE_REQUESTS:
+            self._deadline += min(now - self._latest_request, FREE_SECONDS)
+        self._latest_request, self._requests = now, self._requests + 1
         self._check_time(now)
 
     def _check_time(self, now: float) -> None:
         if now > self._deadline:
-            limit = TRIPS_A_TEST * self._settings.seconds
+            limit = TEST_LIMIT_FACTOR * self._settings.seconds
             message = f"is too slow: this test passed its time limit of {limit:g} s"
             raise SubmissionError(message, timed_out=True)
 

@@ -1,6 +1,6 @@
 """Confining a process on Linux, without root. Only Linux may import this package.
 
-`landlock` decides which files it opens, `seccomp` which system calls it makes, and a `watch` in
+`landlock` decides which files it opens, `seccomp` which system calls it makes, and a `monitor` in
 the grader bounds its processes and its disk. docs/guides/confinement.md says what that stops.
 """
 
@@ -18,7 +18,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from . import kernel, landlock, seccomp
-from .watch import Watch
+from .monitor import ResourceMonitor
 
 assert sys.platform == "linux"
 
@@ -58,7 +58,7 @@ def start(
     programs: Iterable[Path],
     imports: Iterable[Path],
     private: Iterable[Path],
-) -> tuple[subprocess.Popen[bytes], Watch]:
+) -> tuple[subprocess.Popen[bytes], ResourceMonitor]:
     """Start a process that can write in `folder`, and read the system, `programs` and `imports`.
 
     It cannot read what is `private`, even in those; but one of those may lie in a private folder.
@@ -98,7 +98,7 @@ def start(
         process = popen(preexec_fn=confine)
         theirs.close()
         listeners = socket.recv_fds(ours, 1, 1)[1] if asking else []
-    return process, Watch(process.pid, folder, next(iter(listeners), None))
+    return process, ResourceMonitor(process.pid, folder, next(iter(listeners), None))
 
 
 def _real(paths: Iterable[Path]) -> set[Path]:

@@ -74,7 +74,9 @@ def enforce(landlock_version: int, *, signals: bool, asking: bool) -> int:
     rules["socketpair"] = _choose(1, [socket.SOCK_STREAM], _ALLOW, _DENY, mask=0xF)
     rules["ioctl"] = _choose(1, _IOCTLS, _ALLOW, _ERROR | errno.ENOTTY)
     rules["fcntl"] = _choose(1, [_SET_OWNER, _SET_OWNER_EX, _SET_LEASE], _DENY, _ALLOW)
-    rules["prctl"] = _choose(0, [_SET_DUMPABLE], _DENY, _ALLOW)  # it hides open files from a watch
+    rules["prctl"] = _choose(
+        0, [_SET_DUMPABLE], _DENY, _ALLOW
+    )  # it hides open files from the monitor
     if landlock_version < 3:  # which lets a file be emptied without being opened for writing
         rules["truncate"] = _return(_DENY)
         for name, place in (("open", 1), ("openat", 2)):

@@ -25,10 +25,10 @@ import types
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import python_modules, python_surroundings
+    from . import python_environment, python_modules
 else:
+    import python_environment
     import python_modules
-    import python_surroundings
 
 MARK = b"\x00\x1ereply"
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set}
@@ -41,7 +41,7 @@ class Host:
     def __init__(self, requests: queue.SimpleQueue[bytes]) -> None:
         self.requests = requests
         self.replies = os.fdopen(os.dup(1), "wb")
-        self.surroundings = python_surroundings.Surroundings(self.ask_for_input)
+        self.environment = python_environment.Environment(self.ask_for_input)
         self.modules = python_modules.Modules(self.send)
         self.objects: dict[int, object] = {}
         self.latest: list[Any] = []  # the latest call's arguments
@@ -50,7 +50,7 @@ class Host:
         self.texts: dict[str, str | None] = {}
 
     def send(self, reply: Reply) -> None:
-        self.surroundings.flush()
+        self.environment.flush()
         self.replies.write(MARK + json.dumps(reply).encode() + b"\n")
         self.replies.flush()
 
@@ -60,33 +60,33 @@ class Host:
         return line
 
     def answer(self, request: dict[str, Any]) -> None:
-        self.surroundings.begin_request(request.pop("typing", False))
+        self.environment.begin_request(request.pop("typing", False))
         try:
             reply = getattr(self, request.pop("do"))(**request)
         except BaseException as error:
             reply = {"error": self.modules.explain(error)}
-        reply |= {"notes": self.modules.take_notes(), "asked": self.surroundings.keyboard.was_asked}
+        reply |= {"notes": self.modules.take_notes(), "asked": self.environment.keyboard.was_asked}
         self.send(reply)
 
     def hello(self, allow: list[str] | str) -> Reply:
-        self.fence = python_surroundings.Fence(allow)
+        self.import_guard = python_environment.ImportGuard(allow)
         return {}
 
     def reset(self, seed: int) -> Reply:
         self.objects.clear()
         self.texts.clear()
         self.modules.forget()
-        self.surroundings.seed(seed)
+        self.environment.seed(seed)
         return {}
 
     def load(self, name: str, skip: list[str]) -> Reply:
         self.modules.skip = skip
         try:
             if name:
-                self.fence.check(self.modules.find(spellings(name.partition(".")[0])))
+                self.import_guard.check(self.modules.find(spellings(name.partition(".")[0])))
             else:
                 self.modules.classes()
-        except python_surroundings.Refusal as refusal:
+        except python_environment.Refusal as refusal:
             return {"error": str(refusal)}
         return {}
 
@@ -101,7 +101,7 @@ class Host:
                 if target is None:
                     function = self.modules.find(spellings(name))
                 elif not callable(function := attribute(owner, name)):
-                    raise python_surroundings.Refusal(
+                    raise python_environment.Refusal(
                         f"cannot be called: {name} is the value {function!r:.40}, not a method"
                     )
                 self.latest = args = self.decode(args) if args else []
@@ -117,7 +117,7 @@ class Host:
     def get(self, target: Any, name: str) -> Reply:
         try:
             value = attribute(self.decode(target), name)
-        except python_surroundings.Refusal as refusal:
+        except python_environment.Refusal as refusal:
             return {"error": str(refusal), "missing": True}
         return {"value": {"method": name} if is_method(value) else self.encode(value)}
 
@@ -137,23 +137,23 @@ class Host:
 
     def outline(self, name: str) -> Reply:
         if not isinstance(kind := self.modules.find([name]), type):
-            raise python_surroundings.Refusal("is not a class")
+            raise python_environment.Refusal("is not a class")
         return {"value": lineage(kind)}
 
     def outlines(self) -> Reply:
         kinds = self.modules.classes()
         for kind in kinds:
-            self.fence.check(kind)
+            self.import_guard.check(kind)
         return {"value": list(map(lineage, kinds))}
 
     def run(self, arguments: list[str]) -> Reply:
-        self.surroundings.begin_program()
+        self.environment.begin_program()
         try:
             self.modules.run_program(arguments)
         except SystemExit as stop:
             return {"value": int(stop.code or 0) if isinstance(stop.code, int | None) else 1}
         except BaseException as error:
-            return {"error": self.modules.explain(error) + self.surroundings.note_on_input()}
+            return {"error": self.modules.explain(error) + self.environment.note_on_input()}
         return {"value": 0}
 
     def encode(self, value: Any) -> Any:
@@ -225,7 +225,7 @@ def attribute(target: object, name: str) -> Any:
             if isinstance(getattr(type(target), spelling, None), property):
                 raise
     if not found:
-        raise python_surroundings.Refusal("is not defined")
+        raise python_environment.Refusal("is not defined")
     return found[0]
 
 
@@ -236,7 +236,7 @@ def is_method(value: object) -> bool:
 
 def lineage(first: type) -> list[list[Any]]:
     return [
-        [kind.__name__, *declarations(kind), python_surroundings.is_borrowed(kind)]
+        [kind.__name__, *declarations(kind), python_environment.is_borrowed(kind)]
         for kind in first.__mro__
         if kind.__module__ not in ("builtins", "abc", "typing")
     ]

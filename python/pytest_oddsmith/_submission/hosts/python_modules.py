@@ -15,9 +15,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from .python_surroundings import Refusal
+    from .python_environment import Refusal
 else:
-    from python_surroundings import Refusal
+    from python_environment import Refusal
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (ast.ClassDef, ast.FunctionDef, *IMPORTS)

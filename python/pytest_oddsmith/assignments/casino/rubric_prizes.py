@@ -186,7 +186,7 @@ class Machine:
         return sorted(
             (
                 (1 - share) ** len(self.wins),
-                f"{self.name} never paid {prize}{f' for {kind}' * self.is_legible} "
+                f"{self.name} never paid {prize}{f' for {kind}' if self.is_legible else ''} "
                 f"in {len(self.wins):,} wins",
             )
             for kind, (share, prize) in due.items()

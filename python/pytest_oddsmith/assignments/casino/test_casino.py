@@ -346,5 +346,6 @@ def crashing_machines(submission: Submission) -> list[str]:
             theirs.proxy.repeat("spin", 1000)
         except SubmissionError:
             paid = [None]
-        crashing += [machine] * (None in paid)
+        if None in paid:
+            crashing.append(machine)
     return crashing

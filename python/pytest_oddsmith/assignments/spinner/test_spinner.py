@@ -149,7 +149,7 @@ def wrong_run(spins: list[Any], answer: Any) -> str:
     if answer == run:
         return ""
     latest = ", ".join(map(str, spins[-run - 2 :]))
-    when = f"after the spins {'..., ' * (len(spins) > run + 2)}{latest}"
+    when = f"after the spins {'..., ' if len(spins) > run + 2 else ''}{latest}"
     if run > 12:
         when = f"after {run} spins of {spins[-1]} in a row"
     return (
@@ -176,12 +176,12 @@ def wrong_run_of_a_new_spinner(submission: Submission, sectors: int, count: int)
     return wrong_run_when_always_asked(submission.new("GameSpinner", sectors), count)
 
 
-def has_long_runs(submission: Submission) -> bool:
-    """Whether a spinner of one sector works. If not, that is the range's line."""
+def long_run_trials(submission: Submission) -> list[tuple[int, int]]:
+    """300 spins of one sector, if such a spinner works. If not, that is the range's line."""
     try:
-        return submission.new("GameSpinner", 1).spin() is not None
+        return [] if submission.new("GameSpinner", 1).spin() is None else [(1, 300)]
     except SubmissionError:
-        return False
+        return []
 
 
 FINDINGS: list[str] = []  # three lines ask, and they must all get the same answer
@@ -192,7 +192,7 @@ def wrong_run_when_alone(submission: Submission) -> str:
 
     def search(*, alone: bool) -> str:
         # A spinner opens only once, so it takes many to see every way of opening.
-        for sectors, count in [(2, 1000), *[(2, 6)] * 50, *[(1, 300)] * has_long_runs(submission)]:
+        for sectors, count in [(2, 1000), *[(2, 6)] * 50, *long_run_trials(submission)]:
             if alone:
                 submission.restart()
             if wrong := wrong_run_when_always_asked(submission.new("GameSpinner", sectors), count):
@@ -206,7 +206,7 @@ def wrong_run_when_alone(submission: Submission) -> str:
 
 def is_right_when_asked_once(submission: Submission) -> bool:
     """If so, and yet it goes wrong when asked often, the fault is that asking changes something."""
-    trials = [*[(1, 300)] * has_long_runs(submission), (2, 0)]
+    trials = [*long_run_trials(submission), (2, 0)]
     for sectors, count in trials + [(2, count) for count in [1, 2, 3, 4, 20, 20] * 40]:
         submission.restart()
         spinner = submission.new("GameSpinner", sectors)

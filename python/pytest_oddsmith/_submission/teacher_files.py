@@ -31,14 +31,14 @@ def _is_untouched(code: bytes) -> bool:
 
 
 @dataclass(frozen=True)
-class Provided:
+class TeacherFiles:
     """A rubric's own modules, and its support files, by their paths from its folder."""
 
     modules: dict[str, bytes] = field(default_factory=dict)
     support: dict[str, bytes] = field(default_factory=dict)
 
     @classmethod
-    def by(cls, rubric: Path) -> Provided:
+    def of(cls, rubric: Path) -> TeacherFiles:
         modules = modules_of(rubric)
         modules.pop(f"{assignment_of(rubric)}.py", None)  # the student's, whoever imports it
         listings = modules, support_of(rubric)

@@ -24,7 +24,7 @@ MOST_FILES = 10_000
 _SECONDS_BETWEEN_LOOKS = 0.05
 
 
-class Watch:
+class ResourceMonitor:
     """A thread that answers each `fork`, and ends the group if its folder grows too large."""
 
     def __init__(self, group: int, folder: Path, listener: int | None) -> None:

@@ -13,7 +13,7 @@ Answer = Callable[[str], object]
 Input = str | Iterable[object] | Answer
 
 
-class Typist:
+class ScriptedInput:
     """Types the lines given, or those that a function chooses, and then ends the input."""
 
     def __init__(self, source: Input) -> None:
@@ -52,7 +52,9 @@ class Typist:
 
     def account(self) -> str:
         """What was typed, to follow the message about a crash."""
-        typed = "..., " * (len(self._typed) > 8) + ", ".join(map(repr, self._typed[-8:]))
+        typed = ", ".join(map(repr, self._typed[-8:]))
+        if len(self._typed) > 8:
+            typed = f"..., {typed}"
         if self._has_ended and typed:
             return f"\nIt asked for more input than the {count(len(self._typed), 'line')}: {typed}."
         if self._has_ended:

@@ -1,4 +1,4 @@
-"""What the student's Python finds around it: keyboard, clock, entropy, and a fence."""
+"""Stand-ins for the student's input, clock and entropy, and a guard on what she imports."""
 
 from __future__ import annotations
 
@@ -66,7 +66,9 @@ class Keyboard(io.TextIOBase):
         return line.removesuffix("\n")
 
 
-class Surroundings:
+class Environment:
+    """Patches the standard library so that a run can be replayed from a seed, and never waits."""
+
     def __init__(self, ask: Callable[[], str | None]) -> None:
         self.entropy = random.Random()
         self.keyboard = Keyboard(ask)
@@ -120,7 +122,7 @@ class Surroundings:
                 stream.flush()
 
 
-class Fence:
+class ImportGuard:
     """Keeps the grader, and all of oddsmith but the names allowed, from being imported."""
 
     def __init__(self, allow: list[str] | str) -> None:
