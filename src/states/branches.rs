@@ -101,6 +101,13 @@ impl Draw {
         }
     }
 
+    fn count(&self) -> u64 {
+        match &self.results {
+            Results::Even => self.options,
+            Results::Listed(results) => results.len() as u64,
+        }
+    }
+
     fn place(&self) -> u64 {
         match &self.results {
             Results::Even => self.taken,
@@ -153,6 +160,13 @@ impl Script {
         let last = self.draws[..self.made].last();
         last.and_then(|draw| draw.so_far.as_ref())
             .unwrap_or(&Chance::CERTAIN)
+    }
+
+    /// The share of all branches that this one and those before it are, if every result of a draw
+    /// leads to as many as its neighbours do. This is Knuth's estimate of a search tree.
+    pub fn share_done(&self) -> f64 {
+        let within = |below: f64, draw: &Draw| (draw.taken as f64 + below) / draw.count() as f64;
+        self.draws.iter().rev().fold(1.0, within)
     }
 
     /// Gets ready for the next branch, if there is one.

@@ -375,7 +375,7 @@ def records():
     def tallied():
         SEEN[random.randrange(3)] += 1
 
-    return [lambda: log.append(time.time()), counted, tallied]
+    return [lambda: log.append(time.time()), counted, tallied, lambda seen=[]: seen.append(1)]
 
 
 @pytest.mark.parametrize("note", [lambda: LOG.append(1), count_globally, *records()])

@@ -4,6 +4,7 @@ import doctest
 import functools
 import math
 import random
+import types
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -221,6 +222,18 @@ def test_a_deck_costs_only_the_cards_that_are_looked_at():
     assert solve(aces_in_three_shuffles).mean == Fraction(3, 13)
 
 
+def test_a_deck_may_be_cut_and_shuffled_again_in_a_loop():
+    def cut_down():
+        deck = [0, 0, 0, 1]
+        random.shuffle(deck)
+        for size in (3, 2, 1):
+            random.shuffle(deck)
+            deck = deck[:size]
+        return deck[0]
+
+    assert solve(cut_down).mean == Fraction(1, 4)
+
+
 def test_the_order_of_a_list_counts():
     def commonest():
         dice = [random.randint(1, 6) for _ in range(3)]
@@ -269,6 +282,37 @@ def test_a_function_may_change_only_what_its_next_call_does_not_read():
     with pytest.raises(ValueError, match="changes `urn`, which its next call reads"):
         solve(without_replacement)
     assert (len(urn), drawn, last) == (3, [], None)
+
+
+def test_a_helper_module_may_draw():
+    dice = types.ModuleType("dice")
+    exec("import random\ndef roll(): return random.randint(1, 6)", vars(dice))
+    assert solve(lambda: dice.roll()).mean == Fraction(7, 2)
+
+
+def test_a_slot_of_an_older_object_may_be_set():
+    @dataclass(slots=True)
+    class Die:
+        face: int = 0
+
+    die = Die()
+
+    def roll():
+        die.face = random.randint(1, 6)
+        return die.face
+
+    assert (solve(roll).mean, die.face) == (Fraction(7, 2), 0)
+
+
+def test_a_shuffle_with_too_many_orders_is_refused_early_with_its_remedy():
+    deck = list(range(52))
+
+    def top_card():
+        random.shuffle(deck)
+        return deck[0]
+
+    with pytest.raises(TooCostlyError, match="shuffle a copy"):
+        solve_function(top_card, 10**13)  # Hours of steps.
 
 
 WAITING = """\

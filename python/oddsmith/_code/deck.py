@@ -24,21 +24,26 @@ class Deck(Printable):
     Such a place is None, or an empty list if a slice of the deck shares it.
     """
 
-    def __init__(self, pool: list[Any], places: list[Any]) -> None:
-        self.pool, self.places = pool, places
+    def __init__(self, box: list[list[Any]], places: list[Any]) -> None:
+        # A state is saved from these two lists, so they are changed, and never replaced.
+        self._box, self.places = box, places
+
+    @property
+    def pool(self) -> list[Any]:
+        return self._box[0]
 
     @classmethod
     def of(cls, cards: Iterable[Any], count: int) -> ShuffledList:
         """So many of the cards, in a random order."""
-        return ShuffledList(cls(list(cards), [None] * count))
+        return ShuffledList(cls([list(cards)], [None] * count))
 
     def shuffle(self, order: Callable[[Any], Any]) -> None:
         """`order` sorts the pool, so that decks with the same cards are one state."""
-        if self.places.count(None) != len(self.pool):
-            self.value()
-            self.pool, self.places[:] = [], [list(place) for place in self.places]
-        cards = self.pool + [place[0] for place in self.places if place is not None]
-        self.pool = sorted(cards, key=order)
+        if self.places.count(None) == len(self.pool):
+            cards = self.pool + [place[0] for place in self.places if place is not None]
+        else:
+            cards = self.value()
+        self._box[0] = sorted(cards, key=order)
         self.places[:] = [None] * len(self.places)
 
     def _card(self, index: int) -> Any:
@@ -86,7 +91,7 @@ class Deck(Printable):
         if not isinstance(index, slice):
             return self._card(operator.index(index))
         self.places[index] = [[] if place is None else place for place in self.places[index]]
-        return ShuffledList(Deck(self.pool, self.places[index]))
+        return ShuffledList(Deck([self.pool], self.places[index]))
 
     def on_delitem(self, index: Any) -> None:
         del self.places[index]

@@ -137,7 +137,8 @@ def _search(solver: Solver) -> _Search:
         raise ImpureError(
             f"{solver.subject} changes {listed(names)}, which its next call reads, so its calls "
             "are not one game. Make that inside the function, or change a copy, as in "
-            "`deck = list(DECK)`"
+            "`deck = list(DECK)`. If it is a cache, mark the function "
+            "that keeps it @oddsmith.trusted"
         )
     return _Search(results.chances, results.endless, float(results.left_out))
 

@@ -83,7 +83,7 @@ class _Entry:
         try:
             return cls(loop)
         except Unsavable as error:
-            solver().unsolved[loop.site[:2]] = f"it keeps {error}"
+            solver().note(f"The loop at line {loop.site[1]} was unrolled, since it keeps {error}")
             return None
 
     def __init__(self, loop: Loop) -> None:

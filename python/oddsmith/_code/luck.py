@@ -123,6 +123,10 @@ class Followed(Replayed):
             assert isinstance(deck, Deck)
             deck.shuffle(lambda card: heap.outline(card, False)[0])
         else:
+            solver().note(
+                "A list that outlives the call, or has two names, is shuffled in full; "
+                "shuffle a copy, as in `deck = list(DECK)`"
+            )
             for place, card in enumerate(known(Deck.of(x, len(x)))):
                 x[place] = card
 

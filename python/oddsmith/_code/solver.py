@@ -89,8 +89,8 @@ class Solver(Session):
         self.formatted: list[Formatted] = []
         #: An exception that left a loop, and the draws of that pass.
         self.last_pass: tuple[Exception | None, list[Any]] = None, []
-        #: Why the loop at a file and line is unrolled.
-        self.unsolved: dict[tuple[str, int], str] = {}
+        #: Sentences on what was done the costly way, for a refusal.
+        self.notes: dict[str, None] = {}
         self._unknowns: dict[Any, Any] = {}
         self._tables: dict[Gain, tuple[list[int], list[Chance]]] = {}
         self._originals = {function: function.__code__ for function in self.reach.functions}
@@ -208,6 +208,9 @@ class Solver(Session):
         self._has_stand_ins = True
         return True
 
+    def note(self, sentence: str) -> None:
+        self.notes[sentence] = None
+
     def note_type_error(self) -> None:
         if self._has_stand_ins:
             restart(Findings.hide_less)
@@ -290,7 +293,7 @@ class Solver(Session):
             return []
         source: Source | None = source_of(function, code)
         if source is None:
-            self.unsolved[code.co_filename, code.co_firstlineno] = "its source cannot be found"
+            self.note(f"`{code.co_name}` was unrolled, since its source cannot be found")
             return []
         return [site for site, last_line in source.sites.items() if site[1] <= line <= last_line]
 
@@ -322,11 +325,9 @@ class Solver(Session):
             advice = (
                 f", after {memory.states:,} states, in which {listed(names[:1])} has the most "
                 "values. Keep less in it: a count or a set in place of a list, only the last few "
-                "items, or a limit on what grows"
+                "items, a count modulo 10 for every tenth time, or a limit on what grows"
             )
-        for (_, line), why in list(self.unsolved.items())[:1]:
-            advice += f". The code at line {line} was unrolled, since {why}"
-        return advice
+        return ". ".join([advice, *list(self.notes)[:2]])
 
 
 def _may_have_sites(code: CodeType) -> bool:

@@ -111,6 +111,7 @@ class Swaps:
                 self.originals[id(swapped)] = real
                 self.reach.layouts.codec.fix(swapped)
             self._swapped[id(value)] = value, swapped
+            self._swapped[id(swapped)] = swapped, swapped
         return self._swapped[id(value)][1]
 
     def special(self, value: Any, name: str) -> Any:

@@ -25,6 +25,8 @@ def remedy_for(value: object, name: str) -> str:
     home = f"{name} {getattr(value, '__module__', '')} {type(getattr(value, '__self__', value))}"
     if "numpy.random" in home or isinstance(value, random.Random):
         return "draw with Python's `random` module instead"
+    if name.endswith(("exit", "quit")):
+        return "return a result instead"
     is_iterator = isinstance(value, Iterator) and not hasattr(value, "read")
     return KEEP_PLAIN if is_iterator else TRUST_IT
 

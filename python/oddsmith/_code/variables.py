@@ -1,4 +1,4 @@
-"""The variables that objects have: attributes, cells, globals, and the named entries of dicts."""
+"""The variables that objects have: attributes, cells, globals, defaults, and entries of dicts."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from functools import partial
 from types import CellType
 from typing import Any
 
-from .layouts import ABSENT, MODULE, Layout, attributes_of, read_member
+from .layouts import ABSENT, FUNCTION, MODULE, Layout, attributes_of, read_member
 
 #: A dict with more entries is a table, and not a bundle of variables.
 _MAX_ENTRIES = 20
@@ -21,6 +21,8 @@ def owner_of(holder: Any, layout: Layout, cell_names: Mapping[int, str]) -> str 
         return str(holder.name)
     if layout.kind == "class" or layout is MODULE:
         return str(holder.__name__)
+    if layout is FUNCTION:
+        return f"the defaults of {holder.__name__}"
     if layout.kind == "instance" or layout.members:
         return type(holder).__name__
     return "" if layout.kind == "dict" else None
@@ -30,6 +32,8 @@ def values_of(layout: Layout, row: list[Any]) -> dict[str, Any]:
     """The variables in an object's row, by their `attribute`."""
     if layout.kind in ("cell", "global"):
         return {"": row[0]} if row else {}
+    if layout is FUNCTION:
+        return {str(place): value for place, value in enumerate(row[3] or ())}
     if layout.members:
         return {it.__name__: value for it, value in zip(layout.members, row[1:], strict=False)}
     if layout.kind == "dict" and len(row) > 2 * _MAX_ENTRIES:
@@ -46,6 +50,11 @@ def read_cell(cell: CellType) -> Any:
         return ABSENT
 
 
+def _set_default(function: Any, place: int, value: object) -> None:
+    defaults = function.__defaults__
+    function.__defaults__ = (*defaults[:place], value, *defaults[place + 1 :])
+
+
 def accessors(
     holder: Any, layout: Layout, attribute: str
 ) -> tuple[Callable[[], Any], Callable[[Any], None]] | None:
@@ -54,7 +63,13 @@ def accessors(
         return partial(read_cell, holder), partial(setattr, holder, "cell_contents")
     if layout.kind == "class":
         get = partial(layout.namespace(holder).get, attribute, ABSENT)
-        return get, partial(type.__setattr__, holder, attribute)
+        is_descriptor = hasattr(type(get()), "__get__")
+        return None if is_descriptor else (get, partial(type.__setattr__, holder, attribute))
+    if layout is FUNCTION:
+        place = int(attribute)
+        if place >= len(holder.__defaults__ or ()):
+            return None
+        return lambda: holder.__defaults__[place], partial(_set_default, holder, place)
     if layout.members:
         member = next((it for it in layout.members if it.__name__ == attribute), None)
         return member and (partial(read_member, member, holder), partial(member.__set__, holder))

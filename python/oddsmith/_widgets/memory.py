@@ -18,7 +18,7 @@ def _variables(reach: Reach) -> Iterator[tuple[str, object]]:
     layouts, cells = reach.layouts, reach.cell_names()
     for holder in sorted(reach.objects.values(), key=lambda it: not isinstance(it, type)):
         layout, name = layouts.of(holder), reach.names[id(holder)]
-        if owner_of(holder, layout, cells):
+        if layouts.can_change(holder) and owner_of(holder, layout, cells):
             for attribute, value in values_of(layout, layouts.codec.read(holder)).items():
                 owner = "" if isinstance(holder, type) else name
                 yield f"{owner}.{attribute}" if attribute else name, value

@@ -28,7 +28,12 @@ create_exception!(
 
 /// Steps for one call that may not draw, and for each draw of one that may.
 pub const CALL_STEPS: u64 = 350;
-const DRAW_STEPS: u64 = 600;
+const DRAW_STEPS: u64 = 1000;
+/// More steps for each draw of a branch whose chance is a big fraction.
+const FRACTION_STEPS: u64 = 2500;
+/// After so many steps on one function, it is given up if it looks like needing so many budgets.
+const FORESIGHT_STEPS: u64 = 300_000_000;
+const HOPELESS: f64 = 10_000.0;
 /// Steps for putting back what a call changed.
 const UNDO_STEPS: u64 = 4000;
 
@@ -396,6 +401,7 @@ impl Follower {
         exact: bool,
     ) -> PyResult<Vec<(Bound<'py, PyAny>, Py<PyAny>)>> {
         let (py, mut breather) = (slf.py(), Breather::new());
+        let (follower, mut spent) = (slf.get(), 0);
         let mut run = Run::new(Some(slf.clone().unbind()));
         let mut answers = Vec::<(Bound<'py, PyAny>, Chance)>::new();
         let mut places = FxHashMap::<isize, Vec<usize>>::default();
@@ -418,8 +424,16 @@ impl Follower {
                     answers.push((answer, run.script.chance().clone()));
                 }
             }
-            slf.get()
-                .spend(steps + DRAW_STEPS * run.script.made() as u64)?;
+            let mut cost = steps + DRAW_STEPS * run.script.made() as u64;
+            if let Chance::Fraction(_) = run.script.chance() {
+                cost += FRACTION_STEPS * run.script.made() as u64;
+            }
+            spent += cost;
+            let affordable = HOPELESS * (spent + follower.steps()) as f64;
+            if spent > FORESIGHT_STEPS && spent as f64 > affordable * run.script.share_done() {
+                follower.leave(0);
+            }
+            follower.spend(cost)?;
             if !run.script.advance() {
                 break;
             }
