@@ -11,7 +11,7 @@ use pyo3::types::{
     PyBool, PyByteArray, PyBytes, PyDict, PyFloat, PyFrozenSet, PyInt, PyMapping, PySet, PyString,
 };
 
-use super::exit::{Inside, inside};
+use super::exit::{CallGuard, inside};
 use crate::error::require;
 use crate::machine::{Amount, MAX_TOKENS};
 use crate::text::{self, grouped};
@@ -122,7 +122,7 @@ pub fn whole(value: &Bound<'_, PyAny>, what: impl Display, least: u64) -> PyResu
 
 /// An integer, a fraction, or a float as the decimal that it prints as.
 pub fn read_weight(weight: &Bound<'_, PyAny>, what: impl Display) -> PyResult<BigRational> {
-    let _inside = Inside::enter()?;
+    let _guard = CallGuard::enter()?;
     let is_rational = weight.hasattr("denominator")?;
     let is_decimal = weight.hasattr("as_integer_ratio")? && !weight.is_instance_of::<PyString>();
     if weight.is_instance_of::<PyBool>() || !(is_rational || is_decimal) {
@@ -216,7 +216,7 @@ pub fn items<'py>(
     what: impl Display,
     wanted: &str,
 ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-    let _inside = Inside::enter()?;
+    let _guard = CallGuard::enter()?;
     let unfit = value.is_instance_of::<PyString>()
         || value.is_instance_of::<PyBytes>()
         || value.is_instance_of::<PyByteArray>()

@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 use super::streams::lock;
 
 /// How long exit waits for a thread that is blocked in a user's function.
-const PATIENCE: Duration = Duration::from_secs(1);
+const MAX_WAIT: Duration = Duration::from_secs(1);
 
 static EXITING: AtomicBool = AtomicBool::new(false);
 static THREADS: Mutex<Vec<Weak<Thread>>> = Mutex::new(Vec::new());
@@ -42,10 +42,10 @@ thread_local! {
     };
 }
 
-/// Held while Rust may call Python code.
-pub struct Inside(());
+/// Held while Rust may call Python code, so that exit knows which threads to stop and wait for.
+pub struct CallGuard(());
 
-impl Inside {
+impl CallGuard {
     #[inline]
     pub fn new() -> Self {
         THIS.with(|this| this.depth.store(this.depth.load(Relaxed) + 1, Relaxed));
@@ -55,13 +55,13 @@ impl Inside {
     /// Like `new`, for a call that may refuse to begin.
     #[inline]
     pub fn enter() -> PyResult<Self> {
-        let inside = Self::new();
-        inside.may_go_on().map(|()| inside)
+        let guard = Self::new();
+        guard.check_not_exiting().map(|()| guard)
     }
 
     /// Fails if Python is exiting in another thread.
     #[inline]
-    pub fn may_go_on(&self) -> PyResult<()> {
+    pub fn check_not_exiting(&self) -> PyResult<()> {
         if EXITING.load(Relaxed) && !THIS.with(|this| this.runs_the_exit.load(Relaxed)) {
             return Err(PySystemExit::new_err(()));
         }
@@ -69,7 +69,7 @@ impl Inside {
     }
 }
 
-impl Drop for Inside {
+impl Drop for CallGuard {
     #[inline]
     fn drop(&mut self) {
         THIS.with(|this| this.depth.store(this.depth.load(Relaxed) - 1, Relaxed));
@@ -79,12 +79,12 @@ impl Drop for Inside {
 /// Runs `call`, which calls Python code.
 #[inline]
 pub fn inside<T>(call: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-    let _inside = Inside::enter()?;
+    let _guard = CallGuard::enter()?;
     call()
 }
 
 #[pyfunction]
-fn clear_the_threads(py: Python<'_>) {
+fn stop_threads_in_calls(py: Python<'_>) {
     THIS.with(|this| this.runs_the_exit.store(true, Relaxed));
     EXITING.store(true, Relaxed);
     let is_inside = |thread: &Arc<Thread>| thread.depth.load(Relaxed) > 0;
@@ -96,13 +96,13 @@ fn clear_the_threads(py: Python<'_>) {
         is_inside(thread) && !thread.runs_the_exit.load(Relaxed) && tell() > 0
     });
     let start = Instant::now();
-    while threads.iter().any(is_inside) && start.elapsed() < PATIENCE {
+    while threads.iter().any(is_inside) && start.elapsed() < MAX_WAIT {
         py.detach(|| std::thread::sleep(Duration::from_millis(1)));
     }
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    let hook = wrap_pyfunction!(clear_the_threads, module)?;
+    let hook = wrap_pyfunction!(stop_threads_in_calls, module)?;
     let at_exit = module.py().import("atexit")?;
     at_exit.call_method1("register", (hook,)).map(drop)
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use pyo3::prelude::*;
 
-use super::exit::Inside;
+use super::exit::CallGuard;
 use crate::budget::Budget;
 use crate::error::Result;
 
@@ -19,7 +19,7 @@ pub fn within<T: Send>(
     steps: u64,
     work: impl FnOnce(&Budget) -> Result<T> + Send,
 ) -> PyResult<T> {
-    let inside = Inside::new();
+    let guard = CallGuard::new();
     py.detach(|| {
         let signal = Cell::new(None);
         let last_look = Cell::new(Instant::now());
@@ -27,8 +27,8 @@ pub fn within<T: Send>(
             if last_look.get().elapsed() < PAUSE {
                 return false;
             }
-            let checked = inside
-                .may_go_on()
+            let checked = guard
+                .check_not_exiting()
                 .and_then(|()| Python::attach(|py| py.check_signals()));
             last_look.set(Instant::now());
             checked.map_err(|error| signal.set(Some(error))).is_err()
@@ -50,7 +50,7 @@ pub fn interruptible<T: Send>(
 pub struct Breather {
     turns: u32,
     last_breath: Instant,
-    inside: Inside,
+    guard: CallGuard,
 }
 
 impl Breather {
@@ -58,14 +58,14 @@ impl Breather {
         Self {
             turns: 0,
             last_breath: Instant::now(),
-            inside: Inside::new(),
+            guard: CallGuard::new(),
         }
     }
 
     /// Call at every turn. Now and then it lets others run and checks for Ctrl-C, and says so.
     #[inline]
     pub fn breathe(&mut self, py: Python<'_>) -> PyResult<bool> {
-        self.inside.may_go_on()?;
+        self.guard.check_not_exiting()?;
         self.turns = self.turns.wrapping_add(1);
         if !self.turns.is_multiple_of(16) || self.last_breath.elapsed() < PAUSE {
             return Ok(false);

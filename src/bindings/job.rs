@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_bigint::BigUint;
 use pyo3::prelude::*;
 
-use super::exit::Inside;
+use super::exit::CallGuard;
 use super::interrupt::Breather;
 use super::streams::SharedStream;
 use crate::parallel::{self, Simulation};
@@ -69,18 +69,18 @@ impl Job {
         threads: u64,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Counts> {
-        let inside = Inside::new();
+        let guard = CallGuard::new();
         py.detach(|| {
             let mut raised = None;
             let mut report = |done: u64| {
-                let told = Python::attach(|py| {
-                    inside.may_go_on()?;
+                let reported = Python::attach(|py| {
+                    guard.check_not_exiting()?;
                     py.check_signals()?;
                     progress
                         .iter()
                         .try_for_each(|call| call.call1(py, (done,)).map(drop))
                 });
-                raised = told.err();
+                raised = reported.err();
                 raised.is_none()
             };
             let (seed, blocks) = (Seed::new(&seed), blocks.0..blocks.1);

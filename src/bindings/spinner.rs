@@ -299,10 +299,10 @@ impl Weights {
 /// The runs of a spinner's result, by its place, or of any. Each method raises `TooCostlyError`
 /// past its budget of steps.
 #[pyclass(frozen, module = "oddsmith._core")]
-struct Streaks(Watched);
+struct RunOdds(Watched);
 
 #[pymethods]
-impl Streaks {
+impl RunOdds {
     #[new]
     fn new(weights: Weights, of: Option<u64>) -> PyResult<Self> {
         Ok(Self(Watched::new(&weights.wheel()?, of)))
@@ -349,7 +349,7 @@ fn spinner_job(py: Python<'_>, weights: Weights) -> PyResult<Job> {
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<GameSpinner>()?;
-    module.add_class::<Streaks>()?;
+    module.add_class::<RunOdds>()?;
     module.add("MAX_COUNTED_SECTORS", MAX_COUNTED_SECTORS)?;
     module.add_function(wrap_pyfunction!(spinner_job, module)?)
 }

@@ -109,7 +109,7 @@ fn on_stream<'py>(
     block: u64,
     work: &Bound<'py, PyAny>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let _inside = super::exit::Inside::new();
+    let _guard = super::exit::CallGuard::new();
     SharedStream::new(Seed::new(&seed).block(block)).supply(|| work.call0())
 }
 

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from .._core import (
     MAX_COUNTED_SECTORS,
     GameSpinner,
-    Streaks,
+    RunOdds,
     TooCostlyError,
     spinner_job,
     suggestion,
@@ -90,12 +90,12 @@ class WaitOdds(_SpinnerResult):
     @costly
     def median_spins(self, budget: int) -> int:
         """The fewest spins within which the run comes half the time."""
-        return Streaks(self._weights, self._place).median_wait(self.run, budget)
+        return RunOdds(self._weights, self._place).median_wait(self.run, budget)
 
     @costly
     def lengths(self, budget: int) -> Mapping[int, float]:
         """The chance of each number of spins. It stops where less than 1e-9 is left."""
-        chances = Streaks(self._weights, self._place).wait_lengths(self.run, budget)
+        chances = RunOdds(self._weights, self._place).wait_lengths(self.run, budget)
         return {spins: chance for spins, chance in enumerate(chances, 1) if chance}
 
 
@@ -166,14 +166,14 @@ def solve_spinner(
         )
     of, place = (None, None) if of is None else _find(spinner, of)
     weights = _weights(spinner)
-    streaks, asked = Streaks(weights, place), {"sectors": _sectors(spinner), "of": of}
+    runs, asked = RunOdds(weights, place), {"sectors": _sectors(spinner), "of": of}
     try:
         if run is not None:
             run = whole(run, "run", 1)
-            mean = streaks.mean_wait(run, LIMIT)
+            mean = runs.mean_wait(run, LIMIT)
             return WaitOdds._new(**asked, run=run, mean_spins=mean, _weights=weights, _place=place)
         spins = DEFAULT_SPINS if spins is None else whole(spins, "spins", 1)
-        chances, mean = streaks.longest(spins, LIMIT)
+        chances, mean = runs.longest(spins, LIMIT)
     except TooCostlyError as error:
         raise TooCostlyError(f"this spinner's runs are too costly to solve: {error}") from None
     return SpinnerOdds._new(**asked, spins=spins, longest_runs=dict(chances), mean_longest_run=mean)

@@ -26,7 +26,7 @@ Floats: TypeAlias = NDArray[np.float64]
 #: deviation, each is about linear in the parameters. One without a target may be left at 0.
 Moments: TypeAlias = Floats
 
-#: The partners that are tried for each change, on either side of the one that best fixes the return.
+#: The partners to try for each change, on either side of the one that best fixes the return.
 _PARTNERS = np.arange(-6, 6)
 #: Until the last step, the return's tolerance is so many times wider: it is easy to fix.
 LOOSENESS = 100

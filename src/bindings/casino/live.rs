@@ -76,7 +76,7 @@ impl<'py> LiveCasino<'py> {
 }
 
 /// The calls into Python that one visit makes, on the stream that the caller supplies.
-pub struct Calls<'a, 'py> {
+pub struct PythonCalls<'a, 'py> {
     pub casino: &'a LiveCasino<'py>,
     names: Names,
     /// What the last play showed.
@@ -84,7 +84,7 @@ pub struct Calls<'a, 'py> {
     breather: &'a mut Breather,
 }
 
-impl<'a, 'py> Calls<'a, 'py> {
+impl<'a, 'py> PythonCalls<'a, 'py> {
     pub fn new(casino: &'a LiveCasino<'py>, breather: &'a mut Breather) -> PyResult<Self> {
         let names = casino
             .strategy
@@ -99,7 +99,7 @@ impl<'a, 'py> Calls<'a, 'py> {
     }
 }
 
-impl PlayableCasino for Calls<'_, '_> {
+impl PlayableCasino for PythonCalls<'_, '_> {
     type Error = PyErr;
 
     fn machines(&self) -> usize {
@@ -164,7 +164,7 @@ fn visit_each<'py>(
         terms: settings.terms()?,
     };
     let mut breather = Breather::new();
-    let mut calls = Calls::new(&casino, &mut breather)?;
+    let mut calls = PythonCalls::new(&casino, &mut breather)?;
     call_by_call(n, &seed, progress, |tally| {
         renew.call0()?;
         let mut visit = Visit::new(casino.terms);

@@ -3,7 +3,7 @@
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
-use super::live::{Calls, LiveCasino};
+use super::live::{LiveCasino, PythonCalls};
 use crate::bindings::interrupt::Breather;
 use crate::bindings::slots::native::NativeMachine;
 use crate::casino::visit::{Bet, PlayableCasino, pick};
@@ -63,6 +63,6 @@ impl PlayableCasino for NativeCasino<'_, '_> {
     }
 
     fn refuse_trap(&mut self) -> PyResult<()> {
-        Calls::new(self.casino, &mut self.breather)?.refuse_trap()
+        PythonCalls::new(self.casino, &mut self.breather)?.refuse_trap()
     }
 }

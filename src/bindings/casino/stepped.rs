@@ -5,7 +5,7 @@ use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::Casino;
-use super::live::Calls;
+use super::live::PythonCalls;
 use super::visit::{Record, Visit};
 use crate::bindings::interrupt::Breather;
 use crate::bindings::machine::cost_of;
@@ -16,14 +16,14 @@ use crate::error::require;
 use crate::machine::Amount;
 
 /// A casino in which the player may overrule its own pick.
-struct Hand<'a, 'py> {
-    calls: Calls<'a, 'py>,
+struct PlayerChoice<'a, 'py> {
+    calls: PythonCalls<'a, 'py>,
     choice: Option<usize>,
     /// What the machine's `play` returned.
     played: Option<Bound<'py, PyAny>>,
 }
 
-impl PlayableCasino for Hand<'_, '_> {
+impl PlayableCasino for PlayerChoice<'_, '_> {
     type Error = PyErr;
 
     fn machines(&self) -> usize {
@@ -77,7 +77,7 @@ impl SteppedVisit {
             casino: casino.unbind(),
             stream: SharedStream::seeded(&seed),
             seed,
-            ending: visit.ending(&mut Calls::new(&live, &mut Breather::new())?)?,
+            ending: visit.ending(&mut PythonCalls::new(&live, &mut Breather::new())?)?,
             visit,
             record: Record::new(&live),
         })
@@ -96,23 +96,23 @@ impl SteppedVisit {
             choice.is_none_or(|place| place < live.machines.len()),
             "the casino has no machine at that place"
         );
-        let mut hand = Hand {
-            calls: Calls::new(&live, &mut breather)?,
+        let mut chosen = PlayerChoice {
+            calls: PythonCalls::new(&live, &mut breather)?,
             choice,
             played: None,
         };
-        match self.stream.supply(|| self.visit.step(&mut hand))? {
+        match self.stream.supply(|| self.visit.step(&mut chosen))? {
             Turn::Ended(ending) => {
                 self.ending = Some(ending);
                 Ok(None)
             }
             Turn::Played { bet, payout } => {
                 let Bet { machine, stake } = bet;
-                let shown = || Ok(hand.calls.symbols.clone().unbind());
+                let shown = || Ok(chosen.calls.symbols.clone().unbind());
                 self.record
                     .note(&self.visit, &live.machines[machine], payout, shown)?;
-                self.ending = self.visit.ending(&mut hand)?;
-                Ok(hand.played.map(|played| (machine, stake, played)))
+                self.ending = self.visit.ending(&mut chosen)?;
+                Ok(chosen.played.map(|played| (machine, stake, played)))
             }
         }
     }

@@ -10,7 +10,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyDict, PyList, PyRange, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
-use super::live::{Calls, LiveCasino};
+use super::live::{LiveCasino, PythonCalls};
 use super::native::NativeCasino;
 use crate::bindings::arguments::printable;
 use crate::bindings::interrupt::Breather;
@@ -137,7 +137,7 @@ impl Visit {
             });
         }
         let mut breather = Breather::new();
-        let mut calls = Calls::new(casino, &mut breather)?;
+        let mut calls = PythonCalls::new(casino, &mut breather)?;
         SharedStream::seeded(&seed).supply(|| {
             Self::record(casino, seed, &mut calls, |calls, _| {
                 Ok(calls.symbols.clone().unbind())

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::codec::{Codec, Reader, Writer, address};
 use super::place::{Kind, Place};
-use crate::bindings::exit::Inside;
+use crate::bindings::exit::CallGuard;
 use crate::bindings::streams::lock;
 
 /// Reading an object through its layout costs as much as so many values.
@@ -296,7 +296,7 @@ impl Heap {
 
     /// Calls `work()`, and then restores the objects. No Ctrl-C can come between the two.
     fn around<'py>(&self, work: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-        let _inside = Inside::new();
+        let _guard = CallGuard::new();
         let result = work.call0();
         self.restore(work.py()).and(result)
     }

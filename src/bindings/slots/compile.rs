@@ -34,12 +34,12 @@ use crate::slots::table::{self, Outcome, OutcomeGrid};
 const MAX_LISTED: usize = 1_000_000;
 
 /// A machine's combinations, with the user's own symbols.
-struct Faces<'a> {
+struct UserCombinations<'a> {
     setup: &'a Setup,
     combinations: Combinations<'a>,
 }
 
-impl<'a> Faces<'a> {
+impl<'a> UserCombinations<'a> {
     /// As a function of the user's tells them apart.
     fn of(setup: &'a Setup, machine: &Bound<'_, PyAny>) -> PyResult<Self> {
         let combinations = Combinations::of(&setup.reels, setup.faces(machine.py())?);
@@ -235,7 +235,7 @@ fn ask_table(
     let Some((cost, setup, payout)) = follower.without_effects(py, heap, settings)? else {
         return Ok(None);
     };
-    let faces = Faces::of(setup.get(), machine)?;
+    let faces = UserCombinations::of(setup.get(), machine)?;
     if faces.combinations.count as u64 * CALL_STEPS > follower.steps() {
         return Err(too_large(machine, Error::OutOfSteps));
     }
@@ -274,7 +274,7 @@ fn winners<'py>(
 ) -> PyResult<BTreeMap<Amount, Vec<Bound<'py, PyAny>>>> {
     let (setup, cells) = (SlotMachine::setup(machine)?, table.table.cells());
     let (faces, mut winners) = (
-        Faces::of(setup.get(), machine)?,
+        UserCombinations::of(setup.get(), machine)?,
         BTreeMap::<_, Vec<_>>::new(),
     );
     if faces.combinations.count == cells.places.len() && cells.places.len() <= MAX_LISTED {

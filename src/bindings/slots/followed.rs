@@ -10,7 +10,7 @@ use crate::bindings::code::asker::{Asker, Listed, branches};
 use crate::bindings::code::draws::Follower;
 use crate::bindings::code::heap::Heap;
 use crate::bindings::errors::ImpureError;
-use crate::bindings::exit::Inside;
+use crate::bindings::exit::CallGuard;
 use crate::bindings::interrupt::interruptible;
 use crate::bindings::job::{Counts, call_by_call, counts};
 use crate::bindings::machine::cost_of;
@@ -119,11 +119,11 @@ impl MachineStates {
         seed: BigUint,
         progress: &Bound<'_, PyAny>,
     ) -> PyResult<(Counts, EstimateDict)> {
-        let (py, inside) = (progress.py(), Inside::new());
+        let (py, guard) = (progress.py(), CallGuard::new());
         let stream = Seed::new(&seed).block(0);
         let mut player = interruptible(py, |budget| GraphPlays::new(&self.0, n, stream, budget))?;
         while let Some(done) = py.detach(|| player.play_on()) {
-            inside.may_go_on()?;
+            guard.check_not_exiting()?;
             py.check_signals()?;
             progress.call1((done,))?;
         }

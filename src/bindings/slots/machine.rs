@@ -379,7 +379,7 @@ impl SlotMachine {
         slf: &Bound<'py, Self>,
         changes: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, Self>> {
-        let _inside = exit::Inside::enter()?;
+        let _guard = exit::CallGuard::enter()?;
         let copy = slf.py().import("copy")?.call_method1("deepcopy", (slf,))?;
         let copy = copy.cast_into::<Self>()?;
         *lock(&copy.get().stream) = None;
