@@ -50,7 +50,7 @@ pub fn refuse_trap(
     }
     let search = || {
         // If every machine can lose, ruin can be reached from anywhere. One loss proves that it can.
-        let mut stream = Seed::new(&0u8.into()).play();
+        let mut stream = Seed::FIXED.play();
         let mut all_lose = true;
         for machine in machines {
             let mut payouts = (0..TRIAL_PLAYS).map(|_| machine.draw(&mut stream, budget));

@@ -18,15 +18,14 @@ use super::policy::Band;
 use super::visit::within_limit;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::random::Stream;
+use crate::random::{AliasTable, Stream};
 
 /// Phrases grow while there are at most so many, so long, and with weights of so many bits.
 const MOST: usize = 255;
 const LONGEST: usize = 16;
 const WEIGHT_BITS: u64 = 2048;
 /// Each of the likeliest phrases, of chance p, owns floor(CELLS p) cells. The few left over are
-/// shared, and lead to a second table made likewise from the remainders, and that to a draw among its
-/// own remainders.
+/// shared, and lead to a second draw, by the remainders.
 const CELLS: usize = 1 << 14;
 const SHARED: u8 = MOST as u8;
 /// Draws of a cell that are made at a time.
@@ -174,9 +173,9 @@ pub struct Phrases {
     effects: Box<[Effect; MOST + 1]>,
     /// What each effect needs of the packed counters, and adds to them.
     packed_effects: Box<[[u64; 2]; MOST + 1]>,
-    tables: Box<[[u8; CELLS]; 2]>,
-    /// The running total of what remains of each phrase's weight after both tables.
-    ends: Vec<BigUint>,
+    cells: Box<[u8; CELLS]>,
+    /// Draws the phrase of a shared cell.
+    remainders: AliasTable,
 }
 
 /// Each phrase's weight and changes, the likeliest first, from those of single changes.
@@ -199,8 +198,9 @@ fn grow(weights: &BTreeMap<i64, BigUint>) -> Vec<(BigUint, Vec<i64>)> {
 }
 
 /// Shares out the cells in proportion to the `weights`, and leaves the remainders in their place.
-fn share_out(weights: &mut [BigUint], cells: &mut [u8; CELLS]) {
-    let total = weights.iter().sum::<BigUint>().max(1u8.into());
+fn share_out(weights: &mut [BigUint]) -> Box<[u8; CELLS]> {
+    let total: BigUint = weights.iter().sum();
+    let mut cells = Box::new([SHARED; CELLS]);
     weights.iter_mut().for_each(|weight| *weight *= CELLS);
     let mut filled = 0;
     for (phrase, weight) in (0..SHARED).zip(weights) {
@@ -209,17 +209,14 @@ fn share_out(weights: &mut [BigUint], cells: &mut [u8; CELLS]) {
         cells[filled..filled + owned].fill(phrase);
         (filled, *weight) = (filled + owned, remainder);
     }
+    cells
 }
 
 impl Phrases {
     /// `weights` has each change of the reserve that one attempt can make.
     pub fn new(weights: &BTreeMap<i64, BigUint>) -> Self {
-        let (mut ends, changes): (Vec<_>, Vec<_>) = grow(weights).into_iter().unzip();
-        let mut tables = Box::new([[SHARED; CELLS]; 2]);
-        for cells in tables.iter_mut() {
-            share_out(&mut ends, cells);
-        }
-        (1..ends.len()).for_each(|place| ends[place] = &ends[place] + &ends[place - 1]);
+        let (mut weights, changes): (Vec<_>, Vec<_>) = grow(weights).into_iter().unzip();
+        let cells = share_out(&mut weights);
         let mut effects = Box::new([Effect::UNKNOWN; MOST + 1]);
         for (effect, changes) in effects[..MOST].iter_mut().zip(&changes) {
             *effect = Effect::of(changes);
@@ -237,22 +234,15 @@ impl Phrases {
                 ]
             })),
             effects,
-            tables,
-            ends,
+            cells,
+            remainders: AliasTable::new(weights),
         }
     }
 
     /// The phrase of a draw that fell in a shared cell.
     #[cold]
-    fn draw_again(&self, draws: &mut Draws) -> Result<usize> {
-        let phrase = self.tables[1][cell(draws.ahead()?[0])];
-        draws.used += 1;
-        if phrase != SHARED {
-            return Ok(phrase.into());
-        }
-        draws.budget.spend(200)?;
-        let drawn = draws.stream.below_big(&self.ends[self.ends.len() - 1]);
-        Ok(self.ends.partition_point(|end| *end <= drawn))
+    fn draw_again(&self, stream: &mut Stream) -> usize {
+        self.remainders.pick(stream.word() as u32, stream) as usize
     }
 }
 
@@ -289,7 +279,7 @@ impl Sojourn<'_> {
     /// written down, and the next one overwrites it unless it was a checkpoint.
     #[inline(never)]
     pub fn begin(&self, checkpoints: &mut [Checkpoint], draws: &mut Draws) -> Result<()> {
-        let (cells, packed_effects) = (&self.phrases.tables[0], &*self.phrases.packed_effects);
+        let (cells, packed_effects) = (&*self.phrases.cells, &*self.phrases.packed_effects);
         let (start, mut begun) = (self.counters(), 0);
         let mut counters = start;
         while begun < checkpoints.len() {
@@ -323,7 +313,7 @@ impl Sojourn<'_> {
     /// Adds whole phrases while they fit. Gives the height and the attempts left, and the phrase
     /// that comes next.
     fn go_on(&self, mut height: u64, mut left: u64, draws: &mut Draws) -> Result<(u64, u64, u8)> {
-        let (cells, effects) = (&self.phrases.tables[0], &*self.phrases.effects);
+        let (cells, effects) = (&*self.phrases.cells, &*self.phrases.effects);
         let top = self.top();
         loop {
             for (place, &draw) in draws.ahead()?.iter().enumerate() {
@@ -349,7 +339,7 @@ impl Sojourn<'_> {
     ) -> Result<(u64, u64)> {
         loop {
             let partial = &self.phrases.partial_sums[match phrase {
-                SHARED => self.phrases.draw_again(draws)?,
+                SHARED => self.phrases.draw_again(&mut draws.stream),
                 phrase => usize::from(phrase),
             }];
             let made = partial.attempts_within(height, self.top()).min(left);
@@ -371,36 +361,32 @@ impl Sojourn<'_> {
 mod tests {
     use num_rational::Ratio;
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::casino::policy::Action;
     use crate::random::Seed;
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::random::seeded(24))]
 
         #[test]
         fn a_phrase_is_drawn_with_the_product_of_its_attempts_chances(
             weights in prop::collection::btree_map(-9..999i64, prop_oneof![1..4u64, 1..u64::MAX], 1..7),
         ) {
             let weights: BTreeMap<_, _> = weights.into_iter().map(|(change, w)| (change, w.into())).collect();
-            let (drawn, total) = (Phrases::new(&weights), weights.values().sum::<BigUint>());
-            let share = |table: usize, owner| {
-                let owned = drawn.tables[table].iter().filter(|&&cell| cell == owner).count();
+            let total: BigUint = weights.values().sum();
+            let (mut remainders, phrases): (Vec<_>, Vec<_>) = grow(&weights).into_iter().unzip();
+            let cells = share_out(&mut remainders);
+            let share = |owner| {
+                let owned = cells.iter().filter(|&&cell| cell == owner).count();
                 Ratio::<BigUint>::new(owned.into(), CELLS.into())
             };
-            let remains = drawn.ends[drawn.ends.len() - 1].clone().max(1u8.into());
-            let mut start = BigUint::ZERO;
-            let phrases: Vec<_> = grow(&weights).into_iter().map(|(_, changes)| changes).collect();
-            for ((phrase, changes), end) in (0..SHARED).zip(&phrases).zip(&drawn.ends) {
-                let last = Ratio::new(end - &start, remains.clone());
-                let second = share(1, phrase) + share(1, SHARED) * last;
-                let chance = share(0, phrase) + share(0, SHARED) * second;
+            let remains = remainders.iter().sum::<BigUint>().max(1u8.into());
+            for ((phrase, changes), remainder) in (0..SHARED).zip(&phrases).zip(remainders) {
+                let chance = share(phrase) + share(SHARED) * Ratio::new(remainder, remains.clone());
                 let weight = changes.iter().map(|change| &weights[change]).product();
                 prop_assert_eq!(chance, Ratio::new(weight, total.pow(changes.len() as u32)));
                 prop_assert_eq!(phrases.iter().filter(|other| other.starts_with(changes)).count(), 1);
-                start = end.clone();
             }
         }
 

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use num_rational::BigRational;
 use num_traits::{One, Zero};
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::budget::Budget;
@@ -62,12 +61,7 @@ fn same(one: &Room, other: &Room) -> bool {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        cases: 2000,
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(crate::random::seeded(2000))]
 
     #[test]
     fn the_best_path_is_the_leftmost_of_the_richest_games(room in mazes(), fortune in 0..9u64) {

@@ -13,6 +13,9 @@ use crate::error::{Error, Result};
 pub struct Seed([u8; 32]);
 
 impl Seed {
+    /// For trial draws, which must be the same every time.
+    pub const FIXED: Self = Self([0; 32]);
+
     /// A number under 2^256 is the key itself, lowest byte first. In a longer one, each further 32
     /// bytes are mixed into output of the key so far, so that every byte counts.
     pub fn new(number: &BigUint) -> Self {

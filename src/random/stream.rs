@@ -61,7 +61,7 @@ impl Stream {
 /// Lemire's method: the high half of `word * bound` lies below `bound`. Some results have one word
 /// more than the rest; refusing a low half under 2^64 mod `bound` takes away just those extra words.
 #[inline]
-pub fn scale(word: u64, bound: u64) -> Option<u64> {
+fn scale(word: u64, bound: u64) -> Option<u64> {
     let product = u128::from(word) * u128::from(bound);
     let low = product as u64;
     (low >= bound || low >= bound.wrapping_neg() % bound).then_some((product >> 64) as u64)

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use num_traits::ToPrimitive;
 
-use super::table::{PayoutTable, face};
+use super::table::PayoutTable;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::parallel::{Block, Simulation};
-use crate::random::Stream;
+use crate::random::{CumulativeWeights, Stream};
 use crate::tally::Tally;
 
 /// Reels are fused while they have at most this many stops together.
@@ -33,17 +33,17 @@ enum Wheel {
 pub struct Plays {
     table: Arc<PayoutTable>,
     wheels: Vec<Wheel>,
-    /// With the cycle's stops sorted by outcome, where each outcome's stops end.
-    sorted: Option<Vec<u64>>,
+    /// How many stops of the cycle give each outcome, if the cycle is short enough to count.
+    sorted: Option<CumulativeWeights>,
 }
 
 impl Plays {
     pub fn new(table: Arc<PayoutTable>) -> Self {
         let mut wheels = Vec::new();
         let mut stride = 1;
-        for (reel, ends) in table.ends().iter().enumerate().rev() {
-            let total = ends[ends.len() - 1];
-            let offsets = (0..total).map(|stop| (face(ends, stop) * stride) as u32);
+        for (reel, weights) in table.reels().iter().enumerate().rev() {
+            let total = weights.total();
+            let offsets = (0..total).map(|stop| (weights.index_at(stop) * stride) as u32);
             match wheels.last_mut() {
                 _ if total > FUSED_STOPS => wheels.push(Wheel::Weighted(reel, stride)),
                 Some(Wheel::Listed(fused)) if fused.len() as u64 * total <= FUSED_STOPS => {
@@ -52,7 +52,7 @@ impl Plays {
                 }
                 _ => wheels.push(Wheel::Listed(offsets.collect())),
             }
-            stride *= ends.len();
+            stride *= weights.ends().len();
         }
         let mut plays = Self {
             table,
@@ -62,10 +62,9 @@ impl Plays {
         let outcomes = plays.table.cells().outcomes.len();
         let cycle = plays.table.cycle().to_u64();
         if outcomes <= SORTED_OUTCOMES && cycle.is_some_and(|cycle| cycle <= SORTED_CYCLE) {
-            let mut ends = vec![0; outcomes];
-            plays.walk(&plays.wheels, 0, &mut ends);
-            (1..outcomes).for_each(|place| ends[place] += ends[place - 1]);
-            plays.sorted = Some(ends);
+            let mut counts = vec![0; outcomes];
+            plays.walk(&plays.wheels, 0, &mut counts);
+            plays.sorted = Some(CumulativeWeights::new(counts));
         }
         plays
     }
@@ -73,7 +72,7 @@ impl Plays {
     fn stops(&self, wheel: &Wheel) -> u64 {
         match wheel {
             Wheel::Listed(offsets) => offsets.len() as u64,
-            Wheel::Weighted(reel, _) => self.table.ends()[*reel].last().map_or(1, |&total| total),
+            Wheel::Weighted(reel, _) => self.table.reels()[*reel].total(),
         }
     }
 
@@ -81,7 +80,7 @@ impl Plays {
     fn offset(&self, wheel: &Wheel, stop: u64) -> usize {
         match wheel {
             Wheel::Listed(offsets) => offsets[stop as usize] as usize,
-            Wheel::Weighted(reel, stride) => face(&self.table.ends()[*reel], stop) * stride,
+            Wheel::Weighted(reel, stride) => self.table.reels()[*reel].index_at(stop) * stride,
         }
     }
 
@@ -194,8 +193,8 @@ impl Simulation for Plays {
     fn play(&self, block: Block, tally: &mut Tally, budget: &Budget) -> Result<()> {
         let (plays, stream) = (block.plays(), &mut block.stream());
         let counts = match &self.sorted {
-            Some(ends) => {
-                let mut counts = count_below(ends, ends[ends.len() - 1], plays, stream);
+            Some(sorted) => {
+                let mut counts = count_below(sorted.ends(), sorted.total(), plays, stream);
                 (1..counts.len())
                     .rev()
                     .for_each(|place| counts[place] -= counts[place - 1]);
@@ -213,13 +212,12 @@ impl Simulation for Plays {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
     use crate::random::Seed;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::random::seeded(256))]
 
         #[test]
         fn points_fall_below_each_end_in_proportion(

@@ -12,7 +12,7 @@ use super::combinations::{self, turn};
 use crate::budget::Budget;
 use crate::error::{Error, Result, require};
 use crate::machine::{Amount, MAX_TOKENS, PureMachine};
-use crate::random::Stream;
+use crate::random::{CumulativeWeights, Stream};
 use crate::text::grouped;
 
 const MAX_OUTCOMES: usize = 100_000;
@@ -71,8 +71,8 @@ impl OutcomeGrid {
 #[derive(Debug)]
 pub struct PayoutTable {
     cost: u64,
-    /// For each reel, the running total of its symbols' weights.
-    ends: Vec<Vec<u64>>,
+    /// For each reel, the weights of its different symbols.
+    reels: Vec<CumulativeWeights>,
     cells: OutcomeGrid,
     cycle: BigUint,
     /// How many ways of the cycle give each of `cells.outcomes`.
@@ -109,16 +109,9 @@ impl PayoutTable {
         for (&(_, amount), weight) in cells.outcomes.iter().zip(&outcome_weights) {
             *payouts.entry(amount).or_default() += weight;
         }
-        let running = |reel: &Vec<u64>| {
-            let add = |total: &mut u64, weight: &u64| {
-                *total += weight;
-                Some(*total)
-            };
-            reel.iter().scan(0, add).collect()
-        };
         Ok(Self {
             cost,
-            ends: reels.iter().map(running).collect(),
+            reels: reels.iter().cloned().map(CumulativeWeights::new).collect(),
             cells,
             cycle,
             outcome_weights,
@@ -144,21 +137,14 @@ impl PayoutTable {
         &self.cells
     }
 
-    /// For each reel, the running total of its symbols' weights.
-    pub fn ends(&self) -> &[Vec<u64>] {
-        &self.ends
+    /// For each reel, the weights of its different symbols.
+    pub fn reels(&self) -> &[CumulativeWeights] {
+        &self.reels
     }
 
-    /// For each reel, the weights of its different symbols.
+    /// The `reels` that [`Self::new`] was given.
     pub fn reel_weights(&self) -> Vec<Vec<u64>> {
-        let weights = |ends: &Vec<u64>| {
-            let starts = std::iter::once(&0).chain(ends);
-            ends.iter()
-                .zip(starts)
-                .map(|(end, start)| end - start)
-                .collect()
-        };
-        self.ends.iter().map(weights).collect()
+        self.reels.iter().map(|it| it.weights().collect()).collect()
     }
 
     /// Each outcome, with how many ways of the cycle give it.
@@ -195,12 +181,6 @@ where
     Ok(sums.into_iter().map(W::into).collect())
 }
 
-/// The symbol that a draw below the reel's total stands for.
-#[inline]
-pub fn face(ends: &[u64], drawn: u64) -> usize {
-    ends.partition_point(|&end| end <= drawn)
-}
-
 impl PureMachine for PayoutTable {
     fn cost(&self) -> u64 {
         self.cost
@@ -223,9 +203,8 @@ impl PureMachine for PayoutTable {
     }
 
     fn draw(&self, stream: &mut Stream, _: &Budget) -> Result<Amount> {
-        let combination = self.ends.iter().fold(0, |so_far, ends| {
-            so_far * ends.len() + face(ends, stream.below(ends[ends.len() - 1]))
-        });
-        Ok(self.cells.amount(combination))
+        let spin =
+            |so_far, reel: &CumulativeWeights| so_far * reel.ends().len() + reel.draw(stream);
+        Ok(self.cells.amount(self.reels.iter().fold(0, spin)))
     }
 }

@@ -8,11 +8,11 @@ use std::iter;
 use num_bigint::BigUint;
 
 use super::Wheel;
-use super::draws::{Aliases, EvenGroups, Groups, WeightedGroups};
+use super::draws::{EvenGroups, Groups, WeightedGroups};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::parallel::{Block, Simulation};
-use crate::random::Stream;
+use crate::random::{AliasTable, Stream};
 use crate::tally::{Histogram, Tally};
 
 /// With more sectors than this, only runs are counted.
@@ -32,7 +32,7 @@ pub struct Spins {
     /// One for each group, if a group has several spins.
     shapes: Vec<Shape<u8>>,
     /// The groups' chances, unless they are equal.
-    aliases: Option<Aliases>,
+    aliases: Option<AliasTable>,
 }
 
 /// What the runs need to know of a group.
@@ -62,7 +62,7 @@ impl Spins {
                 each.flatten().collect()
             };
             let groups = (0..spins.group_size).fold(vec![1u8.into()], longer);
-            spins.aliases = Some(Aliases::new(groups));
+            spins.aliases = Some(AliasTable::new(groups));
         }
         if spins.group_size > 1 {
             let shape = |group| {
@@ -286,16 +286,11 @@ mod tests {
     use std::collections::BTreeMap;
 
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            failure_persistence: None,
-            ..ProptestConfig::default()
-        })]
+        #![proptest_config(crate::random::seeded(256))]
 
         /// Tiny blocks make runs cross many of them.
         #[test]

@@ -291,7 +291,6 @@ mod tests {
     use std::collections::BTreeMap;
 
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -322,11 +321,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig {
-            rng_seed: RngSeed::Fixed(1),
-            cases: 100,
-            ..Default::default()
-        })]
+        #![proptest_config(crate::random::seeded(100))]
 
         /// State 4 is a trap.
         #[test]

@@ -283,12 +283,11 @@ impl Factors {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::random::seeded(256))]
 
         /// Node 0 is the ending, to which a fifth of each other node's chance goes.
         #[test]

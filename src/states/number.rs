@@ -145,7 +145,6 @@ impl Scalar for BigRational {
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
-    use proptest::test_runner::RngSeed;
 
     use super::*;
 
@@ -160,7 +159,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+        #![proptest_config(crate::random::seeded(256))]
 
         #[test]
         fn fractions_come_out_in_lowest_terms(one in fraction(), other in fraction()) {

@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use super::graph::{Graph, Node};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
-use crate::random::Stream;
+use crate::random::{Stream, alias_columns};
 use crate::text::grouped;
 
 const MAX_CELLS: usize = 1 << 16;
@@ -58,25 +58,10 @@ fn pair_up(chances: &[(Node, f64)], cells: usize) -> Vec<(f64, [usize; 2])> {
     let share = |&(_, chance): &(Node, f64)| chance / total * cells as f64;
     let mut shares: Vec<_> = chances.iter().map(share).collect();
     shares.resize(cells, 0.0);
-    let (mut small, mut large): (Vec<_>, Vec<_>) = (0..cells).partition(|&at| shares[at] < 1.0);
+    // A cell that only pads the count has no share, so it may name any move.
     let real = |at: usize| at.min(chances.len() - 1);
-    let mut pairs = Vec::with_capacity(cells);
-    while let (Some(&short), Some(&long)) = (small.last(), large.last()) {
-        small.pop();
-        pairs.push((shares[short], [real(short), long]));
-        shares[long] -= 1.0 - shares[short];
-        if shares[long] < 1.0 {
-            small.extend(large.pop());
-        }
-    }
-    // The rest fill a cell each, but for rounding.
-    pairs.extend(
-        small
-            .into_iter()
-            .chain(large)
-            .map(|at| (0.0, [real(at); 2])),
-    );
-    pairs
+    let columns = alias_columns(shares, &1.0).into_iter();
+    columns.map(|(cut, pair)| (cut, pair.map(real))).collect()
 }
 
 impl Walk {

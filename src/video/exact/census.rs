@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use num_bigint::{BigInt, BigUint};
+use num_bigint::BigInt;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 
@@ -101,7 +101,7 @@ impl<'a> Plan<'a> {
 
     /// About how many steps it will all take. The trials are the same every time.
     fn foreseen(&self) -> Result<f64> {
-        let (stream, prizes) = (&mut Seed::new(&BigUint::ZERO).play(), &mut Vec::new());
+        let (stream, prizes) = (&mut Seed::FIXED.play(), &mut Vec::new());
         let (trials, mut share) = (TRIALS.min(self.ways_from[0]), 0.0);
         for _ in 0..trials {
             let stops = self.spin.draw(stream);

@@ -2,9 +2,10 @@
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
+use num_traits::Zero;
 
-use crate::error::{Error, Result, require};
-use crate::random::Stream;
+use crate::error::{Result, require};
+use crate::random::{CumulativeWeights, Stream};
 use crate::text::grouped;
 
 const MAX_VALUES: usize = 1_000;
@@ -13,15 +14,15 @@ const MAX_VALUES: usize = 1_000;
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Drawn<T = u64> {
     values: Vec<T>,
-    /// The running total of the weights, each of which is above 0.
-    ends: Vec<u64>,
+    /// Each is above 0.
+    weights: CumulativeWeights,
 }
 
 impl<T> From<T> for Drawn<T> {
     fn from(value: T) -> Self {
         Self {
             values: vec![value],
-            ends: vec![1],
+            weights: CumulativeWeights::new([1]),
         }
     }
 }
@@ -35,25 +36,11 @@ impl<T: Copy> Drawn<T> {
             grouped(MAX_VALUES),
             grouped(weights.len())
         );
-        let too_fine = || {
-            Error::Overflow(format!(
-                "the weights of {what}, scaled to whole numbers, add up to more than 64 bits \
-                 hold; round them"
-            ))
-        };
-        let mut scale = 1u64;
-        for (_, weight) in weights {
-            let common = num_integer::lcm(scale.into(), weight.denom().clone());
-            scale = common.try_into().map_err(|_| too_fine())?;
-        }
-        let (mut values, mut ends, mut total) = (Vec::new(), Vec::new(), BigInt::ZERO);
-        for (value, weight) in weights.iter().filter(|it| *it.1.numer() > BigInt::ZERO) {
-            total += weight.numer() * scale / weight.denom();
-            values.push(*value);
-            ends.push(u64::try_from(&total).map_err(|_| too_fine())?);
-        }
-        require!(!values.is_empty(), "every weight of {what} is 0");
-        Ok(Self { values, ends })
+        let possible = weights.iter().filter(|(_, weight)| !weight.is_zero());
+        Ok(Self {
+            values: possible.clone().map(|&(value, _)| value).collect(),
+            weights: CumulativeWeights::of_fractions(possible.map(|it| &it.1), what)?,
+        })
     }
 
     pub fn values(&self) -> impl Iterator<Item = T> {
@@ -68,7 +55,7 @@ impl<T: Copy> Drawn<T> {
     pub fn map<U>(&self, change: impl Fn(T) -> U) -> Drawn<U> {
         Drawn {
             values: self.values().map(change).collect(),
-            ends: self.ends.clone(),
+            weights: self.weights.clone(),
         }
     }
 }
@@ -76,14 +63,12 @@ impl<T: Copy> Drawn<T> {
 impl Drawn {
     /// Each value with its weight.
     pub fn weights(&self) -> impl Iterator<Item = (u64, u64)> {
-        let starts = std::iter::once(&0).chain(&self.ends);
-        let weights = self.ends.iter().zip(starts).map(|(end, start)| end - start);
-        self.values().zip(weights)
+        self.values().zip(self.weights.weights())
     }
 
     /// The sum of the weights.
     pub fn total(&self) -> u64 {
-        self.ends[self.ends.len() - 1]
+        self.weights.total()
     }
 
     pub fn most(&self) -> u64 {
@@ -98,7 +83,6 @@ impl Drawn {
 
     #[inline]
     pub fn draw(&self, stream: &mut Stream) -> u64 {
-        let drawn = stream.below(self.total());
-        self.values[self.ends.partition_point(|&end| end <= drawn)]
+        self.values[self.weights.draw(stream)]
     }
 }

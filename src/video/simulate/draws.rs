@@ -1,12 +1,8 @@
-//! Draws the stops of many spins from few random words.
-//!
-//! The high half of `word * bound` is a draw, and the low half serves as the word for the next.
-//! Those draws are the digits of one draw below the product of the bounds, so Lemire's test on that
-//! product alone makes them all exactly even and independent.
+//! Draws the stops of a batch of spins, several from each random word.
 
 use std::ops::Range;
 
-use crate::random::Stream;
+use crate::random::{MixedRadix, Stream};
 
 /// Spins in a batch.
 pub const BATCH: usize = 2048;
@@ -16,39 +12,6 @@ pub fn batches(spins: usize) -> impl Iterator<Item = usize> {
     (0..spins)
         .step_by(BATCH)
         .map(move |done| BATCH.min(spins - done))
-}
-
-/// A product of bounds, if one word can serve it. At most one word in 16 is then refused.
-pub fn product(bounds: &[u64]) -> Option<u64> {
-    let times = |product: u64, &bound| product.checked_mul(bound).filter(|&it| it <= 1 << 60);
-    bounds.iter().try_fold(1, times)
-}
-
-/// Takes a draw below `bound` from `word`.
-#[inline]
-pub fn digit(word: &mut u64, bound: u64) -> usize {
-    let wide = u128::from(*word) * u128::from(bound);
-    *word = wide as u64;
-    (wide >> 64) as usize
-}
-
-/// What must be left of a word, after draws with this `product` of bounds, for them to be fair.
-pub fn least_rest(product: u64) -> u64 {
-    product.wrapping_neg() % product
-}
-
-/// `word` if it leaves the `least` rest, or else the next one of `stream` that does.
-#[inline]
-pub fn fair(mut word: u64, product: u64, least: u64, stream: &mut Stream) -> u64 {
-    #[cold]
-    #[inline(never)]
-    fn another(stream: &mut Stream) -> u64 {
-        stream.word()
-    }
-    while word.wrapping_mul(product) < least {
-        word = another(stream);
-    }
-    word
 }
 
 /// For each of the `bounds`, fills a row of `draws` with numbers below it.
@@ -62,9 +25,9 @@ pub fn fill(stream: &mut Stream, mut bounds: &[u64], mut draws: &mut [[u32; BATC
         [fill_rows::<6, 1>, fill_rows::<6, 2>],
     ];
     while !bounds.is_empty() {
-        let fits = |&rows: &usize| bounds.get(..rows).and_then(product).is_some();
+        let fits = |&rows: &usize| bounds.get(..rows).and_then(MixedRadix::product).is_some();
         let rows = (2..=fills.len()).rfind(fits).unwrap_or(1);
-        let serves_two = product(&[bounds[..rows].iter().product(); 2]).is_some();
+        let serves_two = MixedRadix::product(&[bounds[..rows].iter().product(); 2]).is_some();
         fills[rows - 1][usize::from(serves_two)](stream, bounds, draws);
         (bounds, draws) = (&bounds[rows..], &mut draws[rows..]);
     }
@@ -77,15 +40,15 @@ fn fill_rows<const ROWS: usize, const SPINS: usize>(
     draws: &mut [[u32; BATCH]],
 ) {
     let bounds: [u64; ROWS] = std::array::from_fn(|row| bounds[row]);
-    let product = bounds.iter().product::<u64>().pow(SPINS as u32);
-    let (least, draws) = (least_rest(product), &mut draws[..ROWS]);
+    let radix = MixedRadix::new(bounds.iter().product::<u64>().pow(SPINS as u32));
+    let draws = &mut draws[..ROWS];
     let words = &mut [[0; 8]; BATCH][..BATCH / SPINS];
     stream.fill(words.as_flattened_mut());
     for (index, word) in words.iter().enumerate() {
-        let mut word = fair(u64::from_le_bytes(*word), product, least, stream);
+        let mut digits = radix.digits(u64::from_le_bytes(*word), stream);
         for spin in index * SPINS..(index + 1) * SPINS {
             for (row, bound) in draws.iter_mut().zip(bounds) {
-                row[spin] = digit(&mut word, bound) as u32;
+                row[spin] = digits.take(bound) as u32;
             }
         }
     }
@@ -140,26 +103,7 @@ impl Iterator for Sorted {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::random::{Seed, scale};
-
-    #[test]
-    fn digits_and_their_test_are_one_plain_draw() {
-        let bounds = [1_000_003, 999_983, 1_100_009];
-        let product = product(&bounds).unwrap();
-        let mut stream = Seed::from(1).play();
-        let mut refused = 0;
-        for _ in 0..1000 {
-            let drawn = stream.word();
-            let plain = scale(drawn, product);
-            let mut word = fair(drawn, product, least_rest(product), &mut stream);
-            let kept = word == drawn;
-            let append = |number, &bound| number * bound + digit(&mut word, bound) as u64;
-            let number = bounds.iter().fold(0, append);
-            assert_eq!(plain, kept.then_some(number));
-            refused += usize::from(plain.is_none());
-        }
-        assert!(refused > 0);
-    }
+    use crate::random::Seed;
 
     #[test]
     fn reels_that_need_several_words_are_even_and_independent() {

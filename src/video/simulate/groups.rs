@@ -326,7 +326,7 @@ mod tests {
         assert!(groups.len() > 1 && groups.fuse().is_some());
 
         let (mut later, mut totals) = ([[0; BATCH]; 3], [0; BATCH]);
-        let (windows, mut checked) = (Windows::without_notes(u64::MAX), 0);
+        let (windows, mut checked) = (Windows::new(&spin, u64::MAX), 0);
         for stretches in draws::Sorted::new(&mut stream, groups.bounds[0], 40_000) {
             draws::fill(&mut stream, &groups.bounds[1..], &mut later);
             groups.totals(&stretches, &later, &mut totals);

@@ -2,11 +2,11 @@
 //! so far. A spin is then two to four lookups, each of which gives the row for the next, and the
 //! last gives the spin's outcome.
 
-use super::draws::{self, BATCH, batches, digit};
+use super::draws::{BATCH, batches};
 use super::groups::Groups;
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::random::Stream;
+use crate::random::{MixedRadix, Stream};
 use crate::video::automata::Marks;
 use crate::video::rules::{Numbering, Score};
 
@@ -19,7 +19,7 @@ const MAX_FUSED_CELLS: [usize; 2] = [1 << 17, 1 << 20];
 /// Spins take turns among this many counters for each outcome. Most spins come out alike, and with
 /// one counter each would wait for the last. One word serves this many draws of any link.
 const LANES: usize = 3;
-const _: () = assert!((MAX_FUSED_CELLS[1] as u64).pow(LANES as u32) <= 1 << 60);
+const _: () = assert!(MixedRadix::draws_per_word(MAX_FUSED_CELLS[1] as u64) >= LANES as u32);
 
 type Counters = [u32; LANES];
 
@@ -42,7 +42,7 @@ pub struct Links {
 impl Links {
     /// None if the game is too large for it.
     pub fn new(groups: &Groups, marks: &Marks, budget: &Budget) -> Result<Option<Self>> {
-        let (1, Some(cycle)) = (groups.len(), draws::product(&groups.bounds)) else {
+        let (1, Some(cycle)) = (groups.len(), MixedRadix::product(&groups.bounds)) else {
             return Ok(None);
         };
         let mut links = Vec::new();
@@ -64,7 +64,7 @@ impl Links {
             paths = reached.into_values();
             append(&mut links, Link { bound, next });
         }
-        let fill = match (links.len(), draws::product(&[cycle; 2]).is_some()) {
+        let fill = match (links.len(), MixedRadix::product(&[cycle; 2]).is_some()) {
             (1, true) => fill::<1, 2>,
             (2, true) => fill::<2, 2>,
             (3, true) => fill::<3, 2>,
@@ -135,15 +135,14 @@ impl Links {
 /// Draws a cell of `row` for each of so many `spins`, and counts what those cells hold.
 fn count_row(row: &[u16], spins: usize, stream: &mut Stream, counts: &mut [Counters]) {
     let bound = row.len() as u64;
-    let product = bound.pow(LANES as u32);
-    let least = draws::least_rest(product);
+    let radix = MixedRadix::new(bound.pow(LANES as u32));
     let mut words = [[0; 8]; BATCH];
     for turns in batches(spins / LANES) {
         stream.fill(words[..turns].as_flattened_mut());
         for word in &words[..turns] {
-            let mut word = draws::fair(u64::from_le_bytes(*word), product, least, stream);
+            let mut digits = radix.digits(u64::from_le_bytes(*word), stream);
             (0..LANES)
-                .for_each(|lane| counts[usize::from(row[digit(&mut word, bound)])][lane] += 1);
+                .for_each(|lane| counts[usize::from(row[digits.take(bound) as usize])][lane] += 1);
         }
     }
     for _ in 0..spins % LANES {
@@ -173,16 +172,15 @@ fn fill<const LINKS: usize, const SPINS: usize>(
 ) {
     let links: [_; LINKS] = std::array::from_fn(|index| (links[index].bound, &*links[index].next));
     let cycle: u64 = links.iter().map(|&(bound, _)| bound).product();
-    let product = cycle.pow(SPINS as u32);
-    let least = draws::least_rest(product);
+    let radix = MixedRadix::new(cycle.pow(SPINS as u32));
     let words = &mut [[0; 8]; BATCH][..BATCH / SPINS];
     stream.fill(words.as_flattened_mut());
     let mut cells = [0; BATCH];
     let (earlier, (last_bound, last)) = (&links[..LINKS - 1], links[LINKS - 1]);
     for (word, cells) in words.iter().zip(cells.as_chunks_mut::<SPINS>().0) {
-        let mut word = draws::fair(u64::from_le_bytes(*word), product, least, stream);
+        let mut digits = radix.digits(u64::from_le_bytes(*word), stream);
         let mut cell =
-            |state: u16, bound| usize::from(state) * bound as usize + digit(&mut word, bound);
+            |state: u16, bound| usize::from(state) * bound as usize + digits.take(bound) as usize;
         *cells = std::array::from_fn(|_| {
             let follow = |state, &(bound, next): &(u64, &[u16])| next[cell(state, bound)];
             let state = earlier.iter().fold(0, follow);

@@ -13,10 +13,8 @@ use crate::video::rules::{Score, Spin, Stops};
 pub enum Sampler {
     Links(Links),
     Groups(Groups, Marks),
-    /// The spin has no automata.
+    /// The spin has no automata, or is too large for tables.
     Windows(Windows),
-    /// It is too large for tables. It differs from the last in how a seed's words become stops.
-    Large(Windows),
 }
 
 /// What a spin with this `total` gives, once its wins are drawn.
@@ -50,7 +48,7 @@ impl Sampler {
             return Ok(Self::Windows(Windows::new(spin, enough)));
         };
         let Some(mut groups) = Groups::new(spin, &automata, budget)? else {
-            return Ok(Self::Large(Windows::without_notes(enough)));
+            return Ok(Self::Windows(Windows::new(spin, enough)));
         };
         if !has_drawn_wins(spin)
             && let Some(links) = Links::new(&groups, &automata.marks, budget)?
@@ -67,7 +65,7 @@ impl Sampler {
         match self {
             Self::Links(_) => 5,
             Self::Groups(groups, _) => 5 + 5 * groups.len() as u64,
-            Self::Windows(_) | Self::Large(_) => 300,
+            Self::Windows(_) => 300,
         }
     }
 
@@ -82,7 +80,7 @@ impl Sampler {
                 }
                 settled(spin, marks, groups.total(&draws), stream)
             }
-            Self::Windows(windows) | Self::Large(windows) => {
+            Self::Windows(windows) => {
                 windows.score(spin, &spin.draw(stream), &mut Vec::new(), stream)?
             }
         };
@@ -128,12 +126,6 @@ impl Sampler {
                 }
             }
             Self::Windows(windows) => windows.fill(spin, stream, draws, scores)?,
-            Self::Large(windows) => {
-                let prizes = &mut Vec::new();
-                for score in scores.iter_mut() {
-                    *score = windows.score(spin, &spin.draw(stream), prizes, stream)?;
-                }
-            }
         }
         if !spin.multipliers.is_empty() {
             scores.iter_mut().for_each(|it| multiply(spin, it, stream));

@@ -5,11 +5,9 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use num_bigint::BigUint;
-
 use super::draws::{self, BATCH};
 use crate::error::Result;
-use crate::random::{Seed, Stream};
+use crate::random::{MixedRadix, Seed, Stream};
 use crate::video::rules::{Prize, Score, Spin, Stops, Wants};
 
 const MAX_NOTES: u64 = 1 << 21;
@@ -45,9 +43,9 @@ pub struct Windows {
 impl Windows {
     pub fn new(spin: &Spin, enough: u64) -> Self {
         let bounds: Vec<_> = spin.reels.iter().map(|reel| reel.stops() as u64).collect();
-        let (stream, prizes) = (&mut Seed::new(&BigUint::ZERO).play(), &mut Vec::new());
+        let (stream, prizes) = (&mut Seed::FIXED.play(), &mut Vec::new());
         let level = |depth: usize| {
-            let count = draws::product(&bounds[..depth]).filter(|&it| it <= MAX_NOTES)?;
+            let count = MixedRadix::product(&bounds[..depth]).filter(|&it| it <= MAX_NOTES)?;
             let is_decided = |_| {
                 let stops = spin.draw(stream);
                 let wants = spin.foresee(&stops[..depth], prizes, |_| false);
@@ -60,16 +58,6 @@ impl Windows {
             })
         };
         let levels = (1..bounds.len()).filter_map(level).collect();
-        Self {
-            bounds,
-            levels,
-            enough,
-        }
-    }
-
-    /// For spins that are only ever scored one at a time.
-    pub fn without_notes(enough: u64) -> Self {
-        let (bounds, levels) = Default::default();
         Self {
             bounds,
             levels,
