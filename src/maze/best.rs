@@ -1,7 +1,7 @@
-//! The best way through a maze.
+//! The best way through a maze, by dynamic programming over the rooms in topological order.
 //!
-//! Whoever enters a room with more leaves it with more, unless both are ruined. So of all the ways
-//! to a room only the richest matters, and one pass over the rooms is enough.
+//! Whoever enters a room with more leaves it with more, unless both are ruined. So of all the ways to
+//! a room only the richest matters: best(room) = max host(best(before)), over the rooms before it.
 
 use super::frontier::Frontier;
 use super::{Door, FloorPlan, Room};

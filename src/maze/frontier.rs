@@ -1,4 +1,4 @@
-//! Goes through the rooms of a maze from its start, each room once and after all that lead to it.
+//! Goes through the rooms of a maze in topological order: each once, and after all that lead to it.
 
 use std::collections::BTreeMap;
 use std::vec;

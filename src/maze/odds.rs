@@ -1,7 +1,8 @@
-//! The exact odds of a girl who picks each door by the flip of a coin.
+//! The exact odds of a girl who picks each door by the flip of a coin, by dynamic programming over
+//! the rooms in topological order.
 //!
-//! Chance flows from the start through the rooms, and ways that bring the same fortune to the same
-//! room are counted together.
+//! P(room, f), the chance of entering a room with the fortune f, is the sum of P(before, g) / 2
+//! over each door to it and each fortune g that the host before that door turns into f.
 
 use std::collections::BTreeMap;
 use std::mem::take;
@@ -21,8 +22,8 @@ const MAX_BYTES: u64 = 400_000_000;
 /// Each final fortune with its chance, in rising order.
 pub fn fortunes(start: &Room, fortune: u64, budget: &Budget) -> Result<Vec<(u64, BigRational)>> {
     let endings = flow(&FloorPlan::of(start), fortune, |_, _| false, budget)?.fortunes;
-    budget.afford(endings.values().map(Share::steps_to_convert).sum())?;
-    let exact = |(fortune, chance): (u64, Share)| (fortune, chance.into());
+    budget.afford(endings.values().map(Dyadic::steps_to_convert).sum())?;
+    let exact = |(fortune, chance): (u64, Dyadic)| (fortune, chance.into());
     Ok(endings.into_iter().map(exact).collect())
 }
 
@@ -53,29 +54,29 @@ pub fn mean_and_ruin(start: &Room, fortune: u64, budget: &Budget) -> Result<[Big
 #[derive(Default)]
 struct Endings {
     /// The chance of each final fortune, on the ways that were followed one by one.
-    fortunes: BTreeMap<u64, Share>,
+    fortunes: BTreeMap<u64, Dyadic>,
     /// The sum of chance times final fortune on the other ways.
-    safe_money: Share,
+    safe_money: Dyadic,
 }
 
 /// All the ways that lead to one room.
 #[derive(Clone, Default)]
-struct Ways {
+struct Arrivals {
     /// Fortunes with their chances. A fortune may be here more than once.
-    fortunes: Vec<(u64, Share)>,
+    fortunes: Vec<(u64, Dyadic)>,
     /// The chance of the ways that are past ruin, and their sum of chance times fortune.
-    safe_chance: Share,
-    safe_money: Share,
+    safe_chance: Dyadic,
+    safe_money: Dyadic,
 }
 
-impl Ways {
-    fn shares(&mut self) -> impl Iterator<Item = &mut Share> {
+impl Arrivals {
+    fn dyadics(&mut self) -> impl Iterator<Item = &mut Dyadic> {
         let chances = self.fortunes.iter_mut().map(|(_, chance)| chance);
         chances.chain([&mut self.safe_chance, &mut self.safe_money])
     }
 
     fn bytes(&mut self) -> u64 {
-        self.shares().map(|share| share.bytes()).sum()
+        self.dyadics().map(|dyadic| dyadic.bytes()).sum()
     }
 
     /// Adds up the chances of equal fortunes, and pools the fortunes that are safe.
@@ -119,49 +120,51 @@ fn flow(
 ) -> Result<Endings> {
     let mut endings = Endings::default();
     if fortune == 0 {
-        endings.fortunes.insert(0, Share::certain());
+        endings.fortunes.insert(0, Dyadic::certain());
         return Ok(endings);
     }
-    let mut first = Ways::default();
-    first.fortunes.push((fortune, Share::certain()));
+    let mut first = Arrivals::default();
+    first.fortunes.push((fortune, Dyadic::certain()));
     let mut held = first.bytes();
     // The ways that wait at each room, with the bytes that were counted for them.
     let mut waiting = BTreeMap::from([(plan.start(), (first, held))]);
 
-    while let Some((place, (mut ways, bytes))) = waiting.pop_last() {
+    while let Some((place, (mut arrivals, bytes))) = waiting.pop_last() {
         budget.spend(bytes)?;
         held -= bytes;
         let entry = plan.entries()[place];
-        ways.gather(|fortune| is_safe(place, fortune));
-        ways.meet(entry.host)?;
+        arrivals.gather(|fortune| is_safe(place, fortune));
+        arrivals.meet(entry.host)?;
 
         let ended = match entry.doors {
-            Some(_) => ways.fortunes.partition_point(|&(fortune, _)| fortune == 0),
-            None => ways.fortunes.len(),
+            Some(_) => arrivals
+                .fortunes
+                .partition_point(|&(fortune, _)| fortune == 0),
+            None => arrivals.fortunes.len(),
         };
-        for (fortune, chance) in ways.fortunes.drain(..ended) {
+        for (fortune, chance) in arrivals.fortunes.drain(..ended) {
             let total = endings.fortunes.entry(fortune).or_insert_with(|| {
                 held += chance.bytes();
-                Share::default()
+                Dyadic::default()
             });
             budget.spend(total.bytes())?;
             *total += chance;
         }
 
         if let Some(doors) = entry.doors {
-            ways.shares().for_each(Share::halve);
-            let bytes = ways.bytes();
-            for (to, mut ways) in doors.into_iter().zip([ways.clone(), ways]) {
+            arrivals.dyadics().for_each(Dyadic::halve);
+            let bytes = arrivals.bytes();
+            for (to, mut arrivals) in doors.into_iter().zip([arrivals.clone(), arrivals]) {
                 let (there, counted) = waiting.entry(to).or_default();
-                there.fortunes.append(&mut ways.fortunes);
-                there.safe_chance += ways.safe_chance;
-                there.safe_money += ways.safe_money;
+                there.fortunes.append(&mut arrivals.fortunes);
+                there.safe_chance += arrivals.safe_chance;
+                there.safe_money += arrivals.safe_money;
                 *counted += bytes;
                 held += bytes;
             }
         } else {
             budget.spend(endings.safe_money.bytes())?;
-            endings.safe_money += ways.safe_money;
+            endings.safe_money += arrivals.safe_money;
         }
         if held > MAX_BYTES {
             let reason = "too many different fortunes are possible";
@@ -173,12 +176,12 @@ fn flow(
 
 /// `count / 2^halvings`. Such a fraction is reduced by a shift, where others need a costly gcd.
 #[derive(Clone, Default)]
-struct Share {
+struct Dyadic {
     count: BigUint,
     halvings: u64,
 }
 
-impl Share {
+impl Dyadic {
     fn certain() -> Self {
         Self {
             count: BigUint::one(),
@@ -199,7 +202,7 @@ impl Share {
         }
     }
 
-    /// Takes away a share that is no larger.
+    /// Takes away a fraction that is no larger.
     fn reduce(&mut self, other: Self) {
         let count = self.align(other);
         self.count -= count;
@@ -234,7 +237,7 @@ impl Share {
     }
 }
 
-impl AddAssign for Share {
+impl AddAssign for Dyadic {
     fn add_assign(&mut self, other: Self) {
         let count = self.align(other);
         self.count += count;
@@ -242,9 +245,9 @@ impl AddAssign for Share {
     }
 }
 
-impl From<Share> for BigRational {
-    fn from(mut share: Share) -> Self {
-        share.cancel();
-        Self::new_raw(share.count.into(), BigInt::one() << share.halvings)
+impl From<Dyadic> for BigRational {
+    fn from(mut dyadic: Dyadic) -> Self {
+        dyadic.cancel();
+        Self::new_raw(dyadic.count.into(), BigInt::one() << dyadic.halvings)
     }
 }

@@ -45,9 +45,9 @@ fn too_large(fortune: u128) -> Error {
 
 /// A room and all that lies behind its doors. Clones share it.
 #[derive(Clone)]
-pub struct Room(Arc<Inside>);
+pub struct Room(Arc<RoomData>);
 
-struct Inside {
+struct RoomData {
     host: Host,
     doors: Option<[Room; 2]>,
     /// The same for equal rooms.
@@ -59,7 +59,7 @@ impl Room {
     /// `doors` lead left and right. A wizard has none, and the other hosts have both.
     pub fn new(host: Host, doors: Option<[Room; 2]>) -> Self {
         debug_assert_eq!(matches!(host, Host::Wizard { .. }), doors.is_none());
-        Self(Arc::new(Inside {
+        Self(Arc::new(RoomData {
             host,
             hash: FxBuildHasher.hash_one((host, &doors)),
             height: doors
@@ -138,7 +138,7 @@ impl Hash for Room {
 /// are fewer steps than rooms, however differently the two mazes share them.
 impl PartialEq for Room {
     fn eq(&self, other: &Self) -> bool {
-        let mut groups = Groups::default();
+        let mut groups = UnionFind::default();
         let mut pairs = vec![(self, other)];
         while let Some((one, other)) = pairs.pop() {
             if (one.0.hash, one.host()) != (other.0.hash, other.host()) {
@@ -158,9 +158,9 @@ impl Eq for Room {}
 
 /// Union-find over rooms' addresses. A room without an entry leads its own group.
 #[derive(Default)]
-struct Groups(FxHashMap<usize, usize>);
+struct UnionFind(FxHashMap<usize, usize>);
 
-impl Groups {
+impl UnionFind {
     fn leader(&mut self, mut room: usize) -> usize {
         while let Some(&parent) = self.0.get(&room) {
             if let Some(&grandparent) = self.0.get(&parent) {
@@ -182,7 +182,7 @@ impl Groups {
 }
 
 /// Frees the rooms behind the doors in a loop, where the compiler's own code would recurse.
-impl Drop for Inside {
+impl Drop for RoomData {
     fn drop(&mut self) {
         let mut orphans: Vec<Room> = self.doors.take().into_iter().flatten().collect();
         while let Some(Room(room)) = orphans.pop() {

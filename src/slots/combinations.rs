@@ -27,7 +27,7 @@ pub fn count(sizes: &[usize]) -> Result<usize> {
 
 /// Moves on to the next combination, the last reel fastest. Gives the first reel that moved.
 #[inline]
-pub fn turn(faces: &mut [usize], sizes: &[usize]) -> usize {
+pub fn next_combination(faces: &mut [usize], sizes: &[usize]) -> usize {
     for reel in (0..faces.len()).rev() {
         faces[reel] += 1;
         if faces[reel] < sizes[reel] {
@@ -71,7 +71,7 @@ impl<'a> Combinations<'a> {
                 positions[reel] = self.positions[reel][faces[reel]];
             }
             look(place, &positions)?;
-            moved = turn(&mut faces, &sizes);
+            moved = next_combination(&mut faces, &sizes);
         }
         Ok(())
     }

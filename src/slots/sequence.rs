@@ -1,8 +1,10 @@
-//! One unbroken sequence of plays of a machine with memory, and how far its return can be trusted.
+//! One unbroken sequence of plays of a machine with memory, and the standard error of its return.
 //!
-//! Plays that depend on each other are cut into stretches that do not. Best are the stretches from
-//! one state of the memory back to it, which are truly independent and alike. Where no state comes
-//! back often, a few long batches stand in for them.
+//! Plays that depend on each other are cut into stretches that do not. The return is then the ratio
+//! estimator Σ paid / Σ cost, whose variance is about Σ (paid − rtp · cost)² / (Σ cost)².
+//!
+//! The stretches are regeneration cycles, from one state of the memory back to it, which are truly
+//! independent and alike. Where no state comes back often, they are a few long batches (batch means).
 
 use rustc_hash::FxHashMap;
 
@@ -15,8 +17,8 @@ use crate::states::walk::{Position, Walk};
 use crate::tally::Tally;
 
 const BATCHES: u64 = 20;
-/// The commonest state in so many first plays is the one whose returns are counted.
-const OPENING: usize = 4096;
+/// The commonest state in so many first plays is the regeneration state.
+const WARM_UP: usize = 4096;
 
 /// The return of some stretches, and its standard error.
 #[derive(Debug, Clone, Copy)]
@@ -28,7 +30,7 @@ pub struct Estimate {
 
 /// Sums over stretches of what they paid and cost.
 #[derive(Default)]
-struct Stretches {
+struct RatioSums {
     count: u64,
     paid: f64,
     cost: f64,
@@ -41,7 +43,7 @@ struct Stretches {
     open: (f64, f64),
 }
 
-impl Stretches {
+impl RatioSums {
     #[inline]
     fn add(&mut self, payout: Amount, cost: u64) {
         self.open = (self.open.0 + payout as f64, self.open.1 + cost as f64);
@@ -77,11 +79,11 @@ impl Stretches {
 
 /// Takes in the plays of a sequence, each with a key for the state that it starts from.
 pub struct Sequence {
-    opening: Vec<(u64, Amount, u64)>,
-    anchor: Option<u64>,
-    has_met_anchor: bool,
-    returns: Stretches,
-    batches: Stretches,
+    warm_up: Vec<(u64, Amount, u64)>,
+    regeneration_state: Option<u64>,
+    has_regenerated: bool,
+    cycles: RatioSums,
+    batches: RatioSums,
     total: u64,
     played: u64,
     batch_end: u64,
@@ -92,11 +94,11 @@ pub struct Sequence {
 impl Sequence {
     pub fn new(total: u64) -> Self {
         Self {
-            opening: Vec::new(),
-            anchor: None,
-            has_met_anchor: false,
-            returns: Stretches::default(),
-            batches: Stretches::default(),
+            warm_up: Vec::new(),
+            regeneration_state: None,
+            has_regenerated: false,
+            cycles: RatioSums::default(),
+            batches: RatioSums::default(),
             total,
             played: 0,
             batch_end: total.div_ceil(BATCHES),
@@ -113,51 +115,51 @@ impl Sequence {
             let batches_left = (BATCHES - self.batches.count).max(1);
             self.batch_end += (self.total - self.played).div_ceil(batches_left);
         }
-        match self.anchor {
-            Some(anchor) => self.follow(state == anchor, payout, cost),
-            None => self.open_with(state, payout, cost),
+        match self.regeneration_state {
+            Some(regeneration_state) => self.follow(state == regeneration_state, payout, cost),
+            None => self.warm_up_with(state, payout, cost),
         }
     }
 
     #[cold]
-    fn open_with(&mut self, state: u64, payout: Amount, cost: u64) {
-        self.opening.push((state, payout, cost));
-        if self.opening.len() < OPENING && self.played < self.total {
+    fn warm_up_with(&mut self, state: u64, payout: Amount, cost: u64) {
+        self.warm_up.push((state, payout, cost));
+        if self.warm_up.len() < WARM_UP && self.played < self.total {
             return;
         }
         // Keys may differ from run to run, so a tie goes to the state that got there first.
-        let (mut counts, mut anchor) = (FxHashMap::<u64, u32>::default(), (state, 0));
-        for &(state, ..) in &self.opening[self.opening.len() / 4..] {
+        let (mut counts, mut regeneration_state) = (FxHashMap::<u64, u32>::default(), (state, 0));
+        for &(state, ..) in &self.warm_up[self.warm_up.len() / 4..] {
             let count = counts.entry(state).or_default();
             *count += 1;
-            if *count > anchor.1 {
-                anchor = (state, *count);
+            if *count > regeneration_state.1 {
+                regeneration_state = (state, *count);
             }
         }
-        self.anchor = Some(anchor.0);
-        for (state, payout, cost) in std::mem::take(&mut self.opening) {
-            self.follow(state == anchor.0, payout, cost);
+        self.regeneration_state = Some(regeneration_state.0);
+        for (state, payout, cost) in std::mem::take(&mut self.warm_up) {
+            self.follow(state == regeneration_state.0, payout, cost);
         }
     }
 
     #[inline]
-    fn follow(&mut self, is_anchor: bool, payout: Amount, cost: u64) {
-        if is_anchor {
-            if std::mem::replace(&mut self.has_met_anchor, true) {
-                self.returns.close();
+    fn follow(&mut self, regenerates: bool, payout: Amount, cost: u64) {
+        if regenerates {
+            if std::mem::replace(&mut self.has_regenerated, true) {
+                self.cycles.close();
             }
             self.away = 0;
         }
-        if self.has_met_anchor {
-            self.returns.add(payout, cost);
+        if self.has_regenerated {
+            self.cycles.add(payout, cost);
             self.away += 1;
         }
     }
 
     pub fn estimate(&self) -> Estimate {
         let still_returns = self.away <= self.total / 4;
-        match self.returns.count >= BATCHES && still_returns {
-            true => self.returns.estimate(),
+        match self.cycles.count >= BATCHES && still_returns {
+            true => self.cycles.estimate(),
             false => self.batches.estimate(),
         }
     }

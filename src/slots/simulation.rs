@@ -23,7 +23,7 @@ const PAGE: usize = 8192;
 const COMPARED_EDGES: usize = 24;
 
 /// One or more reels that take one draw. Each symbol adds an offset to the place in the table.
-enum Wheel {
+enum FusedReel {
     /// The offset of every stop.
     Listed(Vec<u32>),
     /// One reel too long to list: its number, and the offset between its symbols.
@@ -32,83 +32,83 @@ enum Wheel {
 
 pub struct Plays {
     table: Arc<PayoutTable>,
-    wheels: Vec<Wheel>,
+    fused_reels: Vec<FusedReel>,
     /// How many stops of the cycle give each outcome, if the cycle is short enough to count.
     sorted: Option<CumulativeWeights>,
 }
 
 impl Plays {
     pub fn new(table: Arc<PayoutTable>) -> Self {
-        let mut wheels = Vec::new();
+        let mut fused_reels = Vec::new();
         let mut stride = 1;
         for (reel, weights) in table.reels().iter().enumerate().rev() {
             let total = weights.total();
             let offsets = (0..total).map(|stop| (weights.index_at(stop) * stride) as u32);
-            match wheels.last_mut() {
-                _ if total > FUSED_STOPS => wheels.push(Wheel::Weighted(reel, stride)),
-                Some(Wheel::Listed(fused)) if fused.len() as u64 * total <= FUSED_STOPS => {
+            match fused_reels.last_mut() {
+                _ if total > FUSED_STOPS => fused_reels.push(FusedReel::Weighted(reel, stride)),
+                Some(FusedReel::Listed(fused)) if fused.len() as u64 * total <= FUSED_STOPS => {
                     let sums = offsets.flat_map(|new| fused.iter().map(move |old| old + new));
                     *fused = sums.collect();
                 }
-                _ => wheels.push(Wheel::Listed(offsets.collect())),
+                _ => fused_reels.push(FusedReel::Listed(offsets.collect())),
             }
             stride *= weights.ends().len();
         }
         let mut plays = Self {
             table,
-            wheels,
+            fused_reels,
             sorted: None,
         };
         let outcomes = plays.table.cells().outcomes.len();
         let cycle = plays.table.cycle().to_u64();
         if outcomes <= SORTED_OUTCOMES && cycle.is_some_and(|cycle| cycle <= SORTED_CYCLE) {
             let mut counts = vec![0; outcomes];
-            plays.walk(&plays.wheels, 0, &mut counts);
+            plays.walk(&plays.fused_reels, 0, &mut counts);
             plays.sorted = Some(CumulativeWeights::new(counts));
         }
         plays
     }
 
-    fn stops(&self, wheel: &Wheel) -> u64 {
-        match wheel {
-            Wheel::Listed(offsets) => offsets.len() as u64,
-            Wheel::Weighted(reel, _) => self.table.reels()[*reel].total(),
+    fn stops(&self, reel: &FusedReel) -> u64 {
+        match reel {
+            FusedReel::Listed(offsets) => offsets.len() as u64,
+            FusedReel::Weighted(reel, _) => self.table.reels()[*reel].total(),
         }
     }
 
     #[inline]
-    fn offset(&self, wheel: &Wheel, stop: u64) -> usize {
-        match wheel {
-            Wheel::Listed(offsets) => offsets[stop as usize] as usize,
-            Wheel::Weighted(reel, stride) => self.table.reels()[*reel].index_at(stop) * stride,
+    fn offset(&self, reel: &FusedReel, stop: u64) -> usize {
+        match reel {
+            FusedReel::Listed(offsets) => offsets[stop as usize] as usize,
+            FusedReel::Weighted(reel, stride) => self.table.reels()[*reel].index_at(stop) * stride,
         }
     }
 
     /// Counts the outcome of every stop of the cycle.
-    fn walk(&self, wheels: &[Wheel], place: usize, counts: &mut [u64]) {
-        match wheels.split_last() {
+    fn walk(&self, fused_reels: &[FusedReel], place: usize, counts: &mut [u64]) {
+        match fused_reels.split_last() {
             None => counts[self.table.cells().places[place] as usize] += 1,
-            Some((wheel, rest)) => (0..self.stops(wheel))
-                .for_each(|stop| self.walk(rest, place + self.offset(wheel, stop), counts)),
+            Some((reel, rest)) => (0..self.stops(reel))
+                .for_each(|stop| self.walk(rest, place + self.offset(reel, stop), counts)),
         }
     }
 
-    /// Spins each wheel for a batch of plays, then looks the batch up.
-    fn by_wheels(&self, plays: u64, stream: &mut Stream, budget: &Budget) -> Result<Vec<u64>> {
+    /// Spins each fused reel for a batch of plays, then looks the batch up.
+    fn by_reels(&self, plays: u64, stream: &mut Stream, budget: &Budget) -> Result<Vec<u64>> {
         let cells = self.table.cells();
         let mut counts = vec![0; cells.outcomes.len()];
         for done in (0..plays).step_by(1024) {
             let places = &mut [0; 1024][..(plays - done).min(1024) as usize];
-            for wheel in &self.wheels {
-                let stops = self.stops(wheel);
+            for reel in &self.fused_reels {
+                let stops = self.stops(reel);
                 for place in places.iter_mut() {
-                    *place += self.offset(wheel, stream.below(stops));
+                    *place += self.offset(reel, stream.below(stops));
                 }
             }
             for &place in places.iter() {
                 counts[cells.places[place] as usize] += 1;
             }
-            budget.spend(5 * 1024 * self.wheels.len() as u64)?;
+            budget.spend(5 * 1024 * self.fused_reels.len() as u64)?;
         }
         Ok(counts)
     }
@@ -200,7 +200,7 @@ impl Simulation for Plays {
                     .for_each(|place| counts[place] -= counts[place - 1]);
                 counts
             }
-            None => self.by_wheels(plays, stream, budget)?,
+            None => self.by_reels(plays, stream, budget)?,
         };
         for (&(_, amount), count) in self.table.cells().outcomes.iter().zip(counts) {
             tally.add_plays(amount, count);

@@ -1,4 +1,7 @@
 //! A pure machine as a table: the outcome of every combination of symbols.
+//!
+//! Its odds come by enumeration. An outcome's weight is the sum, over the combinations that give it, of
+//! the product of their symbols' weights. The cycle is the product of the reels' total weights.
 
 use std::collections::BTreeMap;
 use std::ops::AddAssign;
@@ -8,7 +11,7 @@ use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 use rustc_hash::FxHashMap;
 
-use super::combinations::{self, turn};
+use super::combinations::{self, next_combination};
 use crate::budget::Budget;
 use crate::error::{Error, Result, require};
 use crate::machine::{Amount, MAX_TOKENS, PureMachine};
@@ -20,7 +23,7 @@ const MAX_OUTCOMES: usize = 100_000;
 /// What a combination wins: the place of the rule that pays, if there is one, and the amount.
 pub type Outcome = (Option<usize>, Amount);
 
-/// The outcomes of all combinations, in the order of [`turn`].
+/// The outcomes of all combinations, in the order of [`next_combination`].
 #[derive(Debug, Default)]
 pub struct OutcomeGrid {
     pub outcomes: Vec<Outcome>,
@@ -175,7 +178,7 @@ where
         for (&place, &weight) in row.iter().zip(last) {
             sums[place as usize] += products[others.len()].clone() * weight.into();
         }
-        moved = turn(&mut faces, &sizes);
+        moved = next_combination(&mut faces, &sizes);
         budget.spend(10 * row.len() as u64)?;
     }
     Ok(sums.into_iter().map(W::into).collect())

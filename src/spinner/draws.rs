@@ -2,7 +2,7 @@
 
 use crate::random::{AliasTable, Digits, MixedRadix, Stream};
 
-pub trait Groups {
+pub trait GroupSource {
     fn draw(&mut self) -> u64;
 }
 
@@ -30,7 +30,7 @@ impl EvenGroups {
     }
 }
 
-impl Groups for EvenGroups {
+impl GroupSource for EvenGroups {
     #[inline]
     fn draw(&mut self) -> u64 {
         if self.left == 0 {
@@ -76,7 +76,7 @@ impl<'a> WeightedGroups<'a> {
     }
 }
 
-impl Groups for WeightedGroups<'_> {
+impl GroupSource for WeightedGroups<'_> {
     #[inline]
     fn draw(&mut self) -> u64 {
         if self.used >= PAGE {

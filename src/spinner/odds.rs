@@ -1,6 +1,9 @@
 //! The exact odds of the longest run, and of the wait for a run.
+//!
+//! The longest run L in n spins and the wait T(r) for a run of r are two views of one thing:
+//! P(L < r) = P(T(r) > n). So both come from the recurrence in [`super::wait`].
 
-use super::wait::{Kind, Wait, Watched};
+use super::wait::{ResultClass, Wait, Watched};
 use crate::budget::Budget;
 use crate::error::{Error, Result, require};
 use crate::text::grouped;
@@ -37,14 +40,14 @@ pub fn longest_runs(
     spins: u64,
     budget: &Budget,
 ) -> Result<(Vec<(u64, f64)>, f64)> {
-    let likeliest = watched.kinds[watched.kinds.len() - 1];
+    let likeliest = watched.classes[watched.classes.len() - 1];
     if likeliest.miss == 0.0 {
         return Ok((vec![(spins, 1.0)], spins as f64));
     }
     // Lengths up to this have a chance that counts, and each is followed for at least as many spins.
     let followed = (-39.0 / likeliest.log_chance(1)).min(spins as f64);
     check_count((18.0 * followed).min(spins as f64))?;
-    budget.afford(followed * followed * 4.0 * (watched.kinds.len() + 1) as f64)?;
+    budget.afford(followed * followed * 4.0 * (watched.classes.len() + 1) as f64)?;
 
     let (mut chances, mut mean) = (Vec::new(), 0.0);
     let mut shorter = Tails {
@@ -72,14 +75,14 @@ pub fn longest_runs(
 
 /// The chances that so many `spins` hold no `run`, and that they do.
 fn tails(watched: &Watched, spins: u64, run: u64, budget: &Budget) -> Result<Tails> {
-    let mean_runs = |kind: &Kind| {
+    let mean_runs = |class: &ResultClass| {
         let starts = spins
             .checked_sub(run)
-            .map_or(0.0, |later| 1.0 + later as f64 * kind.miss);
-        ((kind.results * starts).ln() + kind.log_chance(run)).exp()
+            .map_or(0.0, |later| 1.0 + later as f64 * class.miss);
+        ((class.results * starts).ln() + class.log_chance(run)).exp()
     };
-    let over: f64 = watched.kinds.iter().map(mean_runs).sum();
-    budget.spend(50 * watched.kinds.len() as u64)?;
+    let over: f64 = watched.classes.iter().map(mean_runs).sum();
+    budget.spend(50 * watched.classes.len() as u64)?;
     if over < 1e-17 {
         // Two such runs are too rare to count, so their mean number is the chance of one.
         return Ok(Tails { within: 1.0, over });
@@ -107,12 +110,12 @@ pub fn mean_wait(watched: &Watched, run: u64, budget: &Budget) -> Result<f64> {
         grouped(run)
     );
     let mut waits = Vec::new();
-    for kind in &watched.kinds {
+    for class in &watched.classes {
         require!(
-            kind.chance != 0.0,
+            class.chance != 0.0,
             "that result has a weight of 0, so its run never comes"
         );
-        waits.push((0..run).fold(0.0, |wait, _| (wait + 1.0) * kind.rarity));
+        waits.push((0..run).fold(0.0, |wait, _| (wait + 1.0) * class.inverse_chance));
         budget.spend(2 * run)?;
     }
     // In proportion to the shortest, whole numbers stay whole.
@@ -124,10 +127,10 @@ pub fn mean_wait(watched: &Watched, run: u64, budget: &Budget) -> Result<f64> {
         );
         return Err(Error::Overflow(reason));
     }
-    let rates = watched.kinds.iter().zip(waits);
+    let rates = watched.classes.iter().zip(waits);
     Ok(shortest
         / rates
-            .map(|(kind, wait)| kind.results * (shortest / wait))
+            .map(|(class, wait)| class.results * (shortest / wait))
             .sum::<f64>())
 }
 

@@ -8,7 +8,7 @@ use std::iter;
 use num_bigint::BigUint;
 
 use super::Wheel;
-use super::draws::{EvenGroups, Groups, WeightedGroups};
+use super::draws::{EvenGroups, GroupSource, WeightedGroups};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::parallel::{Block, Simulation};
@@ -30,14 +30,14 @@ pub struct Spins {
     /// Spins in a group. They are its digits in base `sectors`, the lowest first.
     group_size: u32,
     /// One for each group, if a group has several spins.
-    shapes: Vec<Shape<u8>>,
+    shapes: Vec<GroupShape<u8>>,
     /// The groups' chances, unless they are equal.
     aliases: Option<AliasTable>,
 }
 
 /// What the runs need to know of a group.
 #[derive(Clone, Copy)]
-struct Shape<Sector> {
+struct GroupShape<Sector> {
     first: Sector,
     last: Sector,
     /// Bit `i` is set if spin `i` differs from the one before it. Bit 0 is clear.
@@ -68,7 +68,7 @@ impl Spins {
             let shape = |group| {
                 let digits: Vec<_> = spins.digits(group).collect();
                 let changed = (1..digits.len()).filter(|&i| digits[i] != digits[i - 1]);
-                Shape {
+                GroupShape {
                     first: digits[0] as u8,
                     last: digits[digits.len() - 1] as u8,
                     changes: changed.map(|i| 1 << i).sum(),
@@ -90,7 +90,7 @@ impl Spins {
     }
 
     /// The spins of a block and of all the blocks after it, one by one.
-    fn onward<G: Groups>(
+    fn onward<G: GroupSource>(
         &self,
         block: Block,
         groups: impl Fn(Stream) -> G,
@@ -109,10 +109,10 @@ impl Spins {
     #[inline]
     fn scan(
         &self,
-        groups: &mut impl Groups,
+        groups: &mut impl GroupSource,
         count: u64,
         runs: &mut Runs,
-        mut look_up: impl FnMut(u64) -> Shape<u64>,
+        mut look_up: impl FnMut(u64) -> GroupShape<u64>,
     ) {
         let (mut left, mut last) = (count, runs.sector);
         while left > 0 {
@@ -145,7 +145,7 @@ impl Spins {
 
     /// A run is counted by the block that holds the spin before it, and the very first run by the
     /// first block. So a block reads on into the next, and the tallies add up in any order.
-    fn play_with<G: Groups>(
+    fn play_with<G: GroupSource>(
         &self,
         groups_of: impl Fn(Stream) -> G,
         block: Block,
@@ -166,7 +166,7 @@ impl Spins {
         let first = self.onward(block, &groups_of).next().unwrap_or_default();
         let mut runs = Runs::new(first, block.index == 0, lengths);
         let whole_groups = block.plays() / u64::from(self.group_size);
-        let alone = |sector| Shape {
+        let alone = |sector| GroupShape {
             first: sector,
             last: sector,
             changes: 0,
@@ -177,7 +177,7 @@ impl Spins {
             let mut counts = vec![0; self.kinds_of_group() as usize];
             self.scan(&mut groups, whole_groups, &mut runs, |group| {
                 counts[group as usize] += 1;
-                (self.shapes.get(group as usize)).map_or(alone(group), |shape| Shape {
+                (self.shapes.get(group as usize)).map_or(alone(group), |shape| GroupShape {
                     first: shape.first.into(),
                     last: shape.last.into(),
                     changes: shape.changes,

@@ -1,8 +1,17 @@
-//! Follows the wait for the first run of some length, one spin at a time.
+//! The wait for the first run of r equal results, by a renewal recurrence over the spins.
 //!
-//! Chances are only multiplied and added, so a tiny one keeps its digits. After a while the wait
-//! forgets how it began, and ends at each spin with the same chance. From there on it is known
-//! however long it lasts.
+//! For a result of chance p, let b(t) be the chance that the wait lasts to spin t and that the spin
+//! before gave another result. At spin t, that result's run
+//!
+//! ```text
+//! ends the wait with the chance   b(t − r + 1) p^r
+//! is under way with the chance    Σ b(t − k + 1) p^k, for k from 1 to r − 1
+//! ```
+//!
+//! and those sums for the other results add up to b(t + 1).
+//!
+//! Chances are only multiplied and added, so a tiny one keeps its digits. After a while the wait is
+//! geometric: it ends at each spin with the same chance, its hazard rate.
 
 use super::Wheel;
 use crate::budget::Budget;
@@ -11,20 +20,20 @@ use crate::error::{Error, Result};
 /// The most numbers in the tables of one wait.
 const MAX_CELLS: u64 = 40_000_000;
 /// A chance that counts as none.
-const NOTHING: f64 = 1e-315;
+const UNDERFLOW: f64 = 1e-315;
 
 /// Results that are as likely as each other.
 #[derive(Debug, Clone, Copy)]
-pub struct Kind {
+pub struct ResultClass {
     pub results: f64,
     /// The chance of each, and 1 less that.
     pub chance: f64,
     pub miss: f64,
     /// 1 over the chance.
-    pub rarity: f64,
+    pub inverse_chance: f64,
 }
 
-impl Kind {
+impl ResultClass {
     /// The logarithm of the chance of so many in a row.
     pub fn log_chance(&self, run: u64) -> f64 {
         let each = if self.miss < 0.5 {
@@ -38,7 +47,7 @@ impl Kind {
 
 /// The results whose runs count, and the chance of all the others.
 pub struct Watched {
-    pub kinds: Vec<Kind>,
+    pub classes: Vec<ResultClass>,
     others: f64,
 }
 
@@ -46,16 +55,16 @@ impl Watched {
     /// Watches the result `of`, or else all.
     pub fn new(wheel: &Wheel, of: Option<u64>) -> Self {
         let total = wheel.total();
-        let kind = |(weight, results): (u64, u64)| Kind {
+        let class = |(weight, results): (u64, u64)| ResultClass {
             results: results as f64,
             chance: weight as f64 / total as f64,
             miss: (total - weight) as f64 / total as f64,
-            rarity: total as f64 / weight as f64,
+            inverse_chance: total as f64 / weight as f64,
         };
-        let one = of.map(|result| kind((wheel.weight(result), 1)));
+        let one = of.map(|result| class((wheel.weight(result), 1)));
         Self {
-            kinds: one.map_or_else(
-                || wheel.kinds().into_iter().map(kind).collect(),
+            classes: one.map_or_else(
+                || wheel.classes().into_iter().map(class).collect(),
                 |one| vec![one],
             ),
             others: one.map_or(0.0, |one| one.miss),
@@ -65,8 +74,8 @@ impl Watched {
 
 /// The chance that the wait goes on with one result under way: a sum over the spins at which its
 /// run may have begun. That window slides, so it is kept in two parts, and nothing is taken out.
-struct Streak {
-    kind: Kind,
+struct RunWindow {
+    class: ResultClass,
     /// The chance of a whole run.
     whole: f64,
     /// For the latest spins, round and round, the chance that a run could begin there.
@@ -80,11 +89,11 @@ struct Streak {
     opening: f64,
 }
 
-impl Streak {
+impl RunWindow {
     /// Makes the spin at this `place` of the round, and gives the chance that it completes a run.
     #[inline]
     fn spin(&mut self, place: usize) -> f64 {
-        let chance = self.kind.chance;
+        let chance = self.class.chance;
         let Some(slot) = self.openings.get_mut(place) else {
             return self.opening * self.whole;
         };
@@ -106,27 +115,27 @@ impl Streak {
 
 pub struct Wait {
     run: u64,
-    streaks: Vec<Streak>,
+    windows: Vec<RunWindow>,
     others: f64,
     pub spins: u64,
     /// The chances that the run has not come yet, and that it has.
     pub waiting: f64,
     pub over: f64,
     /// The odds of ending at a spin, and the spin since which they have stayed the same.
-    steady: (f64, u64),
+    hazard: (f64, u64),
 }
 
 impl Wait {
     /// `run` is at least 1.
     pub fn new(watched: &Watched, run: u64, budget: &Budget) -> Result<Self> {
-        let cells = run.saturating_mul(2 * watched.kinds.len() as u64);
+        let cells = run.saturating_mul(2 * watched.classes.len() as u64);
         if cells > MAX_CELLS {
             return Err(Error::TooCostly("its runs are too long to follow".into()));
         }
-        budget.spend(cells + 100 * watched.kinds.len() as u64)?;
-        let streak = |&kind: &Kind| Streak {
-            kind,
-            whole: kind.log_chance(run).exp(),
+        budget.spend(cells + 100 * watched.classes.len() as u64)?;
+        let window = |&class: &ResultClass| RunWindow {
+            class,
+            whole: class.log_chance(run).exp(),
             openings: vec![0.0; run as usize - 1],
             older: vec![0.0; run as usize],
             faded: 1.0,
@@ -136,37 +145,37 @@ impl Wait {
         };
         Ok(Self {
             run,
-            streaks: watched.kinds.iter().map(streak).collect(),
+            windows: watched.classes.iter().map(window).collect(),
             others: watched.others,
             spins: 0,
             waiting: 1.0,
             over: 0.0,
-            steady: (0.0, 0),
+            hazard: (0.0, 0),
         })
     }
 
     /// Spins once more, and gives the chance that this spin ends the wait.
     pub fn spin(&mut self, budget: &Budget) -> Result<f64> {
         let place = (self.spins % (self.run - 1).max(1)) as usize;
-        // A run can begin after any other result: first those of the earlier kinds, then the later.
+        // A run can begin after any other result: first those of the earlier classes, then the later.
         let (mut ended, mut earlier, mut later) = (0.0, self.waiting * self.others, 0.0);
-        for streak in &mut self.streaks {
-            ended += streak.kind.results * streak.spin(place);
-            streak.opening = earlier + (streak.kind.results - 1.0) * streak.going;
-            earlier += streak.kind.results * streak.going;
+        for window in &mut self.windows {
+            ended += window.class.results * window.spin(place);
+            window.opening = earlier + (window.class.results - 1.0) * window.going;
+            earlier += window.class.results * window.going;
         }
-        for streak in self.streaks.iter_mut().rev() {
-            streak.opening += later;
-            later += streak.kind.results * streak.going;
+        for window in self.windows.iter_mut().rev() {
+            window.opening += later;
+            later += window.class.results * window.going;
         }
         self.spins += 1;
-        self.waiting = if earlier < NOTHING { 0.0 } else { earlier };
+        self.waiting = if earlier < UNDERFLOW { 0.0 } else { earlier };
         self.over += ended;
         let odds = ended / self.waiting;
-        if odds == 0.0 || (odds - self.steady.0).abs() > self.rounding() * self.steady.0 {
-            self.steady = (odds, self.spins);
+        if odds == 0.0 || (odds - self.hazard.0).abs() > self.rounding() * self.hazard.0 {
+            self.hazard = (odds, self.spins);
         }
-        budget.spend(10 + 8 * self.streaks.len() as u64)?;
+        budget.spend(10 + 8 * self.windows.len() as u64)?;
         Ok(ended)
     }
 
@@ -177,7 +186,7 @@ impl Wait {
 
     /// Once it is known, the rate at which the logarithm of `waiting` falls with every further spin.
     pub fn rate(&self) -> Option<f64> {
-        let (odds, since) = self.steady;
+        let (odds, since) = self.hazard;
         match self.waiting {
             0.0 => Some(f64::INFINITY),
             _ => (self.spins - since > 2 * self.run + 8).then(|| odds.ln_1p()),

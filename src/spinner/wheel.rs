@@ -49,7 +49,7 @@ impl Wheel {
     }
 
     /// Each different weight, with how many results have it.
-    pub fn kinds(&self) -> Vec<(u64, u64)> {
+    pub fn classes(&self) -> Vec<(u64, u64)> {
         match self {
             Self::Even(results) => vec![(1, *results)],
             Self::Weighted(weights) => {

@@ -63,7 +63,7 @@ impl PureMachine for VideoMachine {
 /// What `cell` holds, made now if need be. No lock is held meanwhile, so a failure or a fork
 /// leaves nothing behind.
 #[inline]
-fn kept<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+fn get_or_try_init<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
     if let Some(value) = cell.get() {
         return Ok(value);
     }

@@ -1,4 +1,7 @@
 //! The smallest automaton that pays a chosen value of a reader's outcomes.
+//!
+//! It is a weighted acyclic automaton, minimised by pushing its weights toward the start and then
+//! merging equal states.
 
 use crate::budget::Budget;
 use crate::error::Result;

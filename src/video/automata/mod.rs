@@ -8,4 +8,4 @@ pub mod diagram;
 mod tracks;
 
 pub use automaton::{Automaton, DEAD, Edge};
-pub use tracks::{Automata, Marks, Track};
+pub use tracks::{Automata, CountCodes, Track};

@@ -10,7 +10,7 @@ use crate::budget::Budget;
 use crate::error::Result;
 use crate::video::rules::{Counter, Reader, Score, Spin, View, Win};
 
-/// The bits of a total that hold its marks. The most leave room for any spin's tokens.
+/// The bits of a total that hold its count code. The most leave room for any spin's tokens.
 const FEWEST_BITS: u32 = 6;
 const MOST_BITS: u32 = 14;
 
@@ -41,12 +41,12 @@ impl Track {
     }
 }
 
-/// The counts of all a spin's counters, as the digits of one number.
+/// The counts of all a spin's counters, as the digits of one number: its count code.
 ///
-/// A spin's total is its readers' tokens above its marks. Both are sums over parts of the window,
+/// A spin's total is its readers' tokens above its count code. Both are sums over parts of the window,
 /// so one addition serves for the two.
 #[derive(Clone)]
-pub struct Marks {
+pub struct CountCodes {
     pub bits: u32,
     /// For each reel, what each stop adds.
     pub of_stop: Vec<Vec<u16>>,
@@ -55,7 +55,7 @@ pub struct Marks {
     scores: Vec<Score>,
 }
 
-impl Marks {
+impl CountCodes {
     /// None if the counts have too many combinations.
     fn new(spin: &Spin, counters: Vec<Counter>) -> Option<Self> {
         let mut of_stop: Vec<_> = spin.reels.iter().map(|it| vec![0; it.stops()]).collect();
@@ -65,8 +65,8 @@ impl Marks {
                 return None;
             }
             let counts = counter.counts.iter().flatten();
-            for (marks, &count) in of_stop.iter_mut().flatten().zip(counts) {
-                *marks += u16::from(count) * wins.len() as u16;
+            for (code, &count) in of_stop.iter_mut().flatten().zip(counts) {
+                *code += u16::from(count) * wins.len() as u16;
             }
             let mut joint = Vec::new();
             for more in &counter.wins {
@@ -100,9 +100,9 @@ impl Marks {
 /// All the rules of a spin, unfolded.
 pub struct Automata {
     readers: Vec<Reader>,
-    pub marks: Marks,
-    /// Adds up the marks.
-    marker: Reader<u64>,
+    pub codes: CountCodes,
+    /// Adds up the count code.
+    code_reader: Reader<u64>,
 }
 
 impl Automata {
@@ -121,22 +121,22 @@ impl Automata {
                 return Ok(None);
             }
         }
-        let Some(marks) = Marks::new(spin, counters) else {
+        let Some(codes) = CountCodes::new(spin, counters) else {
             return Ok(None);
         };
-        let view = |marks: &Vec<u16>| View::new(0, marks.iter().map(|&it| it.into()));
-        let views = vec![marks.of_stop.iter().map(view).collect()];
-        let marker = Reader::unfold(views, 0, |sum, _, more| sum + more, |sum| sum, budget)?;
-        Ok(marker.into_iter().next().map(|marker| Self {
+        let view = |codes: &Vec<u16>| View::new(0, codes.iter().map(|&it| it.into()));
+        let views = vec![codes.of_stop.iter().map(view).collect()];
+        let code_reader = Reader::unfold(views, 0, |sum, _, more| sum + more, |sum| sum, budget)?;
+        Ok(code_reader.into_iter().next().map(|code_reader| Self {
             readers,
-            marks,
-            marker,
+            codes,
+            code_reader,
         }))
     }
 
-    /// Each value of the marks, with the number of ways to stop the reels that give it.
-    pub fn marks_ways(&self) -> &[(u64, u128)] {
-        &self.marker.outcomes
+    /// Each count code, with the number of ways to stop the reels that give it.
+    pub fn code_ways(&self) -> &[(u64, u128)] {
+        &self.code_reader.outcomes
     }
 
     /// Each win, with how often it comes in a cycle. The same one may be listed several times.
@@ -145,8 +145,8 @@ impl Automata {
             let outcomes = reader.outcomes.iter();
             outcomes.map(|(wins, ways)| (wins, ways * reader.tracks.len() as u128))
         });
-        let counted = self.marks_ways().iter();
-        let counted = counted.map(|&(marks, ways)| (&self.marks.wins[marks as usize], ways));
+        let counted = self.code_ways().iter();
+        let counted = counted.map(|&(code, ways)| (&self.codes.wins[code as usize], ways));
         let all = read.chain(counted);
         all.flat_map(|(wins, ways)| wins.iter().map(move |&win| (win, ways)))
     }
@@ -158,8 +158,8 @@ impl Automata {
         Ok(each.collect::<Result<Vec<_>>>()?.concat())
     }
 
-    /// The counters' track, which pays `value` of the marks, unless it never pays.
-    pub fn marks_track(&self, value: impl Fn(u64) -> u64, budget: &Budget) -> Result<Vec<Track>> {
-        Track::all(&self.marker, |&marks| value(marks), budget)
+    /// The counters' track, which pays `value` of the count code, unless it never pays.
+    pub fn code_track(&self, value: impl Fn(u64) -> u64, budget: &Budget) -> Result<Vec<Track>> {
+        Track::all(&self.code_reader, |&code| value(code), budget)
     }
 }

@@ -1,4 +1,4 @@
-//! The whole numbers behind a spin's figures. They come from automata or from a census.
+//! The whole numbers behind a spin's figures. They come from automata or from an enumeration.
 
 use std::collections::BTreeMap;
 
@@ -34,7 +34,7 @@ impl Extra {
 pub type Payouts = BTreeMap<Extra, Vec<(u64, u128)>>;
 
 /// Counts over a spin's cycle. F is the spin's fixed tokens.
-pub trait Count: Send + Sync {
+pub trait CycleCounts: Send + Sync {
     /// For each entry, how often it is won, and the sum of those wins' amounts.
     fn entries(&self, spin: &Spin) -> Vec<(u128, BigInt)>;
 
@@ -57,11 +57,11 @@ pub struct Means {
 
 impl Automata {
     fn extra(&self, total: u64) -> Extra {
-        Extra::of(self.marks.won(total))
+        Extra::of(self.codes.won(total))
     }
 }
 
-impl Count for Automata {
+impl CycleCounts for Automata {
     fn entries(&self, spin: &Spin) -> Vec<(u128, BigInt)> {
         let mut sums = vec![(0, BigInt::zero()); spin.entries.len()];
         for (win, ways) in self.wins() {
@@ -73,26 +73,26 @@ impl Count for Automata {
 
     fn extras(&self) -> BTreeMap<Extra, u128> {
         let mut extras = BTreeMap::new();
-        for &(marks, ways) in self.marks_ways() {
-            *extras.entry(self.extra(marks)).or_default() += ways;
+        for &(code, ways) in self.code_ways() {
+            *extras.entry(self.extra(code)).or_default() += ways;
         }
         extras
     }
 
     fn misses(&self, spin: &Spin, extra: &Extra, budget: &Budget) -> Result<u128> {
-        let is_other = |marks| self.marks.score(marks).payout > 0 || self.extra(marks) != *extra;
+        let is_other = |code| self.codes.score(code).payout > 0 || self.extra(code) != *extra;
         let mut tracks = self.tracks(|tokens| tokens.min(1), budget)?;
-        tracks.extend(self.marks_track(|marks| is_other(marks).into(), budget)?);
+        tracks.extend(self.code_track(|code| is_other(code).into(), budget)?);
         diagram::misses(spin, &tracks, budget)
     }
 
     fn means(&self, spin: &Spin, extras: &[&Extra], budget: &Budget) -> Result<Means> {
         let mut wins = self.tracks(|tokens| tokens, budget)?;
-        wins.extend(self.marks_track(|marks| self.marks.score(marks).payout, budget)?);
+        wins.extend(self.code_track(|code| self.codes.score(code).payout, budget)?);
         let mean = |right| pairs::mean_product(spin, (&wins, right), spin.win_bound.max(1), budget);
         let comes = |&extra: &&Extra| {
-            budget.spend(100 * self.marks_ways().len() as u64)?;
-            self.marks_track(|marks| (self.extra(marks) == *extra).into(), budget)
+            budget.spend(100 * self.code_ways().len() as u64)?;
+            self.code_track(|code| (self.extra(code) == *extra).into(), budget)
         };
         let comings = extras.iter().map(comes).collect::<Result<Vec<_>>>()?;
         Ok(Means {
@@ -102,14 +102,14 @@ impl Count for Automata {
     }
 
     fn payouts(&self, spin: &Spin, budget: &Budget) -> Result<Payouts> {
-        let bits = self.marks.bits;
+        let bits = self.codes.bits;
         let mut tracks = self.tracks(|tokens| tokens << bits, budget)?;
-        tracks.extend(self.marks_track(|marks| marks, budget)?);
+        tracks.extend(self.code_track(|code| code, budget)?);
         let mut payouts = Payouts::new();
         for (total, ways) in diagram::totals(spin, &tracks, budget)? {
             budget.spend(50)?;
             let alike = payouts.entry(self.extra(total)).or_default();
-            alike.push((self.marks.score(total).payout, ways));
+            alike.push((self.codes.score(total).payout, ways));
         }
         Ok(payouts)
     }

@@ -1,4 +1,7 @@
-//! The most that a round can pay before any `max_win`, and its chance.
+//! The most that a round can pay before any `max_win`, and its chance, by dynamic programming.
+//!
+//! With W(n) the most that a spin pays while it awards n spins, and M(n) the most that those pay, it
+//! is the largest W(n) + M(n).
 
 use std::collections::BTreeMap;
 
@@ -6,17 +9,17 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 
 use super::feature::Feature;
-use super::stage::Stage;
-use super::walk::{Walk, check_power, in_common};
+use super::recurrence::{Recurrence, check_power, over_common_denominator};
+use super::spin_odds::SpinOdds;
 use crate::budget::Budget;
 use crate::error::Result;
 
 /// An amount, and its chance.
-pub type Top = (u128, BigRational);
+pub type Maximum = (u128, BigRational);
 
 /// For each number of spins that a spin awards, the most that it pays with them.
-fn tops(stage: Stage, budget: &Budget) -> Result<BTreeMap<u64, Top>> {
-    let scores = stage.scores(budget)?;
+fn maxima(odds: SpinOdds, budget: &Budget) -> Result<BTreeMap<u64, Maximum>> {
+    let scores = odds.scores(budget)?;
     let mut last = BTreeMap::new();
     for (score, weight) in &scores.of {
         last.insert(score.awards, (score.payout, weight));
@@ -36,38 +39,42 @@ fn highest<T: std::iter::Sum>(amounts: Vec<(u128, T)>) -> (u128, T) {
 }
 
 /// None if retriggers leave no bound. A `feature` is given only if its spins can pay.
-pub fn largest(paid: Stage, feature: Option<Feature>, budget: &Budget) -> Result<Option<Top>> {
+pub fn largest(
+    paid: SpinOdds,
+    feature: Option<Feature>,
+    budget: &Budget,
+) -> Result<Option<Maximum>> {
     let after = match &feature {
         None => BTreeMap::new(),
-        Some(feature) => match feature.walk {
-            Some(walk) => capped(feature, walk, budget)?,
+        Some(feature) => match feature.recurrence {
+            Some(recurrence) => capped(feature, recurrence, budget)?,
             None => match uncapped(feature, budget)? {
                 Some(after) => after,
                 None => return Ok(None),
             },
         },
     };
-    let whole = |(spins, (payout, chance)): (u64, Top)| match after.get(&spins) {
+    let whole = |(spins, (payout, chance)): (u64, Maximum)| match after.get(&spins) {
         Some((more, its_chance)) => (payout + more, chance * its_chance),
         None => (payout, chance),
     };
     Ok(Some(highest(
-        tops(paid, budget)?.into_iter().map(whole).collect(),
+        maxima(paid, budget)?.into_iter().map(whole).collect(),
     )))
 }
 
-/// The top of the free spins, for each start. There is one only if every retrigger pays nothing,
+/// The most that the free spins pay, for each start. There is one only if every retrigger pays nothing,
 /// and merely repeats its spin.
-fn uncapped(feature: &Feature, budget: &Budget) -> Result<Option<BTreeMap<u64, Top>>> {
+fn uncapped(feature: &Feature, budget: &Budget) -> Result<Option<BTreeMap<u64, Maximum>>> {
     let awards = feature.free.awards();
     if awards.keys().any(|&spins| spins > 1) {
         return Ok(None);
     }
-    let tops = tops(feature.free, budget)?;
-    if tops.get(&1).is_some_and(|top| top.0 > 0) {
+    let maxima = maxima(feature.free, budget)?;
+    if maxima.get(&1).is_some_and(|top| top.0 > 0) {
         return Ok(None);
     }
-    let (most, chance) = (tops[&0].0, &tops[&0].1 / &awards[&0]);
+    let (most, chance) = (maxima[&0].0, &maxima[&0].1 / &awards[&0]);
     let all = |(&spins, _): (&u64, _)| {
         check_power(chance.denom(), spins)?;
         Ok((spins, (most * u128::from(spins), chance.pow(spins as i32))))
@@ -81,27 +88,31 @@ fn uncapped(feature: &Feature, budget: &Budget) -> Result<Option<BTreeMap<u64, T
 }
 
 /// Likewise with `max_spins`.
-fn capped(feature: &Feature, walk: &Walk, budget: &Budget) -> Result<BTreeMap<u64, Top>> {
-    let tops = tops(feature.free, budget)?;
-    let (chances, base) = in_common(tops.values().map(|top| &top.1));
-    let powers = walk.powers(&base, budget)?;
+fn capped(
+    feature: &Feature,
+    recurrence: &Recurrence,
+    budget: &Budget,
+) -> Result<BTreeMap<u64, Maximum>> {
+    let maxima = maxima(feature.free, budget)?;
+    let (chances, base) = over_common_denominator(maxima.values().map(|top| &top.1));
+    let powers = recurrence.powers(&base, budget)?;
     let step = |left: usize, next: &[usize], values: &[(u128, BigInt)]| {
         budget.spend(next.len() as u64 * (60 + powers[left].bits() / 64))?;
-        let choices = next.iter().zip(tops.values()).zip(&chances);
-        let then = |((&state, top), chance): ((&usize, &Top), &BigInt)| {
+        let choices = next.iter().zip(maxima.values()).zip(&chances);
+        let then = |((&state, top), chance): ((&usize, &Maximum), &BigInt)| {
             (top.0 + values[state].0, chance * &values[state].1)
         };
         Ok(highest(choices.map(then).collect()))
     };
     let mut values = Vec::new();
-    walk.back(&mut values, |left| (0, powers[left].clone()), step)?;
+    recurrence.solve_backward(&mut values, |left| (0, powers[left].clone()), step)?;
     let all = |(&spins, _): (&u64, _)| {
-        let (most, weight) = values[walk.start(spins)].clone();
+        let (most, weight) = values[recurrence.start(spins)].clone();
         (
             spins,
             (
                 most,
-                BigRational::new(weight, powers[walk.longest()].clone()),
+                BigRational::new(weight, powers[recurrence.longest()].clone()),
             ),
         )
     };

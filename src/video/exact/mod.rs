@@ -1,17 +1,21 @@
-//! The exact figures of a round.
+//! The exact figures of a round: a paid spin, and the feature of free spins that it may start.
 //!
-//! A spin's stops are counted by automata or by a [`census`], and its [`stage`] adds what is drawn.
-//! A round is a paid spin and then a [`feature`]; the [`transform`] gives its whole distribution.
+//! | Task | Module |
+//! |---|---|
+//! | count a spin's stops, by automata or else one by one | [`count`], [`pairs`], [`enumeration`] |
+//! | add what is drawn, for the figures of one spin | [`spin_odds`] |
+//! | the moments of a feature, and with `max_spins` | [`feature`], [`recurrence`] |
+//! | a round's return, its largest payout and its distribution | [`summary`], [`largest`], [`transform`] |
 
-mod census;
 mod count;
+mod enumeration;
 mod feature;
 mod largest;
 mod pairs;
-mod stage;
+mod recurrence;
+mod spin_odds;
 mod summary;
 mod transform;
-mod walk;
 
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
@@ -21,11 +25,11 @@ use num_rational::BigRational;
 use num_traits::{ToPrimitive, Zero};
 
 use self::feature::{Feature, mean_awards, weigh};
-use self::stage::{Known, Moments, Stage};
+use self::recurrence::Recurrence;
+use self::spin_odds::{Moments, SpinCounts, SpinOdds};
 pub use self::summary::Summary;
-use self::transform::{Capped, Course};
-use self::walk::Walk;
-use super::kept;
+use self::transform::{BranchingProcess, CappedPayouts};
+use super::get_or_try_init;
 use super::rules::Game;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -44,12 +48,12 @@ pub enum Scope {
 /// Works out a game's figures, and keeps what several of them need.
 pub struct Solver {
     game: Arc<Game>,
-    paid: OnceLock<Known>,
-    free: OnceLock<Known>,
-    walk: OnceLock<Walk>,
+    paid: OnceLock<SpinCounts>,
+    free: OnceLock<SpinCounts>,
+    recurrence: OnceLock<Recurrence>,
     summary: OnceLock<Summary>,
     /// By scope.
-    capped: [OnceLock<Option<Capped>>; 2],
+    capped: [OnceLock<Option<CappedPayouts>>; 2],
 }
 
 fn exact(float: f64) -> BigRational {
@@ -66,53 +70,64 @@ impl Solver {
             game,
             paid: OnceLock::new(),
             free: OnceLock::new(),
-            walk: OnceLock::new(),
+            recurrence: OnceLock::new(),
             summary: OnceLock::new(),
             capped: Default::default(),
         }
     }
 
-    /// The paid spin, and the free one if some round has any. A census tells `progress` how many
+    /// The paid spin, and the free one if some round has any. An enumeration tells `progress` how many
     /// stops are done, and of how many; it stops the work by returning false.
-    fn stages(
+    fn spin_odds(
         &self,
         budget: &Budget,
         progress: &dyn Fn(u128, u128) -> bool,
-    ) -> Result<(Stage<'_>, Option<Stage<'_>>)> {
+    ) -> Result<(SpinOdds<'_>, Option<SpinOdds<'_>>)> {
         let (game, factor) = (&self.game, self.game.free_as_paid_times());
         let (spin, next) = (&game.paid, game.free.as_ref().filter(|_| factor.is_none()));
         let all = spin.cycle() + next.map_or(0, |it| it.cycle());
-        let known = kept(&self.paid, || {
-            Known::new(spin, next, budget, &|it| progress(it, all))
+        let counts = get_or_try_init(&self.paid, || {
+            SpinCounts::new(spin, next, budget, &|it| progress(it, all))
         })?;
-        let paid = Stage { spin, known };
+        let paid = SpinOdds { spin, counts };
         let starts = paid.awards().keys().any(|&spins| spins > 0);
         let Some(spin) = game.free.as_ref().filter(|_| starts) else {
             return Ok((paid, None));
         };
-        let known = kept(&self.free, || {
+        let counts = get_or_try_init(&self.free, || {
             let progress = |done| progress(game.paid.cycle() + done, all);
-            let alike = factor.and_then(|factor| known.times(spin, factor, budget));
-            alike.unwrap_or_else(|| Known::new(spin, None, budget, &progress))
+            let alike = factor.and_then(|factor| counts.times(spin, factor, budget));
+            alike.unwrap_or_else(|| SpinCounts::new(spin, None, budget, &progress))
         })?;
-        Ok((paid, Some(Stage { spin, known })))
+        Ok((paid, Some(SpinOdds { spin, counts })))
     }
 
     /// Does what may take long enough to need a report of its `progress`.
     pub fn prepare(&self, budget: &Budget, progress: &dyn Fn(u128, u128) -> bool) -> Result<()> {
-        self.stages(budget, progress).map(drop)
+        self.spin_odds(budget, progress).map(drop)
     }
 
-    fn parts(&self, budget: &Budget) -> Result<(Stage<'_>, Option<Feature<'_>>)> {
-        let (paid, free) = self.stages(budget, &|_, _| true)?;
+    fn parts(&self, budget: &Budget) -> Result<(SpinOdds<'_>, Option<Feature<'_>>)> {
+        let (paid, free) = self.spin_odds(budget, &|_, _| true)?;
         let Some(free) = free else {
             return Ok((paid, None));
         };
         self.game.check_ending(&mean_awards(free))?;
         let (cap, starts) = (self.game.max_spins, paid.awards());
-        let walk = || kept(&self.walk, || Walk::new(cap, starts, free.awards(), budget));
-        let walk = (cap < u64::MAX).then(walk).transpose()?;
-        Ok((paid, Some(Feature { free, starts, walk })))
+        let recurrence = || {
+            get_or_try_init(&self.recurrence, || {
+                Recurrence::new(cap, starts, free.awards(), budget)
+            })
+        };
+        let recurrence = (cap < u64::MAX).then(recurrence).transpose()?;
+        Ok((
+            paid,
+            Some(Feature {
+                free,
+                starts,
+                recurrence,
+            }),
+        ))
     }
 
     fn cost(&self) -> BigInt {
@@ -121,7 +136,7 @@ impl Solver {
 
     /// The figures that `max_win` does not touch.
     pub fn summary(&self, budget: &Budget) -> Result<&Summary> {
-        kept(&self.summary, || {
+        get_or_try_init(&self.summary, || {
             let (paid, feature) = self.parts(budget)?;
             Summary::new(paid, feature, &self.cost(), budget)
         })
@@ -206,23 +221,23 @@ impl Solver {
     }
 
     /// None without a `max_win` and free spins, or if the cap is too far out to matter.
-    fn capped(&self, scope: Scope, budget: &Budget) -> Result<Option<&Capped>> {
-        let capped = kept(&self.capped[scope as usize], || {
+    fn capped(&self, scope: Scope, budget: &Budget) -> Result<Option<&CappedPayouts>> {
+        let capped = get_or_try_init(&self.capped[scope as usize], || {
             let Some(cap) = self.game.design.max_win else {
                 return Ok(None);
             };
-            let Some(course) = self.course(scope, budget)? else {
+            let Some(process) = self.process(scope, budget)? else {
                 return Ok(None);
             };
             let cost = self.game.design.cost as f64;
             let mean = float(&self.uncapped_mean(scope, budget)?) * cost;
-            course.capped(cap, mean - 1e-9 * cost, scope == Scope::Feature, budget)
+            process.capped(cap, mean - 1e-9 * cost, scope == Scope::Feature, budget)
         });
         capped.map(Option::as_ref)
     }
 
     /// None if no round has free spins.
-    fn course(&self, scope: Scope, budget: &Budget) -> Result<Option<Course<'_>>> {
+    fn process(&self, scope: Scope, budget: &Budget) -> Result<Option<BranchingProcess<'_>>> {
         let (paid, Some(feature)) = self.parts(budget)? else {
             return Ok(None);
         };
@@ -237,7 +252,12 @@ impl Solver {
             }
         };
         let free = feature.free.chances(budget)?;
-        Ok(Some(Course::new(first, free, spins, feature.walk)))
+        Ok(Some(BranchingProcess::new(
+            first,
+            free,
+            spins,
+            feature.recurrence,
+        )))
     }
 
     /// Each payout of a paid spin alone with its weight, in rising order; and the sum of those.
@@ -258,8 +278,8 @@ impl Solver {
         if let Some(capped) = self.capped(scope, budget)? {
             return Ok(capped.chances.clone());
         }
-        let chances = match self.course(scope, budget)? {
-            Some(course) => course.chances(budget)?,
+        let chances = match self.process(scope, budget)? {
+            Some(process) => process.chances(budget)?,
             None => self
                 .parts(budget)?
                 .0

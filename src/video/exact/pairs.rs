@@ -1,7 +1,7 @@
-//! The mean of a product of two sums of tracks, from two tracks at a time.
+//! The mean of a product of two sums of tracks, by product automata.
 //!
-//! The square of a sum is the sum of all products of two terms, so a variance never needs more than
-//! two tracks together, however many lines the game has.
+//! E[(Σ Xᵢ)(Σ Yⱼ)] = Σ E[Xᵢ Yⱼ], so a variance never needs more than two tracks together, however
+//! many lines the game has.
 
 use std::ops::{AddAssign, Mul};
 use std::sync::Arc;
@@ -36,9 +36,12 @@ pub fn mean_product(
 }
 
 /// A whole number wide enough for the game: `u128` where that is sure to do.
-trait Wide: Clone + Zero + AddAssign + Mul<u128, Output = Self> + Into<BigUint> + From<u128> {}
-impl Wide for u128 {}
-impl Wide for BigUint {}
+trait WideInt:
+    Clone + Zero + AddAssign + Mul<u128, Output = Self> + Into<BigUint> + From<u128>
+{
+}
+impl WideInt for u128 {}
+impl WideInt for BigUint {}
 
 /// An edge that pays or leads on.
 struct Move<T> {
@@ -51,7 +54,7 @@ struct Move<T> {
 /// An automaton's moves, by reel and state.
 type Moves<T> = Vec<Vec<Vec<Move<T>>>>;
 
-fn moves<T: Wide>(automaton: &Automaton) -> Moves<T> {
+fn moves<T: WideInt>(automaton: &Automaton) -> Moves<T> {
     let mut reels = Vec::new();
     let (mut later, mut later_stops) = (vec![T::zero()], 1);
     for layer in automaton.layers.iter().rev() {
@@ -101,7 +104,7 @@ impl<'a> Pairs<'a> {
         }
     }
 
-    fn sum<T: Wide>(mut self, left: &[Track], right: Option<&[Track]>) -> Result<BigUint> {
+    fn sum<T: WideInt>(mut self, left: &[Track], right: Option<&[Track]>) -> Result<BigUint> {
         let key = |track: &Track| Arc::as_ptr(&track.automaton);
         let mut all_moves = FxHashMap::default();
         for track in left.iter().chain(right.unwrap_or_default()) {
@@ -133,7 +136,7 @@ impl<'a> Pairs<'a> {
     ///
     /// Each product of two edges' pays is counted on the reel of the earlier edge. So a pair of
     /// states is of no more use once either is dead, and few pairs stay alive.
-    fn product<T: Wide>(
+    fn product<T: WideInt>(
         &mut self,
         tracks: [&Track; 2],
         moves: [&Moves<T>; 2],

@@ -6,7 +6,7 @@ use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use super::feature::{Feature, weigh};
-use super::stage::{ByAwards, EntryMeans, Stage};
+use super::spin_odds::{ByAwards, EntryMeans, SpinOdds};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::video::rules::{Key, Part};
@@ -47,7 +47,7 @@ fn add_product(sum: &mut BigRational, one: &BigRational, other: &BigRational) {
 
 impl Summary {
     pub(super) fn new(
-        paid: Stage,
+        paid: SpinOdds,
         feature: Option<Feature>,
         cost: &BigInt,
         budget: &Budget,
@@ -56,17 +56,17 @@ impl Summary {
             feature_rate: paid.award_rate(),
             ..Self::default()
         };
-        let mut stages = vec![(paid, BigInt::from(1).into())];
+        let mut spin_odds = vec![(paid, BigInt::from(1).into())];
         if let Some(feature) = feature {
             summary.lengths = feature.lengths(budget)?;
             summary.spins = weigh(paid.awards(), |spins| summary.lengths[&spins].clone());
-            stages.push((feature.free, summary.spins.clone()));
+            spin_odds.push((feature.free, summary.spins.clone()));
         }
         let mut places = FxHashMap::default();
-        for (index, (stage, spins)) in stages.iter().enumerate() {
+        for (index, (odds, spins)) in spin_odds.iter().enumerate() {
             let over_cost = spins / cost;
             for (entry, EntryMeans { frequency, amount }) in
-                stage.spin.entries.iter().zip(stage.entries())
+                odds.spin.entries.iter().zip(odds.entries())
             {
                 budget.spend(3_000)?;
                 *match (index, entry.part) {

@@ -1,4 +1,4 @@
-//! The distribution of a round that has free spins, by generating functions.
+//! The distribution of a round that has free spins, by Fourier inversion of its generating function.
 //!
 //! What a free spin pays with all that come of it has the generating function G(z) = E[z^W·G(z)^N],
 //! and a round has E[z^W·G(z)^N] with a paid spin's W and N. We solve that at points on a circle,
@@ -14,7 +14,7 @@ use realfft::RealFftPlanner;
 use realfft::num_complex::Complex64;
 
 use super::LEAST_RATE;
-use super::walk::Walk;
+use super::recurrence::Recurrence;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::video::automata::diagram::too_much_memory;
@@ -32,20 +32,20 @@ const MAX_NUMBERS: usize = 60 << 20;
 pub type Chances = BTreeMap<u64, Vec<(u64, f64)>>;
 
 /// A first spin, and the free spins that it may award.
-pub struct Course<'a> {
+pub struct BranchingProcess<'a> {
     /// The payouts of a first spin that awards none, and of one that does.
     plain: Vec<(u64, f64)>,
     starts: Chances,
     free: Chances,
     /// The mean number of free spins.
     spins: f64,
-    walk: Option<&'a Walk>,
+    recurrence: Option<&'a Recurrence>,
     /// Every amount with free spins is a multiple of this.
     unit: u64,
 }
 
-/// What a course pays if it ends at a cap.
-pub struct Capped {
+/// What a process pays if it ends at a cap.
+pub struct CappedPayouts {
     pub chances: Vec<(u64, f64)>,
     /// The mean, and the mean square.
     pub moments: [f64; 2],
@@ -55,8 +55,13 @@ pub struct Capped {
     pub spins: f64,
 }
 
-impl<'a> Course<'a> {
-    pub fn new(mut starts: Chances, free: Chances, spins: f64, walk: Option<&'a Walk>) -> Self {
+impl<'a> BranchingProcess<'a> {
+    pub fn new(
+        mut starts: Chances,
+        free: Chances,
+        spins: f64,
+        recurrence: Option<&'a Recurrence>,
+    ) -> Self {
         let plain = starts.remove(&0).unwrap_or_default();
         let amounts = starts.values().chain(free.values()).flatten();
         let unit = amounts.fold(0, |unit, (amount, _)| unit.gcd(amount)).max(1);
@@ -65,18 +70,18 @@ impl<'a> Course<'a> {
             starts,
             free,
             spins,
-            walk,
+            recurrence,
             unit,
         }
     }
 
-    fn circle(&self, length: usize, reach: usize, fade: f64) -> Result<Circle<'_>> {
-        let held = self.free.len() + self.walk.map_or(0, |_| self.starts.len());
+    fn contour(&self, length: usize, reach: usize, fade: f64) -> Result<Contour<'_>> {
+        let held = self.free.len() + self.recurrence.map_or(0, |_| self.starts.len());
         if length * (held + 6) > MAX_NUMBERS {
             return Err(too_much_memory());
         }
-        Ok(Circle {
-            course: self,
+        Ok(Contour {
+            process: self,
             planner: RealFftPlanner::new().into(),
             length,
             reach,
@@ -98,11 +103,11 @@ impl<'a> Course<'a> {
         };
         let mut length = 256;
         loop {
-            let circle = self.circle(length, length, FADE)?;
+            let contour = self.contour(length, length, FADE)?;
             if beyond(&self.starts, length) + self.spins * beyond(&self.free, length) < TAIL / 10.0
             {
-                let terms = circle.terms(circle.values(budget)?, budget)?;
-                let mut chances = circle.chances(&terms);
+                let terms = contour.terms(contour.values(budget)?, budget)?;
+                let mut chances = contour.chances(&terms);
                 chances.extend(&self.plain);
                 if let Some(chances) = without_tail(chances) {
                     return Ok(chances);
@@ -120,7 +125,7 @@ impl<'a> Course<'a> {
         enough: f64,
         with_spins: bool,
         budget: &Budget,
-    ) -> Result<Option<Capped>> {
+    ) -> Result<Option<CappedPayouts>> {
         let needed = cap.div_ceil(self.unit);
         for reach in [1 << 14, 1 << 17, 1 << 20] {
             if needed <= (8 * reach).min(1 << 20) {
@@ -134,32 +139,32 @@ impl<'a> Course<'a> {
         self.ending_at(cap, with_spins, budget).map(Some)
     }
 
-    fn ending_at(&self, cap: u64, with_spins: bool, budget: &Budget) -> Result<Capped> {
+    fn ending_at(&self, cap: u64, with_spins: bool, budget: &Budget) -> Result<CappedPayouts> {
         let reach = cap.div_ceil(self.unit).min(MAX_NUMBERS as u64) as usize;
-        let circle = self.circle((4 * reach).next_power_of_two().max(256), reach, CAPPED_FADE)?;
-        let (values, mut spins) = (circle.values(budget)?, 0.0);
+        let contour = self.contour((4 * reach).next_power_of_two().max(256), reach, CAPPED_FADE)?;
+        let (values, mut spins) = (contour.values(budget)?, 0.0);
         if with_spins {
             // Each spin that is played multiplies by one spin's function A. So F − 1 = H·(A − 1),
             // where H counts the spins that begin with each amount won.
-            let mut each = circle.transform(self.free.values().flatten(), budget)?;
+            let mut each = contour.transform(self.free.values().flatten(), budget)?;
             (each.iter_mut().zip(&values)).for_each(|(one, all)| *one = (all - 1.0) / (*one - 1.0));
-            spins = sum(circle.all(&circle.terms(each, budget)?).map(|it| it.1));
+            spins = sum(contour.all(&contour.terms(each, budget)?).map(|it| it.1));
         }
-        let terms = circle.terms(values, budget)?;
+        let terms = contour.terms(values, budget)?;
         let (below, above): (Vec<_>, Vec<_>) = self.plain.iter().partition(|it| it.0 < cap);
-        let reaching = self.feature_rate() - sum(circle.all(&terms).map(|it| it.1));
+        let reaching = self.feature_rate() - sum(contour.all(&terms).map(|it| it.1));
         let rate = reaching + sum(above.into_iter().map(|it: (u64, f64)| it.1));
         let moment = |power| {
-            let all = circle
+            let all = contour
                 .all(&terms)
                 .chain(below.iter().copied())
                 .chain([(cap, rate)]);
             sum(all.map(|(amount, chance)| (amount as f64).powi(power) * chance))
         };
-        let mut chances = circle.chances(&terms);
+        let mut chances = contour.chances(&terms);
         chances.extend(&self.plain);
         chances.extend((reaching > LEAST_RATE).then_some((cap, reaching)));
-        Ok(Capped {
+        Ok(CappedPayouts {
             chances: clipped(chances, cap),
             moments: [1, 2].map(moment),
             rate,
@@ -196,9 +201,9 @@ fn without_tail(chances: Vec<(u64, f64)>) -> Option<Vec<(u64, f64)>> {
     Some(chances)
 }
 
-/// The points at which a course's generating functions are taken.
-struct Circle<'a> {
-    course: &'a Course<'a>,
+/// The points at which the generating functions are taken: a circle about 0.
+struct Contour<'a> {
+    process: &'a BranchingProcess<'a>,
     planner: RefCell<RealFftPlanner<f64>>,
     length: usize,
     /// Only amounts below so many units count.
@@ -211,7 +216,7 @@ fn failed(error: realfft::FftError) -> Error {
     Error::System(error.to_string())
 }
 
-impl Circle<'_> {
+impl Contour<'_> {
     /// The circle's radius to this power.
     fn faded(&self, power: usize) -> f64 {
         self.fade.powf(power as f64 / self.length as f64)
@@ -232,8 +237,8 @@ impl Circle<'_> {
         let forward = self.planner.borrow_mut().plan_fft_forward(self.length);
         let (mut terms, mut values) = (forward.make_input_vec(), forward.make_output_vec());
         for &(amount, chance) in payouts {
-            if amount / self.course.unit < self.reach as u64 {
-                let power = (amount / self.course.unit) as usize;
+            if amount / self.process.unit < self.reach as u64 {
+                let power = (amount / self.process.unit) as usize;
                 terms[power] += chance * self.faded(power);
             }
         }
@@ -243,20 +248,23 @@ impl Circle<'_> {
 
     /// The generating function of the rounds that have free spins, at each point.
     fn values(&self, budget: &Budget) -> Result<Vec<Complex64>> {
-        let Course { starts, free, .. } = self.course;
+        let BranchingProcess { starts, free, .. } = self.process;
         let transforms = self.steps() * (starts.len() + free.len() + 3) as u64;
-        let each = self.course.walk.map_or(0, |walk| 4 * walk.terms());
+        let each = self
+            .process
+            .recurrence
+            .map_or(0, |recurrence| 4 * recurrence.terms());
         budget.afford(transforms as f64 + each as f64 * self.length as f64 / 2.0)?;
         let transform = |(&awards, payouts)| Ok((awards as u32, self.transform(payouts, budget)?));
         let spins = free.iter().map(transform).collect::<Result<Vec<_>>>()?;
         let points = 0..=self.length / 2;
 
-        if let Some(walk) = self.course.walk {
+        if let Some(recurrence) = self.process.recurrence {
             let starts = starts.iter().map(transform).collect::<Result<Vec<_>>>()?;
             let mut states = Vec::new();
             let at = |point: usize| {
                 budget.spend(each)?;
-                walk.back(
+                recurrence.solve_backward(
                     &mut states,
                     |_| Complex64::ONE,
                     |_, next, states| {
@@ -267,7 +275,7 @@ impl Circle<'_> {
                         .sum())
                     },
                 )?;
-                let after = |awards: u32| states[walk.start(awards.into())];
+                let after = |awards: u32| states[recurrence.start(awards.into())];
                 Ok(starts.iter().map(|it| it.1[point] * after(it.0)).sum())
             };
             return points.map(at).collect();
@@ -299,7 +307,7 @@ impl Circle<'_> {
 
     /// The amount and the chance that a term stands for.
     fn read(&self, (power, term): (usize, &f64)) -> Option<(u64, f64)> {
-        let amount = (power as u64).checked_mul(self.course.unit)?;
+        let amount = (power as u64).checked_mul(self.process.unit)?;
         Some((amount, term / self.length as f64 / self.faded(power)))
     }
 
@@ -318,7 +326,7 @@ impl Circle<'_> {
             .enumerate()
             .filter(|it| *it.1 > noise);
         let mut chances: Vec<_> = clear.filter_map(|term| self.read(term)).collect();
-        let wrapped = self.course.feature_rate() - chances.iter().map(|it| it.1).sum::<f64>();
+        let wrapped = self.process.feature_rate() - chances.iter().map(|it| it.1).sum::<f64>();
         chances.retain(|&(_, chance)| chance > 2.0 * self.fade * wrapped);
         chances
     }

@@ -1,10 +1,10 @@
 //! Scoring anywhere: a symbol in view pays by the number of its cells plus every wild in view.
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::paytable::Paytable;
 use super::reader::{Reader, View};
 use super::reel::Reel;
-use super::scorer::{Entries, Prize, Scorer, Scoring, Sight};
+use super::scorer::{Entries, Prize, Scorer, ScorerInput, Scoring};
 use super::wilds::Wilds;
 use super::window::{Column, MAX_SYMBOLS, SIDE, Symbol, Window};
 use crate::budget::Budget;
@@ -13,7 +13,7 @@ use crate::error::Result;
 /// The counts in one word, a byte each.
 const LANES: usize = 16;
 /// The top bit of each byte.
-const ALARMS: u128 = u128::from_le_bytes([128; LANES]);
+const TOP_BITS: u128 = u128::from_le_bytes([128; LANES]);
 
 pub struct Anywhere;
 
@@ -26,19 +26,19 @@ impl Scoring for Anywhere {
         (SIDE, SIDE)
     }
 
-    fn check(&self, rules: &Rules) -> Result<()> {
+    fn check(&self, rules: &SpinRules) -> Result<()> {
         rules.check_counts("Anywhere")
     }
 
-    fn bound(&self, rules: &Rules) -> u128 {
+    fn bound(&self, rules: &SpinRules) -> u128 {
         rules.best_pay() * rules.cells() as u128
     }
 
-    fn scorer(&self, rules: &Rules, entries: &mut Entries) -> Box<dyn Scorer> {
+    fn scorer(&self, rules: &SpinRules, entries: &mut Entries) -> Box<dyn Scorer> {
         let table = Paytable::new(rules, rules.cells(), entries);
-        let tally = |symbols: &[Symbol]| Tally::new(symbols, rules, &table);
+        let counters = |symbols: &[Symbol]| ByteCounters::new(symbols, rules, &table);
         Box::new(AnywhereScorer {
-            tallies: table.naturals.chunks(LANES).map(tally).collect(),
+            all_counters: table.naturals.chunks(LANES).map(counters).collect(),
             rows: rules.design.rows,
             table,
             wilds: Wilds::new(rules.wilds),
@@ -46,17 +46,17 @@ impl Scoring for Anywhere {
     }
 }
 
-/// Counts several symbols at once. Each count starts so high that it reaches its byte's top bit
-/// when the symbol pays.
-struct Tally {
+/// Counts several symbols in one word (SWAR). Each count starts so high that it reaches its
+/// byte's top bit when the symbol pays.
+struct ByteCounters {
     symbols: Vec<Symbol>,
     start: u128,
     /// What a cell adds, by its symbol.
     adds: [u128; MAX_SYMBOLS],
 }
 
-impl Tally {
-    fn new(symbols: &[Symbol], rules: &Rules, table: &Paytable) -> Self {
+impl ByteCounters {
+    fn new(symbols: &[Symbol], rules: &SpinRules, table: &Paytable) -> Self {
         let (mut start, mut adds) = (0, [0; MAX_SYMBOLS]);
         for (lane, &symbol) in symbols.iter().enumerate() {
             start += (128 - table.fewest(symbol) as u128) << (8 * lane);
@@ -81,27 +81,27 @@ impl Tally {
                 counts = counts.wrapping_add(self.adds[usize::from(column.at(row)) % MAX_SYMBOLS]);
             }
         }
-        let mut alarms = counts & ALARMS;
+        let mut paying = counts & TOP_BITS;
         std::iter::from_fn(move || {
-            let lane = (alarms != 0).then(|| alarms.trailing_zeros() as usize / 8)?;
-            alarms &= alarms - 1;
+            let lane = (paying != 0).then(|| paying.trailing_zeros() as usize / 8)?;
+            paying &= paying - 1;
             Some(self.symbols[lane])
         })
     }
 }
 
 struct AnywhereScorer {
-    tallies: Vec<Tally>,
+    all_counters: Vec<ByteCounters>,
     rows: usize,
     table: Paytable,
     wilds: Wilds,
 }
 
 impl Scorer for AnywhereScorer {
-    fn score(&self, Sight { shown, .. }: Sight, prizes: &mut Vec<Prize>) {
+    fn score(&self, ScorerInput { shown, .. }: ScorerInput, prizes: &mut Vec<Prize>) {
         let (wild, line) = (self.wilds.cells(shown), None);
-        for tally in &self.tallies {
-            for symbol in tally.enough(shown, self.rows) {
+        for counters in &self.all_counters {
+            for symbol in counters.enough(shown, self.rows) {
                 let cells = shown.cells_of(symbol) | wild;
                 let win = self.table.win(symbol, cells.len());
                 prizes.extend(

@@ -1,6 +1,6 @@
 //! Cascades: the cells of each win go, the rest fall, and the window is scored again.
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::reel::{Reel, Stops};
 use super::window::{Cells, Window};
 use crate::error::{Error, Result, require};
@@ -36,7 +36,7 @@ impl Cascade {
         self.multipliers[falls.min(self.multipliers.len() - 1)]
     }
 
-    pub(super) fn check(&self, rules: &Rules) -> Result<()> {
+    pub(super) fn check(&self, rules: &SpinRules) -> Result<()> {
         for wild in rules.wilds {
             require!(
                 !wild.expands,

@@ -1,8 +1,8 @@
 //! Scoring by clusters: cells of one symbol that touch, through wilds too, pay by their number.
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::paytable::Paytable;
-use super::scorer::{Entries, Prize, Scorer, Scoring, Sight};
+use super::scorer::{Entries, Prize, Scorer, ScorerInput, Scoring};
 use super::wilds::Wilds;
 use super::window::{Cells, SIDE, Symbol};
 use crate::error::Result;
@@ -18,15 +18,15 @@ impl Scoring for Clusters {
         (SIDE, SIDE)
     }
 
-    fn check(&self, rules: &Rules) -> Result<()> {
+    fn check(&self, rules: &SpinRules) -> Result<()> {
         rules.check_counts("Clusters")
     }
 
-    fn bound(&self, rules: &Rules) -> u128 {
+    fn bound(&self, rules: &SpinRules) -> u128 {
         rules.best_pay() * rules.cells() as u128
     }
 
-    fn scorer(&self, rules: &Rules, entries: &mut Entries) -> Box<dyn Scorer> {
+    fn scorer(&self, rules: &SpinRules, entries: &mut Entries) -> Box<dyn Scorer> {
         let table = Paytable::new(rules, rules.cells(), entries);
         let with_fewest = |&symbol: &Symbol| (symbol, table.fewest(symbol));
         Box::new(ClusterScorer {
@@ -45,7 +45,7 @@ struct ClusterScorer {
 }
 
 impl Scorer for ClusterScorer {
-    fn score(&self, Sight { shown, .. }: Sight, prizes: &mut Vec<Prize>) {
+    fn score(&self, ScorerInput { shown, .. }: ScorerInput, prizes: &mut Vec<Prize>) {
         let wild = self.wilds.cells(shown);
         for &(symbol, fewest) in &self.symbols {
             let own = shown.cells_of(symbol).0;

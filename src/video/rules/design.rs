@@ -122,8 +122,8 @@ impl Design {
     }
 
     /// The rules of the paid spin, or of a free one.
-    pub(super) fn rules<'a>(&'a self, free: Option<&'a FreeSpins>) -> Rules<'a> {
-        Rules {
+    pub(super) fn rules<'a>(&'a self, free: Option<&'a FreeSpins>) -> SpinRules<'a> {
+        SpinRules {
             design: self,
             free,
             strips: free.and_then(|it| it.reels.as_ref()).unwrap_or(&self.reels),
@@ -184,7 +184,7 @@ impl Design {
 }
 
 /// The parts of a design that hold in one kind of spin.
-pub struct Rules<'a> {
+pub struct SpinRules<'a> {
     pub design: &'a Design,
     /// None in the paid spin.
     free: Option<&'a FreeSpins>,
@@ -194,7 +194,7 @@ pub struct Rules<'a> {
     pub scatters: &'a [Scatter],
 }
 
-impl Rules<'_> {
+impl SpinRules<'_> {
     pub fn name(&self, symbol: Symbol) -> &str {
         &self.design.names[usize::from(symbol)]
     }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::lines::{Direction, Lines, WildMultipliers};
 use super::numbering::Numbering;
 use super::reader::Reader;
 use super::reel::Reel;
-use super::scorer::{Entries, Key, Part, Prize, Scorer, Scoring, Sight, Win};
+use super::scorer::{Entries, Key, Part, Prize, Scorer, ScorerInput, Scoring, Win};
 use super::window::{Cells, MAX_SYMBOLS, Symbol};
 use crate::budget::Budget;
 use crate::error::{Error, Result, require};
@@ -117,7 +117,7 @@ impl Scoring for LinePayout {
         self.lines.describe(reels, rows)
     }
 
-    fn check(&self, rules: &Rules) -> Result<()> {
+    fn check(&self, rules: &SpinRules) -> Result<()> {
         require!(
             rules.design.cascade.is_none(),
             "a line's payout cannot be in a game with a Cascade, since it does not say which \
@@ -136,7 +136,13 @@ impl Scoring for LinePayout {
         self.lines.check_paylines(rules)
     }
 
-    fn check_reel(&self, rules: &Rules, reel: usize, symbols: &[Symbol], _: &str) -> Result<()> {
+    fn check_reel(
+        &self,
+        rules: &SpinRules,
+        reel: usize,
+        symbols: &[Symbol],
+        _: &str,
+    ) -> Result<()> {
         for &symbol in symbols {
             require!(
                 self.faces[reel].contains(&symbol),
@@ -148,12 +154,12 @@ impl Scoring for LinePayout {
         Ok(())
     }
 
-    fn bound(&self, _rules: &Rules) -> u128 {
+    fn bound(&self, _rules: &SpinRules) -> u128 {
         let most = self.table.amounts.iter().copied().max().unwrap_or(0);
         u128::from(most) * self.lines.paylines.len() as u128
     }
 
-    fn scorer(&self, rules: &Rules, entries: &mut Entries) -> Box<dyn Scorer> {
+    fn scorer(&self, rules: &SpinRules, entries: &mut Entries) -> Box<dyn Scorer> {
         let win = |&amount: &u64| {
             let mut add = || entries.add(Key::Amount(amount), Part::Scoring, amount);
             (amount > 0).then(|| add().times(rules.common_multiplier()))
@@ -194,7 +200,7 @@ impl TableScorer {
 }
 
 impl Scorer for TableScorer {
-    fn score(&self, Sight { shown, .. }: Sight, prizes: &mut Vec<Prize>) {
+    fn score(&self, ScorerInput { shown, .. }: ScorerInput, prizes: &mut Vec<Prize>) {
         for ((line, rows), &cells) in (0..).zip(&self.lines.paylines).zip(&self.cells) {
             let read = |state, (reel, &row)| self.read(state, reel, shown.column(reel).at(row));
             let (end, line) = (rows.iter().enumerate().fold(0, read), Some(line));

@@ -4,9 +4,9 @@ use super::lines::{Direction, Lines};
 use super::reader::Reader;
 use super::reel::Reel;
 use super::runs::{OpenRuns, Run, RunReader};
-use super::scorer::{Prize, Scorer, Sight, Win};
+use super::scorer::{Prize, Scorer, ScorerInput, Win};
 use super::sieve::{self, Sieve};
-use super::wants::Wants;
+use super::symbol_mask::SymbolMask;
 use super::window::{Cells, Symbol, Window};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -131,7 +131,7 @@ impl LineScorer {
 }
 
 impl Scorer for LineScorer {
-    fn score(&self, Sight { shown, .. }: Sight, prizes: &mut Vec<Prize>) {
+    fn score(&self, ScorerInput { shown, .. }: ScorerInput, prizes: &mut Vec<Prize>) {
         let (reels, wild) = (shown.columns().len(), self.runs.wilds.cells(shown));
         for line in self.likely(shown, wild) {
             let mut pay = |Run { win, length }, end| {
@@ -162,21 +162,21 @@ impl Scorer for LineScorer {
         }
     }
 
-    fn wants(&self, Sight { shown, .. }: Sight) -> Wants {
+    fn continuations(&self, ScorerInput { shown, .. }: ScorerInput) -> SymbolMask {
         let (next, wild) = (shown.columns().len(), self.runs.wilds.cells(shown));
         if self.lines.direction != Direction::Left || next < sieve::DEPTH {
-            return Wants::ALL;
+            return SymbolMask::ALL;
         }
-        let wants = |line: usize| match RunReader::start(shown, wild, self.cells[line]).1 {
-            None => Wants::ALL,
-            Some((_, length)) if length < next => Wants::default(),
+        let continuations = |line: usize| match RunReader::start(shown, wild, self.cells[line]).1 {
+            None => SymbolMask::ALL,
+            Some((_, length)) if length < next => SymbolMask::default(),
             Some((symbol, _)) => {
                 let row = self.lines.paylines[line][next];
-                Wants::in_row(row, self.runs.wilds.symbols().chain([symbol]))
+                SymbolMask::in_row(row, self.runs.wilds.symbols().chain([symbol]))
             }
         };
         self.likely(shown, wild)
-            .fold(Wants::default(), |all, line| all | wants(line))
+            .fold(SymbolMask::default(), |all, line| all | continuations(line))
     }
 
     fn readers(&self, reels: &[Reel], budget: &Budget) -> Result<Option<Vec<Reader>>> {

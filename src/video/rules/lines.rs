@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::line_scorer::LineScorer;
 use super::paytable::Paytable;
 use super::reader::View;
@@ -74,7 +74,7 @@ impl Lines {
         self.paylines.iter().map(track).collect()
     }
 
-    pub(super) fn check_paylines(&self, rules: &Rules) -> Result<()> {
+    pub(super) fn check_paylines(&self, rules: &SpinRules) -> Result<()> {
         let (reels, rows) = (rules.strips.len(), rules.design.rows);
         for (index, line) in self.paylines.iter().enumerate() {
             require!(
@@ -97,12 +97,12 @@ impl Scoring for Lines {
         counted(self.paylines.len(), "line")
     }
 
-    fn check(&self, rules: &Rules) -> Result<()> {
+    fn check(&self, rules: &SpinRules) -> Result<()> {
         self.check_paylines(rules)?;
         rules.check_runs()
     }
 
-    fn bound(&self, rules: &Rules) -> u128 {
+    fn bound(&self, rules: &SpinRules) -> u128 {
         let runs = self.paylines.len() << usize::from(self.direction == Direction::Both);
         let factors = match self.multipliers {
             WildMultipliers::Largest => 1,
@@ -112,7 +112,7 @@ impl Scoring for Lines {
         times.saturating_mul(rules.best_pay() * runs as u128)
     }
 
-    fn scorer(&self, rules: &Rules, entries: &mut Entries) -> Box<dyn Scorer> {
+    fn scorer(&self, rules: &SpinRules, entries: &mut Entries) -> Box<dyn Scorer> {
         let reels = rules.strips.len();
         let mut table = Paytable::new(rules, reels, entries);
         // Wilds without entries of their own pay as the best symbol.

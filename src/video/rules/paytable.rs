@@ -1,6 +1,6 @@
 //! What so many of a symbol pay in one kind of spin.
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::scorer::{Entries, Key, Part, Win};
 use super::window::Symbol;
 
@@ -16,7 +16,7 @@ pub struct Paytable {
 
 impl Paytable {
     /// For counts up to `most`. A count gets the best entry at or below it.
-    pub fn new(rules: &Rules, most: usize, entries: &mut Entries) -> Self {
+    pub fn new(rules: &SpinRules, most: usize, entries: &mut Entries) -> Self {
         let width = most + 1;
         let mut wins = vec![None; rules.design.names.len() * width];
         for pay in rules.pays {

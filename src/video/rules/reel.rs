@@ -1,6 +1,6 @@
 //! A reel is a table of columns, one for each stop.
 
-use super::wants::Wants;
+use super::symbol_mask::SymbolMask;
 use super::window::{Column, SIDE, Symbol};
 
 /// Where each reel stopped. The places after the last reel are 0.
@@ -30,14 +30,14 @@ impl Reel {
         self.landed.as_ref().unwrap_or(&self.columns)
     }
 
-    /// The wants that this stop meets.
-    pub fn meets(&self, stop: usize) -> Wants {
-        Wants::met_by(self.columns[stop]) | Wants::met_by(self.landed()[stop])
+    /// The symbols that this stop shows, before or after its column changes.
+    pub fn mask(&self, stop: usize) -> SymbolMask {
+        SymbolMask::of_column(self.columns[stop]) | SymbolMask::of_column(self.landed()[stop])
     }
 
     /// Likewise for every stop.
-    pub fn meetings(&self) -> impl Iterator<Item = Wants> {
-        (0..self.stops()).map(|stop| self.meets(stop))
+    pub fn masks(&self) -> impl Iterator<Item = SymbolMask> {
+        (0..self.stops()).map(|stop| self.mask(stop))
     }
 
     pub fn stops(&self) -> usize {

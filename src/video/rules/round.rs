@@ -6,7 +6,7 @@ use super::drawn::Drawn;
 use super::game::Game;
 use super::reel::Stops;
 use super::scorer::{Prize, Score, in_order};
-use super::spin::{Spin, Stand};
+use super::spin::{ScoredWindow, Spin};
 use super::window::{Cells, Window};
 use crate::error::{Error, Result};
 use crate::machine::MAX_TOKENS;
@@ -25,7 +25,7 @@ thread_local! {
 
 /// Where a round stands.
 #[derive(Debug, Clone, Copy, Default)]
-struct Standing {
+struct RoundState {
     payout: u64,
     /// The free spins that are still to be played.
     left: u64,
@@ -33,7 +33,7 @@ struct Standing {
     awarded: u64,
 }
 
-impl Standing {
+impl RoundState {
     /// Always inlined, as it is the inner loop of a simulation's free spins.
     #[inline(always)]
     fn add(&mut self, score: Score, game: &Game) -> Result<()> {
@@ -71,12 +71,12 @@ impl Game {
     /// Plays the free spins that a `paid` spin leads to, and gives the round's payout.
     #[inline]
     pub fn finish(&self, paid: Score, mut free_spin: impl FnMut() -> Result<Score>) -> Result<u64> {
-        let mut standing = Standing::default();
-        standing.add(paid, self)?;
-        while standing.left > 0 {
-            standing.add(free_spin()?, self)?;
+        let mut state = RoundState::default();
+        state.add(paid, self)?;
+        while state.left > 0 {
+            state.add(free_spin()?, self)?;
         }
-        Ok(standing.payout)
+        Ok(state.payout)
     }
 }
 
@@ -90,16 +90,16 @@ impl Spin {
         (stops, enough): (&Stops, u64),
         prizes: &mut Vec<Prize>,
         mut draw: impl FnMut(&Drawn) -> u64,
-        mut visit: impl FnMut(Stand, u64),
+        mut visit: impl FnMut(ScoredWindow, u64),
     ) -> Result<Score> {
         let multiplier = self.multipliers.iter().map(&mut draw).product();
         let mut score = Score::default();
-        self.run(stops, prizes, |stand| {
-            for Prize { win, .. } in stand.prizes.iter_mut() {
+        self.run(stops, prizes, |scored| {
+            for Prize { win, .. } in scored.prizes.iter_mut() {
                 *win = self.settle(*win, &mut draw).tokens_times(multiplier);
                 score.add(*win);
             }
-            visit(stand, multiplier);
+            visit(scored, multiplier);
             score.payout < enough
         })?;
         Ok(score)
@@ -134,16 +134,16 @@ pub struct Round {
     paid: Option<Stops>,
     free: Vec<Stops>,
     values: Vec<u64>,
-    standing: Standing,
+    state: RoundState,
 }
 
 impl Round {
     pub fn payout(&self) -> u64 {
-        self.standing.payout
+        self.state.payout
     }
 
     pub fn is_over(&self) -> bool {
-        self.paid.is_some() && self.standing.left == 0
+        self.paid.is_some() && self.state.left == 0
     }
 
     /// Plays the next spin, at these `stops` if they are given.
@@ -166,9 +166,9 @@ impl Round {
             self.values.push(value);
             value
         };
-        let enough = game.max_win - self.standing.payout;
+        let enough = game.max_win - self.state.payout;
         let play = |prizes: &mut _| spin.play((&stops, enough), prizes, draw, |_, _| ());
-        self.standing.add(PRIZES.with_borrow_mut(play)?, game)
+        self.state.add(PRIZES.with_borrow_mut(play)?, game)
     }
 
     /// The steps of each of its spins, in the order played.
@@ -180,24 +180,24 @@ impl Round {
             let (kind, spin) = Self::kind_of(game, index > 0);
             let varies = spin.cascade.is_some() || !spin.multipliers.is_empty();
             let mut steps = Vec::new();
-            let keep = |stand: Stand, drawn: u64| {
-                let awards = Score::of(stand.prizes.iter().map(|it| it.win))
+            let keep = |scored: ScoredWindow, drawn: u64| {
+                let awards = Score::of(scored.prizes.iter().map(|it| it.win))
                     .awards
                     .min(room);
                 room -= awards;
-                let prizes = in_order(stand.prizes.to_vec());
-                let rising = spin.cascade.as_ref().map(|it| it.multiplier(stand.falls));
+                let prizes = in_order(scored.prizes.to_vec());
+                let rising = spin.cascade.as_ref().map(|it| it.multiplier(scored.falls));
                 let fixed = spin.fixed_multiplier.saturating_mul(rising.unwrap_or(1));
                 steps.push(Step {
-                    kind: if stand.falls == 0 { kind } else { "cascade" },
+                    kind: if scored.falls == 0 { kind } else { "cascade" },
                     spin,
-                    stops: *stand.tops,
-                    window: *stand.window,
-                    expanded: spin.changed(stand.window).filter(|it| it != stand.window),
+                    stops: *scored.tops,
+                    window: *scored.window,
+                    expanded: spin.changed(scored.window).filter(|it| it != scored.window),
                     payout: prizes.iter().map(|prize| prize.win.amount).sum(),
                     prizes,
                     awards,
-                    cleared: stand.cleared,
+                    cleared: scored.cleared,
                     multiplier: varies.then(|| drawn.saturating_mul(fixed)),
                 });
             };

@@ -15,12 +15,12 @@ pub struct Run {
 
 /// Neighbouring cells, with what their wilds multiply by.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-struct Stretch {
+struct Segment {
     length: u8,
     times: u64,
 }
 
-impl Default for Stretch {
+impl Default for Segment {
     fn default() -> Self {
         let (length, times) = (0, 1);
         Self { length, times }
@@ -31,9 +31,9 @@ impl Default for Stretch {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct OpenRuns {
     /// A run that has a natural symbol in it.
-    natural: Option<(Symbol, Stretch)>,
+    natural: Option<(Symbol, Segment)>,
     /// The wilds in a row that were read last, if a run may start with them.
-    wilds: Stretch,
+    wilds: Segment,
     /// Whether it is too late for a run to start.
     closed: bool,
 }
@@ -52,10 +52,10 @@ pub struct RunReader {
 }
 
 impl RunReader {
-    /// A stretch with one more wild, which has this `multiplier`.
+    /// A segment with one more wild, which has this `multiplier`.
     #[inline]
-    fn with_wild(&self, Stretch { length, times }: Stretch, multiplier: u64) -> Stretch {
-        Stretch {
+    fn with_wild(&self, Segment { length, times }: Segment, multiplier: u64) -> Segment {
+        Segment {
             length: length + 1,
             times: match self.multipliers {
                 WildMultipliers::Largest => times.max(multiplier),
@@ -130,7 +130,7 @@ impl RunReader {
                 let each = cells
                     .filter_map(|(reel, row)| self.wilds.multiplier(window.column(reel).at(row)));
                 win = win.times(
-                    each.fold(Stretch::default(), |run, it| self.with_wild(run, it))
+                    each.fold(Segment::default(), |run, it| self.with_wild(run, it))
                         .times,
                 );
             }

@@ -2,12 +2,12 @@
 
 use num_rational::Ratio;
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::drawn::Drawn;
 use super::reader::Counter;
 use super::reel::Reel;
-use super::scorer::{Entries, Key, Part, Prize, Scorer, Sight, Win};
-use super::wants::Wants;
+use super::scorer::{Entries, Key, Part, Prize, Scorer, ScorerInput, Win};
+use super::symbol_mask::SymbolMask;
 use super::window::{Cells, Column, SIDE, Symbol};
 use crate::error::{Result, require};
 use crate::text::grouped;
@@ -36,7 +36,7 @@ fn tokens(times: Ratio<u64>, cost: u64) -> (u128, bool) {
 }
 
 impl Scatter {
-    pub(super) fn check(&self, rules: &Rules) -> Result<()> {
+    pub(super) fn check(&self, rules: &SpinRules) -> Result<()> {
         let (name, cost) = (rules.name(self.symbol), rules.design.cost);
         require!(
             rules.is_wild(self.symbol) || rules.pays.iter().all(|pay| pay.symbol != self.symbol),
@@ -90,7 +90,7 @@ impl Scatter {
 
     pub(super) fn scorer(
         &self,
-        rules: &Rules,
+        rules: &SpinRules,
         reels: &[Reel],
         entries: &mut Entries,
     ) -> Box<dyn Scorer> {
@@ -167,14 +167,14 @@ struct ScatterScorer {
 }
 
 impl Scorer for ScatterScorer {
-    fn score(&self, Sight { landed, .. }: Sight, prizes: &mut Vec<Prize>) {
+    fn score(&self, ScorerInput { landed, .. }: ScorerInput, prizes: &mut Vec<Prize>) {
         let (cells, line) = (landed.cells_of(self.symbol) & self.counted, None);
         for &win in &self.wins[cells.len()] {
             prizes.push(Prize { win, cells, line });
         }
     }
 
-    fn wants(&self, Sight { landed, .. }: Sight) -> Wants {
+    fn continuations(&self, ScorerInput { landed, .. }: ScorerInput) -> SymbolMask {
         let (count, next) = (
             (landed.cells_of(self.symbol) & self.counted).len(),
             landed.columns().len(),
@@ -182,9 +182,9 @@ impl Scorer for ScatterScorer {
         let may_matter =
             |reel: usize| self.most_from[reel] > 0 && count + self.most_from[reel] >= self.fewest;
         match (may_matter(next), may_matter(next + 1)) {
-            (_, true) => Wants::ALL,
-            (true, false) => Wants::in_any_row([self.symbol]),
-            (false, false) => Wants::default(),
+            (_, true) => SymbolMask::ALL,
+            (true, false) => SymbolMask::in_any_row([self.symbol]),
+            (false, false) => SymbolMask::default(),
         }
     }
 

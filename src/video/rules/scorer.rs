@@ -1,12 +1,12 @@
-//! The seam through which a way to win comes in, and the wins that come out of it.
+//! The traits that a way to win implements, and the wins that it gives.
 
 use std::cmp::Reverse;
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::drawn::Drawn;
 use super::reader::{Counter, Reader};
 use super::reel::Reel;
-use super::wants::Wants;
+use super::symbol_mask::SymbolMask;
 use super::window::{Cells, Symbol, Window};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -14,7 +14,7 @@ use crate::text::grouped;
 
 /// What a scorer is shown.
 #[derive(Clone, Copy)]
-pub struct Sight<'a> {
+pub struct ScorerInput<'a> {
     pub landed: &'a Window,
     /// That window, once the rules have changed its columns.
     pub shown: &'a Window,
@@ -26,12 +26,12 @@ pub struct Sight<'a> {
 /// `readers` or a `counter` is solved without enumeration, and simulated from tables.
 pub trait Scorer: Send + Sync {
     /// Adds the window's wins to `prizes`.
-    fn score(&self, sight: Sight, prizes: &mut Vec<Prize>);
+    fn score(&self, input: ScorerInput, prizes: &mut Vec<Prize>);
 
-    /// For a window of the first reels alone, what the next one must show for it or any later reel
-    /// to change the wins. A scorer that can want less than all must also score such a window.
-    fn wants(&self, _sight: Sight) -> Wants {
-        Wants::ALL
+    /// For a window of the first reels alone, the symbols that the next one must show for it or any
+    /// later reel to change the wins. A scorer that gives fewer than all must also score such a window.
+    fn continuations(&self, _input: ScorerInput) -> SymbolMask {
+        SymbolMask::ALL
     }
 
     /// Its rule as automata that read the reels from left to right, and whose wins add up.
@@ -56,18 +56,18 @@ pub trait Scoring: Send + Sync {
     }
 
     /// Refuses rules that it cannot score.
-    fn check(&self, rules: &Rules) -> Result<()>;
+    fn check(&self, rules: &SpinRules) -> Result<()>;
 
     /// Refuses symbols that it cannot score on this reel, which a message calls a `place`.
-    fn check_reel(&self, _: &Rules, _reel: usize, _: &[Symbol], _place: &str) -> Result<()> {
+    fn check_reel(&self, _: &SpinRules, _reel: usize, _: &[Symbol], _place: &str) -> Result<()> {
         Ok(())
     }
 
     /// An amount that the wins of one window never pass, before the spin's multiplier.
-    fn bound(&self, rules: &Rules) -> u128;
+    fn bound(&self, rules: &SpinRules) -> u128;
 
     /// The scorer for these checked rules. It adds its ways to win to `entries`.
-    fn scorer(&self, rules: &Rules, entries: &mut Entries) -> Box<dyn Scorer>;
+    fn scorer(&self, rules: &SpinRules, entries: &mut Entries) -> Box<dyn Scorer>;
 }
 
 /// Such as "1 line" or "4,096 ways".

@@ -5,11 +5,11 @@ use num_rational::BigRational;
 use num_traits::Zero;
 
 use super::cascade::Cascade;
-use super::design::Rules;
+use super::design::SpinRules;
 use super::drawn::Drawn;
 use super::reel::{Reel, Stops};
-use super::scorer::{Entries, Entry, Part, Prize, Scorer, Sight, Win};
-use super::wants::Wants;
+use super::scorer::{Entries, Entry, Part, Prize, Scorer, ScorerInput, Win};
+use super::symbol_mask::SymbolMask;
 use super::wilds::Wilds;
 use super::window::{Cells, Window};
 use crate::error::Result;
@@ -32,7 +32,7 @@ pub struct Spin {
 }
 
 /// One window of a spin: the first, or that after some falls.
-pub struct Stand<'a> {
+pub struct ScoredWindow<'a> {
     pub falls: usize,
     /// The stop that each reel has in its top row.
     pub tops: &'a Stops,
@@ -44,7 +44,7 @@ pub struct Stand<'a> {
 }
 
 impl Spin {
-    pub(super) fn new(rules: &Rules, win_bound: u64) -> Self {
+    pub(super) fn new(rules: &SpinRules, win_bound: u64) -> Self {
         let wilds = Wilds::new(rules.wilds);
         let reel = |strip: &Vec<_>| Reel::new(strip, rules.design.rows, |it| wilds.expand(it));
         let reels: Vec<_> = rules.strips.iter().map(reel).collect();
@@ -100,7 +100,7 @@ impl Spin {
         let changed = self.changed(landed);
         let shown = changed.as_ref().unwrap_or(landed);
         for scorer in &self.scorers {
-            scorer.score(Sight { landed, shown }, prizes);
+            scorer.score(ScorerInput { landed, shown }, prizes);
         }
         if let Some(cascade) = &self.cascade {
             for prize in prizes.iter_mut().filter(|it| it.win.part == Part::Scoring) {
@@ -116,31 +116,31 @@ impl Spin {
         &self,
         stops: &Stops,
         prizes: &mut Vec<Prize>,
-        visit: impl FnMut(Stand) -> bool,
+        visit: impl FnMut(ScoredWindow) -> bool,
     ) -> Result<()> {
         self.follow(&stops[..self.reels.len()], prizes, |_| true, visit)
     }
 
-    /// Runs the spin on its first reels alone, and gives what it wants of the next one. Any stop
-    /// there that meets none of that leads to just the wins that `visit` saw.
+    /// Runs the spin on its first reels alone, and gives their continuations. Any stop of the next
+    /// reel that shows none of those leads to just the wins that `visit` saw.
     #[inline]
-    pub fn foresee(
+    pub fn run_prefix(
         &self,
         stops: &[u32],
         prizes: &mut Vec<Prize>,
-        visit: impl FnMut(Stand) -> bool,
-    ) -> Wants {
-        let mut wants = Wants::default();
+        visit: impl FnMut(ScoredWindow) -> bool,
+    ) -> SymbolMask {
+        let mut continuations = SymbolMask::default();
         let may_score = |landed: &Window| {
             let changed = self.changed(landed);
             let shown = changed.as_ref().unwrap_or(landed);
             for scorer in &self.scorers {
-                wants = wants | scorer.wants(Sight { landed, shown });
+                continuations = continuations | scorer.continuations(ScorerInput { landed, shown });
             }
-            wants != Wants::ALL
+            continuations != SymbolMask::ALL
         };
         // What falls for ever on these reels may not with the others.
-        (self.follow(stops, prizes, may_score, visit)).map_or(Wants::ALL, |()| wants)
+        (self.follow(stops, prizes, may_score, visit)).map_or(SymbolMask::ALL, |()| continuations)
     }
 
     #[inline]
@@ -149,7 +149,7 @@ impl Spin {
         stops: &[u32],
         prizes: &mut Vec<Prize>,
         mut may_score: impl FnMut(&Window) -> bool,
-        mut visit: impl FnMut(Stand) -> bool,
+        mut visit: impl FnMut(ScoredWindow) -> bool,
     ) -> Result<()> {
         let mut tops = std::array::from_fn(|reel| stops.get(reel).copied().unwrap_or(0));
         let (mut window, mut falls) = (self.window(stops), 0);
@@ -157,14 +157,14 @@ impl Spin {
             self.find(&window, falls, prizes);
             let going = prizes.iter().filter(|_| self.cascade.is_some());
             let cleared = going.fold(Cells::default(), |all, prize| all | prize.cells);
-            let stand = Stand {
+            let scored = ScoredWindow {
                 falls,
                 tops: &tops,
                 window: &window,
                 prizes,
                 cleared,
             };
-            if !visit(stand) || cleared == Cells::default() {
+            if !visit(scored) || cleared == Cells::default() {
                 break;
             }
             falls += 1;

@@ -1,12 +1,12 @@
 //! Scoring by ways: each symbol pays its longest run from the first reel, once for every way to
 //! pick a cell on each reel of the run.
 
-use super::design::Rules;
+use super::design::SpinRules;
 use super::paytable::Paytable;
 use super::reader::{Reader, View};
 use super::reel::Reel;
-use super::scorer::{Entries, Prize, Scorer, Scoring, Sight, Win, counted};
-use super::wants::Wants;
+use super::scorer::{Entries, Prize, Scorer, ScorerInput, Scoring, Win, counted};
+use super::symbol_mask::SymbolMask;
 use super::wilds::Wilds;
 use super::window::{Cells, Column, Symbol, Window};
 use crate::budget::Budget;
@@ -19,13 +19,13 @@ impl Scoring for Ways {
         counted(rows.pow(reels as u32), "way")
     }
 
-    fn check(&self, rules: &Rules) -> Result<()> {
+    fn check(&self, rules: &SpinRules) -> Result<()> {
         rules.check_runs()
     }
 
     fn check_reel(
         &self,
-        rules: &Rules,
+        rules: &SpinRules,
         reel: usize,
         symbols: &[Symbol],
         place: &str,
@@ -41,13 +41,13 @@ impl Scoring for Ways {
         Ok(())
     }
 
-    fn bound(&self, rules: &Rules) -> u128 {
+    fn bound(&self, rules: &SpinRules) -> u128 {
         let (reels, largest) = (rules.strips.len() as u32, Wilds::new(rules.wilds).largest);
         let ways = rules.best_pay().max(1) * (rules.design.rows as u128).pow(reels);
         ways.saturating_mul(u128::from(largest).saturating_pow(reels - 1))
     }
 
-    fn scorer(&self, rules: &Rules, entries: &mut Entries) -> Box<dyn Scorer> {
+    fn scorer(&self, rules: &SpinRules, entries: &mut Entries) -> Box<dyn Scorer> {
         Box::new(WaysScorer {
             table: Paytable::new(rules, rules.strips.len(), entries),
             wilds: Wilds::new(rules.wilds),
@@ -108,7 +108,7 @@ impl WaysScorer {
 }
 
 impl Scorer for WaysScorer {
-    fn score(&self, Sight { shown, .. }: Sight, prizes: &mut Vec<Prize>) {
+    fn score(&self, ScorerInput { shown, .. }: ScorerInput, prizes: &mut Vec<Prize>) {
         for (symbol, cells, length) in self.runs(shown) {
             if let Some(win) = self.table.win(symbol, length) {
                 let columns = shown.columns()[..length].iter();
@@ -119,12 +119,12 @@ impl Scorer for WaysScorer {
         }
     }
 
-    fn wants(&self, Sight { shown, .. }: Sight) -> Wants {
+    fn continuations(&self, ScorerInput { shown, .. }: ScorerInput) -> SymbolMask {
         let is_open = |(symbol, _, length)| (length == shown.columns().len()).then_some(symbol);
         let mut open = self.runs(shown).filter_map(is_open).peekable();
         match open.peek() {
-            Some(_) => Wants::in_any_row(open.chain(self.wilds.symbols())),
-            None => Wants::default(),
+            Some(_) => SymbolMask::in_any_row(open.chain(self.wilds.symbols())),
+            None => SymbolMask::default(),
         }
     }
 

@@ -55,18 +55,18 @@ fn fill_rows<const ROWS: usize, const SPINS: usize>(
 }
 
 /// Neighbouring spins of a batch that have the same value in some draw.
-pub struct Stretch {
+pub struct Bucket {
     pub draw: usize,
     pub spins: Range<usize>,
 }
 
-/// One draw for each of many spins, sorted by value. It gives the stretches of a batch at a time.
-pub struct Sorted {
+/// One draw for each of many spins, sorted by value. It gives the buckets of a batch at a time.
+pub struct SortedDraws {
     /// How many spins have each value. Values are taken from the end.
     counts: Vec<u32>,
 }
 
-impl Sorted {
+impl SortedDraws {
     pub fn new(stream: &mut Stream, bound: u64, spins: usize) -> Self {
         let mut counts = vec![0; bound as usize];
         let mut rows = [[0; BATCH]; 3];
@@ -80,11 +80,11 @@ impl Sorted {
     }
 }
 
-impl Iterator for Sorted {
-    type Item = Vec<Stretch>;
+impl Iterator for SortedDraws {
+    type Item = Vec<Bucket>;
 
-    fn next(&mut self) -> Option<Vec<Stretch>> {
-        let (mut stretches, mut start) = (Vec::new(), 0);
+    fn next(&mut self) -> Option<Vec<Bucket>> {
+        let (mut buckets, mut start) = (Vec::new(), 0);
         while start < BATCH
             && let Some(count) = self.counts.pop()
         {
@@ -93,10 +93,10 @@ impl Iterator for Sorted {
                 self.counts.push((end - BATCH) as u32);
             }
             let spins = start..end.min(BATCH);
-            stretches.extend((count > 0).then_some(Stretch { draw, spins }));
+            buckets.extend((count > 0).then_some(Bucket { draw, spins }));
             start = end;
         }
-        (!stretches.is_empty()).then_some(stretches)
+        (!buckets.is_empty()).then_some(buckets)
     }
 }
 
@@ -123,14 +123,14 @@ mod tests {
     #[test]
     fn sorted_draws_fill_whole_batches_and_are_even() {
         let (mut counts, mut sizes) = ([0; 7], Vec::new());
-        for stretches in Sorted::new(&mut Seed::from(3).play(), 7, 70_001) {
+        for buckets in SortedDraws::new(&mut Seed::from(3).play(), 7, 70_001) {
             let mut end = 0;
-            for stretch in stretches {
+            for bucket in buckets {
                 assert_eq!(
-                    std::mem::replace(&mut end, stretch.spins.end),
-                    stretch.spins.start
+                    std::mem::replace(&mut end, bucket.spins.end),
+                    bucket.spins.start
                 );
-                counts[stretch.draw] += stretch.spins.len();
+                counts[bucket.draw] += bucket.spins.len();
             }
             sizes.push(end);
         }

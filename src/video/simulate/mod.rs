@@ -1,19 +1,19 @@
 //! Plays rounds by the million. Every spin is drawn, free ones too, a batch at a time.
 //!
 //! Spins are independent, so their order does not matter: paid spins are counted first, and then
-//! each one that awarded free spins takes its own from a supply of them.
+//! each one that awarded free spins takes its own from a buffer of them.
 
+mod chained_tables;
 mod draws;
-mod groups;
-mod links;
 mod sampler;
+mod split_tables;
 mod windows;
 
 use std::sync::{Arc, OnceLock};
 
-use self::draws::{BATCH, Sorted, batches};
+use self::draws::{BATCH, SortedDraws, batches};
 use self::sampler::Sampler;
-use super::kept;
+use super::get_or_try_init;
 use super::rules::{Game, Score, Spin};
 use crate::budget::Budget;
 use crate::error::Result;
@@ -43,18 +43,18 @@ impl Simulator {
         spin: &'a Spin,
         cell: &'a OnceLock<Sampler>,
         budget: &Budget,
-    ) -> Result<Source<'a>> {
-        let sampler = kept(cell, || Sampler::new(spin, self.game.max_win, budget))?;
-        Ok(Source { spin, sampler })
+    ) -> Result<SpinSource<'a>> {
+        let sampler = get_or_try_init(cell, || Sampler::new(spin, self.game.max_win, budget))?;
+        Ok(SpinSource { spin, sampler })
     }
 
     #[inline]
-    fn paid(&self, budget: &Budget) -> Result<Source<'_>> {
+    fn paid(&self, budget: &Budget) -> Result<SpinSource<'_>> {
         self.source(&self.game.paid, &self.paid, budget)
     }
 
     #[inline]
-    fn free(&self, budget: &Budget) -> Result<Source<'_>> {
+    fn free(&self, budget: &Budget) -> Result<SpinSource<'_>> {
         match &self.game.free {
             Some(spin) => self.source(spin, &self.free, budget),
             None => self.paid(budget),
@@ -70,12 +70,12 @@ impl Simulator {
 
 /// One kind of spin, with its sampler.
 #[derive(Clone, Copy)]
-struct Source<'a> {
+struct SpinSource<'a> {
     spin: &'a Spin,
     sampler: &'a Sampler,
 }
 
-impl Source<'_> {
+impl SpinSource<'_> {
     #[inline]
     fn draw(self, stream: &mut Stream, budget: &Budget) -> Result<Score> {
         budget.spend(self.sampler.steps())?;
@@ -101,8 +101,8 @@ impl Simulation for Rounds {
 
     fn play(&self, block: Block, tally: &mut Tally, budget: &Budget) -> Result<()> {
         let stream = &mut block.stream();
-        let mut paid = Supply::new(self.0.paid(budget)?);
-        let mut free = Supply::new(self.0.free(budget)?);
+        let mut paid = SpinBuffer::new(self.0.paid(budget)?);
+        let mut free = SpinBuffer::new(self.0.free(budget)?);
         let game = &*self.0.game;
         let mut finish = |score: Score, rounds: u64, stream: &mut Stream| -> Result<()> {
             if score.awards == 0 {
@@ -120,15 +120,15 @@ impl Simulation for Rounds {
         };
 
         let plays = block.plays() as usize;
-        if let Sampler::Links(links) = paid.source.sampler
+        if let Sampler::Chained(chained) = paid.source.sampler
             && game.paid.multipliers.is_empty()
         {
-            let outcomes = links.scores.iter().zip(links.count(plays, stream));
+            let outcomes = chained.scores.iter().zip(chained.count(plays, stream));
             let mut outcomes = outcomes.filter(|(_, count)| *count > 0);
             return outcomes.try_for_each(|(&score, count)| finish(score, count, stream));
         }
-        if let Sampler::Groups(groups, _) = paid.source.sampler {
-            paid.sorted = Some(Sorted::new(stream, groups.bounds[0], plays));
+        if let Sampler::Split(split, _) = paid.source.sampler {
+            paid.sorted = Some(SortedDraws::new(stream, split.bounds[0], plays));
         }
         for spins in batches(plays) {
             paid.refill(stream, budget)?;
@@ -152,18 +152,18 @@ fn gather_hits(scores: &mut [Score]) -> &[Score] {
 }
 
 /// Spins of one kind, drawn ahead.
-struct Supply<'a> {
-    source: Source<'a>,
+struct SpinBuffer<'a> {
+    source: SpinSource<'a>,
     draws: Vec<[u32; BATCH]>,
     scores: Vec<Score>,
     /// How many of the scores are still to be used.
     left: usize,
     /// The first draw of each spin to come, where their order does not matter.
-    sorted: Option<Sorted>,
+    sorted: Option<SortedDraws>,
 }
 
-impl<'a> Supply<'a> {
-    fn new(source: Source<'a>) -> Self {
+impl<'a> SpinBuffer<'a> {
+    fn new(source: SpinSource<'a>) -> Self {
         Self {
             source,
             draws: vec![[0; BATCH]; source.spin.reels.len()],
@@ -175,9 +175,9 @@ impl<'a> Supply<'a> {
 
     #[inline(never)]
     fn refill(&mut self, stream: &mut Stream, budget: &Budget) -> Result<()> {
-        let Source { spin, sampler } = self.source;
-        let stretches = self.sorted.as_mut().and_then(Sorted::next);
-        sampler.fill(spin, stretches, stream, &mut self.draws, &mut self.scores)?;
+        let SpinSource { spin, sampler } = self.source;
+        let buckets = self.sorted.as_mut().and_then(SortedDraws::next);
+        sampler.fill(spin, buckets, stream, &mut self.draws, &mut self.scores)?;
         self.left = BATCH;
         budget.spend(BATCH as u64 * sampler.steps())
     }

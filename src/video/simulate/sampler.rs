@@ -1,27 +1,27 @@
 //! The quickest way to draw and score spins that a game's rules and size allow.
 
-use super::draws::{self, BATCH, Stretch};
-use super::groups::Groups;
-use super::links::Links;
-use super::windows::Windows;
+use super::chained_tables::ChainedTables;
+use super::draws::{self, BATCH, Bucket};
+use super::split_tables::SplitTables;
+use super::windows::WindowSampler;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::random::Stream;
-use crate::video::automata::{Automata, Marks};
+use crate::video::automata::{Automata, CountCodes};
 use crate::video::rules::{Score, Spin, Stops};
 
 pub enum Sampler {
-    Links(Links),
-    Groups(Groups, Marks),
+    Chained(ChainedTables),
+    Split(SplitTables, CountCodes),
     /// The spin has no automata, or is too large for tables.
-    Windows(Windows),
+    Windows(WindowSampler),
 }
 
 /// What a spin with this `total` gives, once its wins are drawn.
 #[inline]
-fn settled(spin: &Spin, marks: &Marks, total: u64, stream: &mut Stream) -> Score {
-    let mut score = marks.score(total);
-    for &win in marks.won(total).iter().filter(|win| win.is_drawn) {
+fn settled(spin: &Spin, codes: &CountCodes, total: u64, stream: &mut Stream) -> Score {
+    let mut score = codes.score(total);
+    for &win in codes.won(total).iter().filter(|win| win.is_drawn) {
         score.add(spin.settle(win, |values| values.draw(stream)));
     }
     score
@@ -45,26 +45,26 @@ impl Sampler {
     /// A spin need not go on once it has won `enough`.
     pub fn new(spin: &Spin, enough: u64, budget: &Budget) -> Result<Self> {
         let Some(automata) = Automata::new(spin, budget)? else {
-            return Ok(Self::Windows(Windows::new(spin, enough)));
+            return Ok(Self::Windows(WindowSampler::new(spin, enough)));
         };
-        let Some(mut groups) = Groups::new(spin, &automata, budget)? else {
-            return Ok(Self::Windows(Windows::new(spin, enough)));
+        let Some(mut split) = SplitTables::new(spin, &automata, budget)? else {
+            return Ok(Self::Windows(WindowSampler::new(spin, enough)));
         };
         if !has_drawn_wins(spin)
-            && let Some(links) = Links::new(&groups, &automata.marks, budget)?
+            && let Some(chained) = ChainedTables::new(&split, &automata.codes, budget)?
         {
-            return Ok(Self::Links(links));
+            return Ok(Self::Chained(chained));
         }
-        while groups.fuse().is_some() {}
-        Ok(Self::Groups(groups, automata.marks))
+        while split.fuse().is_some() {}
+        Ok(Self::Split(split, automata.codes))
     }
 
     /// About how many steps a spin takes.
     #[inline]
     pub fn steps(&self) -> u64 {
         match self {
-            Self::Links(_) => 5,
-            Self::Groups(groups, _) => 5 + 5 * groups.len() as u64,
+            Self::Chained(_) => 5,
+            Self::Split(split, _) => 5 + 5 * split.len() as u64,
             Self::Windows(_) => 300,
         }
     }
@@ -72,13 +72,13 @@ impl Sampler {
     /// Draws one spin.
     pub fn draw(&self, spin: &Spin, stream: &mut Stream) -> Result<Score> {
         let mut score = match self {
-            Self::Links(links) => links.draw(stream),
-            Self::Groups(groups, marks) => {
+            Self::Chained(chained) => chained.draw(stream),
+            Self::Split(split, codes) => {
                 let mut draws = Stops::default();
-                for (draw, &bound) in draws.iter_mut().zip(&groups.bounds) {
+                for (draw, &bound) in draws.iter_mut().zip(&split.bounds) {
                     *draw = stream.below(bound) as u32;
                 }
-                settled(spin, marks, groups.total(&draws), stream)
+                settled(spin, codes, split.total(&draws), stream)
             }
             Self::Windows(windows) => {
                 windows.score(spin, &spin.draw(stream), &mut Vec::new(), stream)?
@@ -89,40 +89,40 @@ impl Sampler {
     }
 
     /// Draws a batch of spins. `draws` is room to work in, with a row for each reel.
-    /// Groups are quicker with the `stretches` of a first draw that was made ahead and sorted.
+    /// Split tables are quicker with the `buckets` of a first draw that was made ahead and sorted.
     pub fn fill(
         &self,
         spin: &Spin,
-        stretches: Option<Vec<Stretch>>,
+        buckets: Option<Vec<Bucket>>,
         stream: &mut Stream,
         draws: &mut [[u32; BATCH]],
         scores: &mut [Score],
     ) -> Result<()> {
         match self {
-            Self::Links(links) => {
+            Self::Chained(chained) => {
                 let mut outcomes = [0; BATCH];
-                links.fill(stream, &mut outcomes);
+                chained.fill(stream, &mut outcomes);
                 for (score, &outcome) in scores.iter_mut().zip(&outcomes) {
-                    *score = links.scores[usize::from(outcome)];
+                    *score = chained.scores[usize::from(outcome)];
                 }
             }
-            Self::Groups(groups, marks) => {
-                let stretches = stretches.unwrap_or_else(|| {
-                    draws::fill(stream, &groups.bounds[..1], draws);
-                    let alone = |(index, &draw): (usize, &u32)| Stretch {
+            Self::Split(split, codes) => {
+                let buckets = buckets.unwrap_or_else(|| {
+                    draws::fill(stream, &split.bounds[..1], draws);
+                    let alone = |(index, &draw): (usize, &u32)| Bucket {
                         draw: draw as usize,
                         spins: index..index + 1,
                     };
                     draws[0].iter().enumerate().map(alone).collect()
                 });
                 let mut totals = [0; BATCH];
-                draws::fill(stream, &groups.bounds[1..], draws);
-                groups.totals(&stretches, draws, &mut totals);
+                draws::fill(stream, &split.bounds[1..], draws);
+                split.totals(&buckets, draws, &mut totals);
                 let spins = scores.iter_mut().zip(&totals);
                 if has_drawn_wins(spin) {
-                    spins.for_each(|(score, &total)| *score = settled(spin, marks, total, stream));
+                    spins.for_each(|(score, &total)| *score = settled(spin, codes, total, stream));
                 } else {
-                    spins.for_each(|(score, &total)| *score = marks.score(total));
+                    spins.for_each(|(score, &total)| *score = codes.score(total));
                 }
             }
             Self::Windows(windows) => windows.fill(spin, stream, draws, scores)?,

@@ -1,60 +1,61 @@
 //! Scores spins window by window, by the rules themselves.
 //!
-//! Most spins are decided by their first reels. What those pay, and what they want of the next one,
-//! is noted under their stops when they first come. Notes change no result, so threads share them.
+//! Most spins are decided by their first reels. What those pay, and their continuations (see
+//! [`SymbolMask`]), are cached under their stops. The cache changes no result, so threads share it.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::draws::{self, BATCH};
 use crate::error::Result;
 use crate::random::{MixedRadix, Seed, Stream};
-use crate::video::rules::{Prize, Score, Spin, Stops, Wants};
+use crate::video::rules::{Prize, Score, Spin, Stops, SymbolMask};
 
-const MAX_NOTES: u64 = 1 << 21;
-/// The spins that show which notes are of any use.
+const MAX_ENTRIES: u64 = 1 << 21;
+/// The spins that show at which depths a cache is of any use.
 const TRIALS: usize = 50;
-/// A note has its wants above this many bits, which hold one more than its payout. So 0 is no note.
+/// An entry has its continuations above this many bits, which hold one more than its payout. So 0 is
+/// no entry.
 const PAYOUT_BITS: u32 = 16;
 const PAYOUT: u64 = (1 << PAYOUT_BITS) - 1;
 
-/// Wants, folded into the bits that a note has for them.
+/// A mask, folded into the bits that an entry has for it.
 #[inline]
-fn folded(Wants(bits): Wants) -> u64 {
+fn folded(SymbolMask(bits): SymbolMask) -> u64 {
     (bits | bits >> (u64::BITS - PAYOUT_BITS)) << PAYOUT_BITS
 }
 
-/// A note for each way in which so many of the first reels can stop.
-struct Notes {
+/// An entry for each way in which so many of the first reels can stop.
+struct PrefixCache {
     depth: usize,
-    notes: Vec<AtomicU64>,
-    /// What each stop of the next reel meets.
+    entries: Vec<AtomicU64>,
+    /// The folded mask of each stop of the next reel.
     next: Vec<u64>,
 }
 
-pub struct Windows {
+pub struct WindowSampler {
     /// The stops of each reel.
     bounds: Vec<u64>,
     /// By rising depth.
-    levels: Vec<Notes>,
+    levels: Vec<PrefixCache>,
     /// A spin need not go on once it has won this much.
     enough: u64,
 }
 
-impl Windows {
+impl WindowSampler {
     pub fn new(spin: &Spin, enough: u64) -> Self {
         let bounds: Vec<_> = spin.reels.iter().map(|reel| reel.stops() as u64).collect();
         let (stream, prizes) = (&mut Seed::FIXED.play(), &mut Vec::new());
         let level = |depth: usize| {
-            let count = MixedRadix::product(&bounds[..depth]).filter(|&it| it <= MAX_NOTES)?;
+            let count = MixedRadix::product(&bounds[..depth]).filter(|&it| it <= MAX_ENTRIES)?;
             let is_decided = |_| {
                 let stops = spin.draw(stream);
-                let wants = spin.foresee(&stops[..depth], prizes, |_| false);
-                !wants.meets(spin.reels[depth].meets(stops[depth] as usize))
+                let continuations = spin.run_prefix(&stops[..depth], prizes, |_| false);
+                !continuations.intersects(spin.reels[depth].mask(stops[depth] as usize))
             };
-            (0..TRIALS).any(is_decided).then(|| Notes {
+            (0..TRIALS).any(is_decided).then(|| PrefixCache {
                 depth,
-                notes: (0..count).map(|_| 0.into()).collect(),
-                next: spin.reels[depth].meetings().map(folded).collect(),
+                entries: (0..count).map(|_| 0.into()).collect(),
+                next: spin.reels[depth].masks().map(folded).collect(),
             })
         };
         let levels = (1..bounds.len()).filter_map(level).collect();
@@ -65,20 +66,20 @@ impl Windows {
         }
     }
 
-    /// Works out the note for these `stops` of the first reels.
+    /// Works out the entry for these `stops` of the first reels.
     #[cold]
-    fn note(&self, spin: &Spin, stops: &[u32], prizes: &mut Vec<Prize>) -> u64 {
+    fn new_entry(&self, spin: &Spin, stops: &[u32], prizes: &mut Vec<Prize>) -> u64 {
         let (mut score, mut is_fixed) = (Score::default(), true);
-        let wants = spin.foresee(stops, prizes, |stand| {
-            for prize in &*stand.prizes {
+        let continuations = spin.run_prefix(stops, prizes, |scored| {
+            for prize in &*scored.prizes {
                 is_fixed &= !prize.win.is_drawn;
                 score.add(prize.win);
             }
             score.payout < self.enough
         });
         match is_fixed && score.awards == 0 && score.payout < PAYOUT {
-            true => folded(wants) | (score.payout + 1),
-            false => folded(Wants::ALL) | 1,
+            true => folded(continuations) | (score.payout + 1),
+            false => folded(SymbolMask::ALL) | 1,
         }
     }
 
@@ -92,8 +93,8 @@ impl Windows {
         stream: &mut Stream,
     ) -> Result<Score> {
         let mut score = Score::default();
-        spin.run(stops, prizes, |stand| {
-            for prize in &*stand.prizes {
+        spin.run(stops, prizes, |scored| {
+            for prize in &*scored.prizes {
                 score.add(spin.settle(prize.win, |values| values.draw(stream)));
             }
             score.payout < self.enough
@@ -116,7 +117,7 @@ impl Windows {
             stops
         };
         let (prizes, mut places, mut depth) = (&mut Vec::new(), [0u32; BATCH], 0);
-        // The spins that no note has decided yet. Each is written, and stays if the count moves on.
+        // The spins that no entry has decided yet. Each is written, and stays if the count moves on.
         let (mut open, mut count): ([u16; BATCH], _) = (std::array::from_fn(|it| it as u16), BATCH);
         let mut found = [0; BATCH];
         for level in &self.levels {
@@ -131,22 +132,22 @@ impl Windows {
                 each.for_each(|(place, stop)| *place = *place * bound as u32 + stop);
             }
             depth = level.depth;
-            let kept = |index: u16| &level.notes[places[usize::from(index) % BATCH] as usize];
+            let cached = |index: u16| &level.entries[places[usize::from(index) % BATCH] as usize];
             // In a loop of their own, the lookups' misses of the cache overlap.
-            for (note, &index) in found.iter_mut().zip(&open[..count]) {
-                *note = kept(index).load(Relaxed);
+            for (entry, &index) in found.iter_mut().zip(&open[..count]) {
+                *entry = cached(index).load(Relaxed);
             }
-            for (place, &note) in found[..std::mem::take(&mut count)].iter().enumerate() {
-                let (index, mut note) = (open[place], note);
+            for (place, &entry) in found[..std::mem::take(&mut count)].iter().enumerate() {
+                let (index, mut entry) = (open[place], entry);
                 let spin_index = usize::from(index) % BATCH;
-                if note == 0 {
-                    note = self.note(spin, &stops_of(spin_index)[..depth], prizes);
-                    kept(index).store(note, Relaxed);
+                if entry == 0 {
+                    entry = self.new_entry(spin, &stops_of(spin_index)[..depth], prizes);
+                    cached(index).store(entry, Relaxed);
                 }
-                let (awards, payout) = (0, (note & PAYOUT) - 1);
+                let (awards, payout) = (0, (entry & PAYOUT) - 1);
                 scores[spin_index] = Score { awards, payout };
                 open[count % BATCH] = index;
-                count += usize::from(note & level.next[draws[depth][spin_index] as usize] != 0);
+                count += usize::from(entry & level.next[draws[depth][spin_index] as usize] != 0);
             }
         }
         for index in open[..count].iter().copied().map(usize::from) {

@@ -1,16 +1,20 @@
-//! What the next reel would have to show to change the wins of the reels before it.
+//! Sets of symbols by row, for pruning spins by their first reels.
+//!
+//! The continuations of those reels are the symbols that could extend or add a win on the next reel. A
+//! stop of it whose column shows none of them settles the spin, whatever the later reels show.
 
 use super::window::{Column, SIDE, Symbol};
 
-/// A bit for each symbol in each row. Some share a bit, which only makes it want more than it must.
+/// A bit for each symbol in each row. Some share a bit, so two sets may seem to intersect when they
+/// do not. That only prunes less.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Wants(pub u64);
+pub struct SymbolMask(pub u64);
 
 /// A row's bits begin this far from those of the row above.
 const STRIDE: usize = 13;
 
-impl Wants {
-    /// What every column meets.
+impl SymbolMask {
+    /// Intersects every column.
     pub const ALL: Self = Self(u64::MAX);
 
     #[inline]
@@ -24,8 +28,8 @@ impl Wants {
         Self((0..SIDE).fold(0, |all, row| all | top.rotate_left((STRIDE * row) as u32)))
     }
 
-    /// The wants that a `column` meets.
-    pub fn met_by(column: Column) -> Self {
+    /// The symbols that a `column` shows.
+    pub fn of_column(column: Column) -> Self {
         let cells = column.symbols().enumerate();
         cells.fold(Self::default(), |all, (row, it)| {
             all | Self::in_row(row, [it])
@@ -33,12 +37,12 @@ impl Wants {
     }
 
     #[inline]
-    pub fn meets(self, other: Self) -> bool {
+    pub fn intersects(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 }
 
-impl std::ops::BitOr for Wants {
+impl std::ops::BitOr for SymbolMask {
     type Output = Self;
 
     #[inline]

@@ -1,5 +1,8 @@
-//! The course of free spins that `max_spins` caps. All that matters is how many have been awarded
-//! and how many played, so a figure is worked out backward, from the last spin that can come.
+//! Free spins that `max_spins` caps, by backward induction.
+//!
+//! A feature's state is the spins awarded, a, and played, p. It is over when p = a. Before that a
+//! figure's value is V(a, p) = Σₙ f(n, V(min(a + n, cap), p + 1)), over the numbers n that a spin can
+//! award, where the caller gives f.
 
 use std::collections::BTreeSet;
 
@@ -8,14 +11,14 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::One;
 
-use super::stage::ByAwards;
+use super::spin_odds::ByAwards;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 
 /// The most bits in the denominator of a feature's chance. Reducing longer fractions takes seconds.
 const MAX_BITS: u64 = 60_000;
 
-pub struct Walk {
+pub struct Recurrence {
     cap: u64,
     /// A state is a number of spins awarded so far. These are all that can come, in rising order.
     awarded: Vec<u64>,
@@ -23,7 +26,7 @@ pub struct Walk {
     next: Vec<Vec<usize>>,
 }
 
-impl Walk {
+impl Recurrence {
     /// For features that a `paid` spin starts, and whose `free` spins make these awards.
     pub fn new(cap: u64, paid: &ByAwards, free: &ByAwards, budget: &Budget) -> Result<Self> {
         let mut waiting: BTreeSet<_> = paid.range(1..).map(|it| cap.min(*it.0)).collect();
@@ -53,7 +56,7 @@ impl Walk {
         self.awarded.last().map_or(0, |&spins| spins as usize)
     }
 
-    /// How many terms [`Self::back`] adds up.
+    /// How many terms [`Self::solve_backward`] adds up.
     pub fn terms(&self) -> u64 {
         self.awarded.iter().sum::<u64>() * self.next.first().map_or(0, Vec::len) as u64
     }
@@ -62,7 +65,7 @@ impl Walk {
     /// most, `end` gives the value of a feature that is over. `step` gives that of one that goes on,
     /// from the states that its next spin leads to and the values then.
     #[inline]
-    pub fn back<V: Clone + Default>(
+    pub fn solve_backward<V: Clone + Default>(
         &self,
         values: &mut Vec<V>,
         end: impl Fn(usize) -> V,
@@ -108,10 +111,10 @@ fn too_long() -> Error {
 }
 
 /// Fractions as whole numbers over one denominator, which comes second.
-pub fn in_common<'a>(
+pub fn over_common_denominator<'a>(
     fractions: impl Iterator<Item = &'a BigRational> + Clone,
 ) -> (Vec<BigInt>, BigInt) {
     let common = (fractions.clone()).fold(BigInt::one(), |all, it| all.lcm(it.denom()));
-    let tops = fractions.map(|it| it.numer() * (&common / it.denom()));
-    (tops.collect(), common)
+    let maxima = fractions.map(|it| it.numer() * (&common / it.denom()));
+    (maxima.collect(), common)
 }

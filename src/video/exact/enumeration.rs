@@ -1,7 +1,7 @@
-//! Counts a spin that has no automata, by scoring it at every stop of its reels on all cores.
+//! Counts a spin that has no automata, by a pruned depth-first search of its stops on all cores.
 //!
-//! Most stops lose, and the first reels already say which. They tell what they want of the next
-//! reel, and all its stops that show none of that are counted at once, with those of the later ones.
+//! Most stops lose, and the first reels already say which. The stops of the next reel that show none
+//! of their continuations (see [`SymbolMask`]) are counted at once, with those of the later reels.
 
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -10,24 +10,24 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use rustc_hash::FxHashMap;
 
-use super::count::{Count, Extra, Means, Payouts};
+use super::count::{CycleCounts, Extra, Means, Payouts};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::random::Seed;
 use crate::text::grouped;
 use crate::video::automata::diagram::too_much_memory;
-use crate::video::rules::{Prize, Score, Spin, Stand, Stops, Wants, Win};
+use crate::video::rules::{Prize, Score, ScoredWindow, Spin, Stops, SymbolMask, Win};
 
-/// The most steps in a census: a few minutes of one core.
+/// The most steps in an enumeration: a few minutes of one core.
 const MAX_STEPS: u64 = 160_000_000_000;
 /// A budget of this many steps is that of a figure that was asked for by name, and so is waited for.
-/// It is charged one step in `SHARE`. A smaller one, as for a display, is charged them all.
-const PATIENT: u64 = 20_000_000_000;
-const SHARE: u64 = MAX_STEPS / PATIENT;
+/// It is charged one step in `DISCOUNT`. A smaller one, as for a display, is charged them all.
+const FULL_BUDGET: u64 = 20_000_000_000;
+const DISCOUNT: u64 = MAX_STEPS / FULL_BUDGET;
 /// The most different results that one thread holds.
 const MAX_RESULTS: usize = 3_500_000;
-/// The spins from which the cost is foreseen.
+/// The spins from which the cost is estimated.
 const TRIALS: u64 = 2_000;
 /// The first reels' stops cut the work into at least so many pieces, if they can.
 const FEWEST_PIECES: u64 = 1_000;
@@ -37,7 +37,7 @@ pub type Progress<'a> = &'a dyn Fn(u128) -> bool;
 
 /// What one thread has counted.
 #[derive(Default)]
-struct Share {
+struct ThreadCounts {
     entries: Vec<(u128, u128)>,
     losses: u64,
     /// The payouts without an extra, and those with one.
@@ -45,7 +45,7 @@ struct Share {
     other: FxHashMap<(Extra, u64), u64>,
 }
 
-impl Share {
+impl ThreadCounts {
     #[inline]
     fn add(&mut self, wins: &[Win], ways: u64) {
         if wins.is_empty() || ways == 0 {
@@ -69,8 +69,8 @@ impl Share {
     }
 }
 
-/// How a spin's stops are gone through.
-struct Plan<'a> {
+/// A spin's stops as a tree, with a level for each reel.
+struct SearchTree<'a> {
     spin: &'a Spin,
     /// For each reel and one more, in how many ways it and the later ones can stop.
     ways_from: Vec<u64>,
@@ -78,11 +78,11 @@ struct Plan<'a> {
     head: usize,
     /// The steps that one window takes.
     steps: u64,
-    /// For each reel, the wants that each of its stops meets.
-    meets: Vec<Vec<Wants>>,
+    /// For each reel, the symbols that each of its stops shows.
+    masks: Vec<Vec<SymbolMask>>,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> SearchTree<'a> {
     fn new(spin: &'a Spin) -> Option<Self> {
         let mut ways_from = vec![1u64];
         for reel in spin.reels.iter().rev() {
@@ -94,50 +94,51 @@ impl<'a> Plan<'a> {
             spin,
             head: (0..spin.reels.len() - 1).take_while(is_too_few).count(),
             ways_from,
-            meets: (spin.reels.iter().map(|reel| reel.meetings().collect())).collect(),
+            masks: (spin.reels.iter().map(|reel| reel.masks().collect())).collect(),
             steps: 20 + 2 * (spin.reels.len() * rows) as u64,
         })
     }
 
     /// About how many steps it will all take. The trials are the same every time.
-    fn foreseen(&self) -> Result<f64> {
+    fn estimated_steps(&self) -> Result<f64> {
         let (stream, prizes) = (&mut Seed::FIXED.play(), &mut Vec::new());
-        let (trials, mut share) = (TRIALS.min(self.ways_from[0]), 0.0);
+        let (trials, mut steps) = (TRIALS.min(self.ways_from[0]), 0.0);
         for _ in 0..trials {
             let stops = self.spin.draw(stream);
-            for depth in self.head..=self.meets.len() {
+            for depth in self.head..=self.masks.len() {
                 let mut windows = 0.0;
-                let wants = self.look(&stops, depth, prizes, |_| windows += 1.0)?;
-                let scan = self.meets.get(depth).map_or(0, Vec::len) as f64 / 4.0;
-                share += (windows * self.steps as f64 + scan) / self.ways_from[depth] as f64;
-                if !(self.meets.get(depth)).is_some_and(|it| wants.meets(it[stops[depth] as usize]))
+                let continuations = self.look(&stops, depth, prizes, |_| windows += 1.0)?;
+                let scan = self.masks.get(depth).map_or(0, Vec::len) as f64 / 4.0;
+                steps += (windows * self.steps as f64 + scan) / self.ways_from[depth] as f64;
+                if !(self.masks.get(depth))
+                    .is_some_and(|it| continuations.intersects(it[stops[depth] as usize]))
                 {
                     break;
                 }
             }
         }
-        Ok(share / trials as f64 * self.ways_from[0] as f64)
+        Ok(steps / trials as f64 * self.ways_from[0] as f64)
     }
 
-    /// Runs the spin on so many of its first reels, and gives what it wants of the next, if any.
+    /// Runs the spin on so many of its first reels, and gives their continuations, if any.
     #[inline]
     fn look(
         &self,
         stops: &Stops,
         depth: usize,
         prizes: &mut Vec<Prize>,
-        mut see: impl FnMut(Stand),
-    ) -> Result<Wants> {
-        let visit = |stand: Stand| {
-            see(stand);
+        mut see: impl FnMut(ScoredWindow),
+    ) -> Result<SymbolMask> {
+        let visit = |scored: ScoredWindow| {
+            see(scored);
             true
         };
-        if depth < self.meets.len() {
-            return Ok(self.spin.foresee(&stops[..depth], prizes, visit));
+        if depth < self.masks.len() {
+            return Ok(self.spin.run_prefix(&stops[..depth], prizes, visit));
         }
         self.spin
             .run(stops, prizes, visit)
-            .map(|()| Wants::default())
+            .map(|()| SymbolMask::default())
     }
 
     /// The stops of the reels that a `piece` fixes.
@@ -151,9 +152,9 @@ impl<'a> Plan<'a> {
 }
 
 /// Counts one piece.
-struct Counting<'a> {
-    plan: &'a Plan<'a>,
-    share: &'a mut Share,
+struct PieceCounter<'a> {
+    tree: &'a SearchTree<'a>,
+    counts: &'a mut ThreadCounts,
     /// Is told the steps taken, now and then.
     spend: &'a dyn Fn(u64) -> Result<()>,
     steps: u64,
@@ -162,41 +163,44 @@ struct Counting<'a> {
     wins: Vec<Win>,
 }
 
-impl Counting<'_> {
-    /// Counts the spin as far as so many reels tell it, and gives what it wants of the next.
+impl PieceCounter<'_> {
+    /// Counts the spin as far as so many reels tell it, and gives their continuations.
     #[inline]
-    fn count(&mut self, depth: usize) -> Result<Wants> {
+    fn count(&mut self, depth: usize) -> Result<SymbolMask> {
         let Self {
-            plan, wins, steps, ..
+            tree, wins, steps, ..
         } = self;
         wins.clear();
-        let wants = plan.look(&self.stops, depth, &mut self.prizes, |stand| {
-            stand.prizes.iter().for_each(|prize| wins.push(prize.win));
-            *steps += plan.steps;
+        let continuations = tree.look(&self.stops, depth, &mut self.prizes, |scored| {
+            scored.prizes.iter().for_each(|prize| wins.push(prize.win));
+            *steps += tree.steps;
         })?;
-        let ways = plan.meets.get(depth).map_or(1, |meets| {
-            let others = meets.iter().filter(|&&it| !wants.meets(it));
-            *steps += meets.len() as u64 / 4;
-            others.count() as u64 * plan.ways_from[depth + 1]
+        let ways = tree.masks.get(depth).map_or(1, |masks| {
+            let others = masks.iter().filter(|&&it| !continuations.intersects(it));
+            *steps += masks.len() as u64 / 4;
+            others.count() as u64 * tree.ways_from[depth + 1]
         });
-        self.share.add(wins, ways);
-        Ok(wants)
+        self.counts.add(wins, ways);
+        Ok(continuations)
     }
 
     /// Counts every spin whose first reels, up to `depth`, stop as they do now.
     fn explore(&mut self, depth: usize) -> Result<()> {
-        let (wants, meets) = (self.count(depth)?, &self.plan.meets);
-        for (stop, _) in (0..).zip(&meets[depth]).filter(|it| wants.meets(*it.1)) {
+        let (continuations, masks) = (self.count(depth)?, &self.tree.masks);
+        for (stop, _) in (0..)
+            .zip(&masks[depth])
+            .filter(|it| continuations.intersects(*it.1))
+        {
             self.stops[depth] = stop;
-            if depth + 1 < meets.len() {
+            if depth + 1 < masks.len() {
                 self.explore(depth + 1)?;
             } else {
                 self.count(depth + 1)?;
             }
         }
-        if self.steps > 1 << 20 || depth == self.plan.head {
+        if self.steps > 1 << 20 || depth == self.tree.head {
             (self.spend)(std::mem::take(&mut self.steps))?;
-            if self.share.plain.len() + self.share.other.len() > MAX_RESULTS {
+            if self.counts.plain.len() + self.counts.other.len() > MAX_RESULTS {
                 return Err(too_much_memory());
             }
         }
@@ -205,12 +209,12 @@ impl Counting<'_> {
 }
 
 #[derive(Clone)]
-pub struct Census {
+pub struct Enumeration {
     entries: Vec<(u128, BigInt)>,
     payouts: Payouts,
 }
 
-impl Census {
+impl Enumeration {
     /// It is refused at once if it takes too long, together with that of the `next` spin.
     pub fn take(
         spin: &Spin,
@@ -224,27 +228,35 @@ impl Census {
                 grouped(spin.cycle() + next.map_or(0, Spin::cycle))
             ))
         };
-        let plan_of = |spin| Plan::new(spin).ok_or_else(too_many);
-        let plan = plan_of(spin)?;
-        let foreseen = plan.foreseen()?;
-        let all = foreseen + next.map_or(Ok(0.0), |it| plan_of(it)?.foreseen())?;
-        let share = if budget.limit() < PATIENT { 1 } else { SHARE };
-        if all > MAX_STEPS as f64 || budget.afford(all / share as f64).is_err() {
+        let tree_of = |spin| SearchTree::new(spin).ok_or_else(too_many);
+        let tree = tree_of(spin)?;
+        let estimated_steps = tree.estimated_steps()?;
+        let all = estimated_steps + next.map_or(Ok(0.0), |it| tree_of(it)?.estimated_steps())?;
+        let discount = if budget.limit() < FULL_BUDGET {
+            1
+        } else {
+            DISCOUNT
+        };
+        if all > MAX_STEPS as f64 || budget.afford(all / discount as f64).is_err() {
             return Err(too_many());
         }
-        budget.spend(foreseen as u64 / share)?;
+        budget.spend(estimated_steps as u64 / discount)?;
 
-        let size = plan.ways_from[plan.head];
+        let size = tree.ways_from[tree.head];
         let (done, spent) = (AtomicU64::new(0), AtomicU64::new(0));
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let threads = if foreseen < 1e6 { 0 } else { cores as u64 };
+        let threads = if estimated_steps < 1e6 {
+            0
+        } else {
+            cores as u64
+        };
         let should_stop = || budget.is_stopped() || !progress(done.load(Relaxed).into());
-        let pieces = 0..plan.ways_from[0] / size;
-        let shares = parallel::share(
+        let pieces = 0..tree.ways_from[0] / size;
+        let all_counts = parallel::share(
             pieces,
             threads,
             &should_stop,
-            |piece, share: &mut Share, own| {
+            |piece, counts: &mut ThreadCounts, own| {
                 let spend = |steps| {
                     // The trials can miss stops that are rare and costly.
                     if spent.fetch_add(steps, Relaxed) + steps > 2 * MAX_STEPS {
@@ -252,17 +264,17 @@ impl Census {
                     }
                     own.spend(steps)
                 };
-                share.entries.resize(spin.entries.len(), (0, 0));
-                let mut counting = Counting {
-                    plan: &plan,
-                    share,
+                counts.entries.resize(spin.entries.len(), (0, 0));
+                let mut counter = PieceCounter {
+                    tree: &tree,
+                    counts,
                     spend: &spend,
                     steps: 0,
-                    stops: plan.first_stops(piece),
+                    stops: tree.first_stops(piece),
                     prizes: Vec::new(),
                     wins: Vec::new(),
                 };
-                counting.explore(plan.head)?;
+                counter.explore(tree.head)?;
                 done.fetch_add(size, Relaxed);
                 Ok(())
             },
@@ -270,13 +282,13 @@ impl Census {
 
         let mut entries = vec![(0, BigInt::ZERO); spin.entries.len()];
         let mut results = BTreeMap::<_, BTreeMap<_, u128>>::new();
-        for share in shares {
-            for (sum, (times, amount)) in entries.iter_mut().zip(share.entries) {
+        for counts in all_counts {
+            for (sum, (times, amount)) in entries.iter_mut().zip(counts.entries) {
                 *sum = (sum.0 + times, &sum.1 + amount);
             }
-            let plain = share.plain.into_iter().chain([(0, share.losses)]);
+            let plain = counts.plain.into_iter().chain([(0, counts.losses)]);
             let plain = plain.map(|(payout, ways)| ((Extra::default(), payout), ways));
-            for ((extra, payout), ways) in plain.chain(share.other).filter(|it| it.1 > 0) {
+            for ((extra, payout), ways) in plain.chain(counts.other).filter(|it| it.1 > 0) {
                 *results.entry(extra).or_default().entry(payout).or_default() += u128::from(ways);
             }
         }
@@ -285,7 +297,7 @@ impl Census {
         Ok(Self { entries, payouts })
     }
 
-    /// The census of a `spin` that finds the same wins, with their tokens multiplied by `factor`.
+    /// The enumeration of a `spin` that finds the same wins, with their tokens multiplied by `factor`.
     pub fn times(&self, spin: &Spin, factor: u64) -> Self {
         let mut entries = self.entries.clone();
         for (sum, entry) in entries.iter_mut().zip(&spin.entries) {
@@ -314,7 +326,7 @@ impl Census {
     }
 }
 
-impl Count for Census {
+impl CycleCounts for Enumeration {
     fn entries(&self, _spin: &Spin) -> Vec<(u128, BigInt)> {
         self.entries.clone()
     }

@@ -3,7 +3,7 @@
 //! One diagram serves a common game. Where that would be too large, the tracks are split into
 //! groups, each with a diagram of its own, and the groups' pays add up.
 
-use super::draws::{BATCH, Stretch};
+use super::draws::{BATCH, Bucket};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::video::automata::diagram::Diagram;
@@ -41,21 +41,21 @@ impl Lookup {
 /// One diagram: a table for each draw.
 type Group = Vec<Lookup>;
 
-pub struct Groups {
+pub struct SplitTables {
     /// A spin is one draw below each of these: a reel's stop, or the stops of the first few.
     pub bounds: Vec<u64>,
-    /// For each draw, the marks that each of its values adds.
-    marks: Vec<Vec<u16>>,
+    /// For each draw, what each of its values adds to the count code.
+    codes: Vec<Vec<u16>>,
     groups: Vec<Group>,
 }
 
-impl Groups {
+impl SplitTables {
     /// With a draw for each reel. None if the game is too large, or pays too much, for tables.
     pub fn new(spin: &Spin, automata: &Automata, budget: &Budget) -> Result<Option<Self>> {
-        if spin.win_bound >= 1 << (u64::BITS - STATE_BITS - automata.marks.bits) {
+        if spin.win_bound >= 1 << (u64::BITS - STATE_BITS - automata.codes.bits) {
             return Ok(None);
         }
-        let mut tracks = automata.tracks(|tokens| tokens << automata.marks.bits, budget)?;
+        let mut tracks = automata.tracks(|tokens| tokens << automata.codes.bits, budget)?;
         tracks.sort_by(|one, other| one.names().cmp(other.names()));
 
         let (mut groups, mut cells) = (Vec::new(), 0);
@@ -75,7 +75,7 @@ impl Groups {
         }
         Ok(Some(Self {
             bounds: spin.reels.iter().map(|reel| reel.stops() as u64).collect(),
-            marks: automata.marks.of_stop.clone(),
+            codes: automata.codes.of_stop.clone(),
             groups,
         }))
     }
@@ -86,8 +86,8 @@ impl Groups {
 
     /// Takes a path of the first group, which starts at 0, through the draw of this `index`.
     pub fn follow_first(&self, path: u64, index: usize, draw: usize) -> u64 {
-        let marks = u64::from(self.marks[index][draw]) << STATE_BITS;
-        self.groups[0][index].follow(path, draw) + marks
+        let codes = u64::from(self.codes[index][draw]) << STATE_BITS;
+        self.groups[0][index].follow(path, draw) + codes
     }
 
     /// The total at the end of a path.
@@ -118,8 +118,8 @@ impl Groups {
         for (group, table) in self.groups.iter_mut().zip(fused) {
             group.splice(..2, [table]);
         }
-        let marks = pairs().map(|(a, b)| self.marks[0][a] + self.marks[1][b]);
-        self.marks.splice(..2, [marks.collect()]);
+        let codes = pairs().map(|(a, b)| self.codes[0][a] + self.codes[1][b]);
+        self.codes.splice(..2, [codes.collect()]);
         self.bounds.splice(..2, [height * width]);
         Some(())
     }
@@ -128,29 +128,29 @@ impl Groups {
     pub fn total(&self, draws: &[u32]) -> u64 {
         let steps = self.groups.iter().flat_map(|group| group.iter().zip(draws));
         let path = steps.fold(0, |path, (table, &draw)| table.follow(path, draw as usize));
-        let marks = self.marks.iter().zip(draws);
-        let marks: u16 = marks.map(|(shown, &draw)| shown[draw as usize]).sum();
-        Self::end(path) + u64::from(marks)
+        let codes = self.codes.iter().zip(draws);
+        let codes: u16 = codes.map(|(shown, &draw)| shown[draw as usize]).sum();
+        Self::end(path) + u64::from(codes)
     }
 
-    /// The totals of a batch of spins, from the `stretches` of their first draw and a row of `later`
-    /// draws for each other bound. Those past the last stretch mean nothing.
-    pub fn totals(&self, stretches: &[Stretch], later: &[[u32; BATCH]], totals: &mut [u64; BATCH]) {
-        for stretch in stretches {
-            totals[stretch.spins.clone()].fill(self.marks[0][stretch.draw].into());
+    /// The totals of a batch of spins, from the `buckets` of their first draw and a row of `later`
+    /// draws for each other bound. Those past the last bucket mean nothing.
+    pub fn totals(&self, buckets: &[Bucket], later: &[[u32; BATCH]], totals: &mut [u64; BATCH]) {
+        for bucket in buckets {
+            totals[bucket.spins.clone()].fill(self.codes[0][bucket.draw].into());
         }
-        for (shown, draws) in self.marks[1..].iter().zip(later) {
+        for (shown, draws) in self.codes[1..].iter().zip(later) {
             for (total, &draw) in totals.iter_mut().zip(draws) {
                 *total += u64::from(shown[draw as usize]);
             }
         }
-        let mut living = Living {
+        let mut living = LiveSpins {
             spins: [0; BATCH],
             states: [0; BATCH],
             cells: [0; BATCH],
         };
         for group in &self.groups {
-            living.add(group, stretches, later, totals);
+            living.add(group, buckets, later, totals);
         }
     }
 }
@@ -159,20 +159,20 @@ impl Groups {
 ///
 /// Every spin is written to the lists, and stays only if their end moves on, so there is no branch
 /// to guess wrong. Lookups have loops of their own, in which misses of the cache overlap.
-struct Living {
+struct LiveSpins {
     spins: [u16; BATCH],
     states: [u32; BATCH],
     /// What the last lookup found.
     cells: [u16; BATCH],
 }
 
-impl Living {
+impl LiveSpins {
     /// Adds a group's pay to the totals, a table at a time.
     #[inline(never)]
     fn add(
         &mut self,
         group: &Group,
-        stretches: &[Stretch],
+        buckets: &[Bucket],
         later: &[[u32; BATCH]],
         totals: &mut [u64; BATCH],
     ) {
@@ -183,16 +183,16 @@ impl Living {
         } = self;
         let place = |spin: u16| usize::from(spin) % BATCH;
         let mut count = 0;
-        // The spins of a stretch share their first edge, and so one row of the second table.
-        for stretch in stretches {
-            let edge = group[0].follow(0, stretch.draw);
+        // The spins of a bucket share their first edge, and so one row of the second table.
+        for bucket in buckets {
+            let edge = group[0].follow(0, bucket.draw);
             if edge > STATE {
-                let totals = totals[stretch.spins.clone()].iter_mut();
+                let totals = totals[bucket.spins.clone()].iter_mut();
                 totals.for_each(|total| *total += edge >> STATE_BITS);
             }
             if edge & STATE != 0 {
                 let row = &group[1].cells[(edge & STATE) as usize..];
-                for (spin, &draw) in stretch.spins.clone().zip(&later[0][stretch.spins.clone()]) {
+                for (spin, &draw) in bucket.spins.clone().zip(&later[0][bucket.spins.clone()]) {
                     let cell = row[draw as usize];
                     (spins[count % BATCH], cells[count % BATCH]) = (spin as u16, cell);
                     count += usize::from(cell != 0);
@@ -274,7 +274,7 @@ mod tests {
         Design, Direction, Game, Lines, Pay, Scatter, Wild, WildMultipliers,
     };
     use crate::video::simulate::draws;
-    use crate::video::simulate::windows::Windows;
+    use crate::video::simulate::windows::WindowSampler;
     use num_rational::Ratio;
 
     #[test]
@@ -322,23 +322,23 @@ mod tests {
         };
         let (spin, budget) = (Game::new(design).unwrap().paid, &Budget::unlimited());
         let automata = Automata::new(&spin, budget).unwrap().unwrap();
-        let mut groups = Groups::new(&spin, &automata, budget).unwrap().unwrap();
+        let mut groups = SplitTables::new(&spin, &automata, budget).unwrap().unwrap();
         assert!(groups.len() > 1 && groups.fuse().is_some());
 
         let (mut later, mut totals) = ([[0; BATCH]; 3], [0; BATCH]);
-        let (windows, mut checked) = (Windows::new(&spin, u64::MAX), 0);
-        for stretches in draws::Sorted::new(&mut stream, groups.bounds[0], 40_000) {
+        let (windows, mut checked) = (WindowSampler::new(&spin, u64::MAX), 0);
+        for buckets in draws::SortedDraws::new(&mut stream, groups.bounds[0], 40_000) {
             draws::fill(&mut stream, &groups.bounds[1..], &mut later);
-            groups.totals(&stretches, &later, &mut totals);
-            for stretch in stretches {
-                for index in stretch.spins {
+            groups.totals(&buckets, &later, &mut totals);
+            for bucket in buckets {
+                for index in bucket.spins {
                     let (pair, [c, d, e]) =
-                        (stretch.draw as u32, later.each_ref().map(|row| row[index]));
+                        (bucket.draw as u32, later.each_ref().map(|row| row[index]));
                     let stops = [pair / 100, pair % 100, c, d, e, 0, 0, 0];
                     let plain = windows
                         .score(&spin, &stops, &mut vec![], &mut stream)
                         .unwrap();
-                    assert_eq!(automata.marks.score(totals[index]), plain);
+                    assert_eq!(automata.codes.score(totals[index]), plain);
                     assert_eq!(groups.total(&[pair, c, d, e]), totals[index]);
                     checked += 1;
                 }

@@ -10,14 +10,14 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
-use super::census::{Census, Progress};
-use super::count::{Count, Extra};
+use super::count::{CycleCounts, Extra};
+use super::enumeration::{Enumeration, Progress};
 use super::transform::Chances;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::video::automata::Automata;
 use crate::video::automata::diagram::too_much_memory;
-use crate::video::kept;
+use crate::video::get_or_try_init;
 use crate::video::rules::{Drawn, Part, Score, Spin, Win};
 
 /// The most different amounts that draws may make.
@@ -74,14 +74,14 @@ impl<T: Ord + Copy> Weights<T> {
     }
 }
 
-enum Source {
+enum Method {
     Automata(Automata),
-    Census(Census),
+    Enumeration(Enumeration),
 }
 
-/// What is kept of a spin.
-pub struct Known {
-    source: Source,
+/// What has been counted of a spin's cycle.
+pub struct SpinCounts {
+    method: Method,
     /// Each extra that comes, with its chance and the chances of N when it does.
     extras: Vec<(Extra, BigRational, ByAwards)>,
     /// The chance of each N that comes.
@@ -89,7 +89,7 @@ pub struct Known {
     scores: OnceLock<Weights<Score>>,
 }
 
-impl Known {
+impl SpinCounts {
     /// `next` is a spin that must be counted after this one.
     pub fn new(
         spin: &Spin,
@@ -97,36 +97,36 @@ impl Known {
         budget: &Budget,
         progress: Progress,
     ) -> Result<Self> {
-        let source = match Automata::new(spin, budget)? {
-            Some(automata) => Source::Automata(automata),
+        let method = match Automata::new(spin, budget)? {
+            Some(automata) => Method::Automata(automata),
             None => {
                 next.take_if(|it| matches!(Automata::new(it, budget), Ok(Some(_))));
-                Source::Census(Census::take(spin, next, budget, progress)?)
+                Method::Enumeration(Enumeration::take(spin, next, budget, progress)?)
             }
         };
-        Self::of(source, spin, budget)
+        Self::of(method, spin, budget)
     }
 
-    /// That of a `spin` whose wins are these times `factor`, if this saves a census.
+    /// That of a `spin` whose wins are these times `factor`, if this saves an enumeration.
     pub fn times(&self, spin: &Spin, factor: u64, budget: &Budget) -> Option<Result<Self>> {
-        let Source::Census(census) = &self.source else {
+        let Method::Enumeration(enumeration) = &self.method else {
             return None;
         };
         Some(Self::of(
-            Source::Census(census.times(spin, factor)),
+            Method::Enumeration(enumeration.times(spin, factor)),
             spin,
             budget,
         ))
     }
 
-    fn of(source: Source, spin: &Spin, budget: &Budget) -> Result<Self> {
-        let mut known = Self {
-            source,
+    fn of(method: Method, spin: &Spin, budget: &Budget) -> Result<Self> {
+        let mut counts = Self {
+            method,
             extras: Vec::new(),
             awards: ByAwards::new(),
             scores: OnceLock::new(),
         };
-        for (extra, ways) in known.count().extras() {
+        for (extra, ways) in counts.count().extras() {
             let chance = BigRational::new(ways.into(), spin.cycle().into());
             let scores = drawn(spin, &extra, |win| win.part == Part::Awards, budget)?;
             let awards = scores.of.iter();
@@ -135,17 +135,17 @@ impl Known {
                 .collect();
             for (&spins, given) in &awards {
                 budget.spend(2_000)?;
-                *known.awards.entry(spins).or_default() += &chance * given;
+                *counts.awards.entry(spins).or_default() += &chance * given;
             }
-            known.extras.push((extra, chance, awards));
+            counts.extras.push((extra, chance, awards));
         }
-        Ok(known)
+        Ok(counts)
     }
 
-    fn count(&self) -> &dyn Count {
-        match &self.source {
-            Source::Automata(automata) => automata,
-            Source::Census(census) => census,
+    fn count(&self) -> &dyn CycleCounts {
+        match &self.method {
+            Method::Automata(automata) => automata,
+            Method::Enumeration(enumeration) => enumeration,
         }
     }
 }
@@ -173,13 +173,14 @@ fn draws<'a>(spin: &'a Spin, extra: &'a Extra) -> impl Iterator<Item = (Win, &'a
     (extra.draws.iter()).filter_map(|&win| Some((win, spin.values(win)?)))
 }
 
+/// A spin with its counts, from which its figures follow.
 #[derive(Clone, Copy)]
-pub struct Stage<'a> {
+pub struct SpinOdds<'a> {
     pub spin: &'a Spin,
-    pub known: &'a Known,
+    pub counts: &'a SpinCounts,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> SpinOdds<'a> {
     fn chance(&self, ways: impl Into<BigInt>) -> BigRational {
         BigRational::new(ways.into(), self.spin.cycle().into())
     }
@@ -191,7 +192,7 @@ impl<'a> Stage<'a> {
 
     /// The means of each of the spin's entries.
     pub fn entries(&self) -> Vec<EntryMeans> {
-        let sums = self.known.count().entries(self.spin).into_iter();
+        let sums = self.counts.count().entries(self.spin).into_iter();
         let means = sums
             .zip(&self.spin.entries)
             .map(|((times, amount), entry)| {
@@ -206,7 +207,7 @@ impl<'a> Stage<'a> {
 
     /// The chance of each N that comes.
     pub fn awards(&self) -> &'a ByAwards {
-        &self.known.awards
+        &self.counts.awards
     }
 
     /// The chance that it awards free spins.
@@ -217,7 +218,7 @@ impl<'a> Stage<'a> {
     /// The chance that it wins or awards free spins.
     pub fn hit_rate(&self, budget: &Budget) -> Result<BigRational> {
         let mut rate = BigRational::one();
-        for (extra, ..) in self.known.extras.iter().filter(|it| it.0.awards == 0) {
+        for (extra, ..) in self.counts.extras.iter().filter(|it| it.0.awards == 0) {
             let blank = |(_, values): (Win, &Drawn)| {
                 let zeros = values.weights().filter(|it| it.0 == 0).map(|it| it.1);
                 BigRational::new(zeros.sum::<u64>().into(), values.total().into())
@@ -225,7 +226,7 @@ impl<'a> Stage<'a> {
             let all_blank: BigRational = draws(self.spin, extra).map(blank).product();
             if !all_blank.is_zero() {
                 rate -=
-                    all_blank * self.chance(self.known.count().misses(self.spin, extra, budget)?);
+                    all_blank * self.chance(self.counts.count().misses(self.spin, extra, budget)?);
             }
         }
         Ok(rate)
@@ -233,12 +234,12 @@ impl<'a> Stage<'a> {
 
     pub fn moments(&self, budget: &Budget) -> Result<Moments> {
         let cases = self
-            .known
+            .counts
             .extras
             .iter()
             .filter(|it| it.0 != Extra::default());
         let extras: Vec<_> = cases.clone().map(|it| &it.0).collect();
-        let means = self.known.count().means(self.spin, &extras, budget)?;
+        let means = self.counts.count().means(self.spin, &extras, budget)?;
         let (mut square, mut with_awards) = (means.square, ByAwards::new());
         for ((extra, chance, awards), fixed) in cases.zip(means.with_extras) {
             budget.spend(5_000 * (awards.len() + extra.draws.len()) as u64)?;
@@ -263,9 +264,9 @@ impl<'a> Stage<'a> {
 
     /// The weight of each score.
     pub fn scores(&self, budget: &Budget) -> Result<&'a Weights<Score>> {
-        kept(&self.known.scores, || {
+        get_or_try_init(&self.counts.scores, || {
             let mut cases = Vec::new();
-            for (extra, payouts) in self.known.count().payouts(self.spin, budget)? {
+            for (extra, payouts) in self.counts.count().payouts(self.spin, budget)? {
                 cases.push((drawn(self.spin, &extra, |_| true, budget)?, payouts));
             }
             let common = cases

@@ -3,11 +3,11 @@
 //! last gives the spin's outcome.
 
 use super::draws::{BATCH, batches};
-use super::groups::Groups;
+use super::split_tables::SplitTables;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::random::{MixedRadix, Stream};
-use crate::video::automata::Marks;
+use crate::video::automata::CountCodes;
 use crate::video::rules::{Numbering, Score};
 
 /// The most cells in the table of one reel.
@@ -17,37 +17,37 @@ const MAX_REEL_CELLS: usize = 1 << 22;
 const MAX_FUSED_CELLS: [usize; 2] = [1 << 17, 1 << 20];
 
 /// Spins take turns among this many counters for each outcome. Most spins come out alike, and with
-/// one counter each would wait for the last. One word serves this many draws of any link.
+/// one counter each would wait for the last. One word serves this many draws of any table.
 const LANES: usize = 3;
 const _: () = assert!(MixedRadix::draws_per_word(MAX_FUSED_CELLS[1] as u64) >= LANES as u32);
 
-type Counters = [u32; LANES];
+type LaneCounts = [u32; LANES];
 
 /// Fills a batch with outcomes.
-type Fill = fn(&[Link], &mut Stream, &mut [u16; BATCH]);
+type Fill = fn(&[ChainedTable], &mut Stream, &mut [u16; BATCH]);
 
 /// A draw below `bound`, and for each state a row with the next state for each value of it.
-struct Link {
+struct ChainedTable {
     bound: u64,
     next: Vec<u16>,
 }
 
-pub struct Links {
-    links: Vec<Link>,
+pub struct ChainedTables {
+    tables: Vec<ChainedTable>,
     fill: Fill,
     /// What each outcome gives.
     pub scores: Vec<Score>,
 }
 
-impl Links {
+impl ChainedTables {
     /// None if the game is too large for it.
-    pub fn new(groups: &Groups, marks: &Marks, budget: &Budget) -> Result<Option<Self>> {
-        let (1, Some(cycle)) = (groups.len(), MixedRadix::product(&groups.bounds)) else {
+    pub fn new(split: &SplitTables, codes: &CountCodes, budget: &Budget) -> Result<Option<Self>> {
+        let (1, Some(cycle)) = (split.len(), MixedRadix::product(&split.bounds)) else {
             return Ok(None);
         };
-        let mut links = Vec::new();
+        let mut tables = Vec::new();
         let mut paths = vec![0];
-        for (index, &bound) in groups.bounds.iter().enumerate() {
+        for (index, &bound) in split.bounds.iter().enumerate() {
             let cells = paths.len() * bound as usize;
             if cells > MAX_REEL_CELLS {
                 return Ok(None);
@@ -55,16 +55,16 @@ impl Links {
             budget.spend(5 * cells as u64)?;
             let mut reached = Numbering::new();
             let row = |&path: &u64| {
-                (0..bound as usize).map(move |draw| groups.follow_first(path, index, draw))
+                (0..bound as usize).map(move |draw| split.follow_first(path, index, draw))
             };
             let next = paths.iter().flat_map(row).map(|path| reached.number(path));
             let Some(next) = next.map(|state| state.try_into().ok()).collect() else {
                 return Ok(None);
             };
             paths = reached.into_values();
-            append(&mut links, Link { bound, next });
+            append(&mut tables, ChainedTable { bound, next });
         }
-        let fill = match (links.len(), MixedRadix::product(&[cycle; 2]).is_some()) {
+        let fill = match (tables.len(), MixedRadix::product(&[cycle; 2]).is_some()) {
             (1, true) => fill::<1, 2>,
             (2, true) => fill::<2, 2>,
             (3, true) => fill::<3, 2>,
@@ -75,9 +75,11 @@ impl Links {
             (5, false) => fill::<5, 1>,
             _ => return Ok(None),
         };
-        let scores = paths.into_iter().map(|path| marks.score(Groups::end(path)));
+        let scores = paths
+            .into_iter()
+            .map(|path| codes.score(SplitTables::end(path)));
         Ok(Some(Self {
-            links,
+            tables,
             fill,
             scores: scores.collect(),
         }))
@@ -85,22 +87,22 @@ impl Links {
 
     /// Draws one spin.
     pub fn draw(&self, stream: &mut Stream) -> Score {
-        let follow = |state, link: &Link| {
-            let cell = state * link.bound + stream.below(link.bound);
-            link.next[cell as usize].into()
+        let follow = |state, table: &ChainedTable| {
+            let cell = state * table.bound + stream.below(table.bound);
+            table.next[cell as usize].into()
         };
-        self.scores[self.links.iter().fold(0, follow) as usize]
+        self.scores[self.tables.iter().fold(0, follow) as usize]
     }
 
     /// Draws a batch of spins, each as its place in `scores`.
     pub fn fill(&self, stream: &mut Stream, outcomes: &mut [u16; BATCH]) {
-        (self.fill)(&self.links, stream, outcomes);
+        (self.fill)(&self.tables, stream, outcomes);
     }
 
     /// Draws so many `spins`, and counts them by their place in `scores`.
     pub fn count(&self, spins: usize, stream: &mut Stream) -> Vec<u64> {
         let mut counts = vec![[0; LANES]; self.scores.len()];
-        if let [first, last] = &self.links[..] {
+        if let [first, last] = &self.tables[..] {
             // The last table has few, long rows. The spins that need one row use it together, so it
             // stays in the cache; and where it gives one score all along, the spin is settled.
             let rows = last.next.chunks(last.bound as usize);
@@ -127,13 +129,13 @@ impl Links {
                 rest.iter().enumerate().for_each(count);
             }
         }
-        let sum = |lanes: Counters| lanes.iter().sum::<u32>().into();
+        let sum = |lanes: LaneCounts| lanes.iter().sum::<u32>().into();
         counts.into_iter().map(sum).collect()
     }
 }
 
 /// Draws a cell of `row` for each of so many `spins`, and counts what those cells hold.
-fn count_row(row: &[u16], spins: usize, stream: &mut Stream, counts: &mut [Counters]) {
+fn count_row(row: &[u16], spins: usize, stream: &mut Stream, counts: &mut [LaneCounts]) {
     let bound = row.len() as u64;
     let radix = MixedRadix::new(bound.pow(LANES as u32));
     let mut words = [[0; 8]; BATCH];
@@ -150,33 +152,34 @@ fn count_row(row: &[u16], spins: usize, stream: &mut Stream, counts: &mut [Count
     }
 }
 
-/// Adds a link, or joins it to the last one if the result is small.
-fn append(links: &mut Vec<Link>, link: Link) {
-    let most = MAX_FUSED_CELLS[usize::from(links.len() > 1)];
-    let width = link.bound as usize;
-    match links.last_mut() {
+/// Adds a table, or joins it to the last one if the result is small.
+fn append(tables: &mut Vec<ChainedTable>, table: ChainedTable) {
+    let most = MAX_FUSED_CELLS[usize::from(tables.len() > 1)];
+    let width = table.bound as usize;
+    match tables.last_mut() {
         Some(last) if last.next.len() <= most / width => {
-            let row = |&state: &u16| &link.next[usize::from(state) * width..][..width];
+            let row = |&state: &u16| &table.next[usize::from(state) * width..][..width];
             last.next = last.next.iter().flat_map(row).copied().collect();
-            last.bound *= link.bound;
+            last.bound *= table.bound;
         }
-        _ => links.push(link),
+        _ => tables.push(table),
     }
 }
 
-/// For so many `LINKS`, where a word serves this many `SPINS`.
-fn fill<const LINKS: usize, const SPINS: usize>(
-    links: &[Link],
+/// For so many `TABLES`, where a word serves this many `SPINS`.
+fn fill<const TABLES: usize, const SPINS: usize>(
+    tables: &[ChainedTable],
     stream: &mut Stream,
     outcomes: &mut [u16; BATCH],
 ) {
-    let links: [_; LINKS] = std::array::from_fn(|index| (links[index].bound, &*links[index].next));
-    let cycle: u64 = links.iter().map(|&(bound, _)| bound).product();
+    let tables: [_; TABLES] =
+        std::array::from_fn(|index| (tables[index].bound, &*tables[index].next));
+    let cycle: u64 = tables.iter().map(|&(bound, _)| bound).product();
     let radix = MixedRadix::new(cycle.pow(SPINS as u32));
     let words = &mut [[0; 8]; BATCH][..BATCH / SPINS];
     stream.fill(words.as_flattened_mut());
     let mut cells = [0; BATCH];
-    let (earlier, (last_bound, last)) = (&links[..LINKS - 1], links[LINKS - 1]);
+    let (earlier, (last_bound, last)) = (&tables[..TABLES - 1], tables[TABLES - 1]);
     for (word, cells) in words.iter().zip(cells.as_chunks_mut::<SPINS>().0) {
         let mut digits = radix.digits(u64::from_le_bytes(*word), stream);
         let mut cell =
