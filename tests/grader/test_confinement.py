@@ -6,9 +6,11 @@ harmless.
 
 import contextlib
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import textwrap
 from pathlib import Path
@@ -128,6 +130,41 @@ def test_what_is_private_is_cut_out_of_a_readable_folder(tmp_path, monkeypatch):
     rubric = write_rubric(course / "rubric", rubric)
     private = [course / "download", course / "marks"]
     assert_loses(_runner.grade(rubric, course / "class/ann", private=private), [])
+
+
+@confines
+@pytest.mark.slow
+def test_a_python_with_the_grader_in_its_own_site_packages_can_grade(tmp_path):
+    """As under pyenv or conda, with no virtual environment."""
+    stdlib, prefix = Path(sysconfig.get_path("stdlib")), tmp_path / "python"
+    library = prefix / stdlib.relative_to(sys.base_prefix)
+    unused = shutil.ignore_patterns("site-packages", "test", "config-*", "idlelib", "*.opt-?.pyc")
+    shutil.copytree(stdlib, library, ignore=unused)
+    shutil.copytree(Path(_runner.__file__).parent, library / "site-packages/pytest_oddsmith")
+    (prefix / "bin").mkdir()
+    python = shutil.copy(os.path.realpath(sys.executable), prefix / "bin")
+    write(tmp_path, {"lab/own.py": "import fractions\ndef one(): return 1"})
+    write_rubric(tmp_path / "lab", "def test_it(submission): assert submission.call('one') == 1")
+    folders = [str(library / "site-packages"), sysconfig.get_path("purelib")]  # for pytest
+    environment = {"PYTHONPATH": ":".join(folders), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    command = [python, "-m", "pytest", "-ppytest_oddsmith._plugin"]
+    ran = subprocess.run(command, cwd=tmp_path / "lab", env=environment, capture_output=True)
+    assert b"1 passed" in ran.stdout, ran
+
+
+@confines
+def test_on_9p_an_allowed_path_stays_open_while_the_code_runs(tmp_path, monkeypatch):
+    library = write(tmp_path / "library", {"open": ""})
+    monkeypatch.setenv("LD_LIBRARY_PATH", str(library))
+    monkeypatch.setattr(landlock, "_9p_devices", lambda: {library.stat().st_dev})
+
+    def is_open():
+        return library in map(Path.resolve, Path("/proc/self/fd").iterdir())
+
+    with student(tmp_path) as submission:
+        assert submission.call("attempt", f"open('{library}/open')")
+        assert is_open()
+    assert not is_open()
 
 
 @contextlib.contextmanager

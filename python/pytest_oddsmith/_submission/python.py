@@ -12,6 +12,7 @@ import re
 import shutil
 import site
 import sys
+import sysconfig
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -99,7 +100,7 @@ def _installation() -> list[Path]:
 
 
 def _import_folders() -> list[Path]:
-    """Where the host finds packages. Our own `sys.path` may also have the teacher's folders."""
+    """Where the host finds modules. Our own `sys.path` may also have the teacher's folders."""
     folders = list(map(Path, site.getsitepackages()))
     if site.ENABLE_USER_SITE:
         folders.append(Path(site.getusersitepackages()))
@@ -107,7 +108,8 @@ def _import_folders() -> list[Path]:
         with contextlib.suppress(OSError):
             lines = map(str.strip, file.read_text(errors="replace").splitlines())
             folders += [file.parent / x for x in lines if x and not x.startswith(("#", "import "))]
-    return folders
+    # Outside a virtual environment the grader, which is hidden, lies beneath the standard library.
+    return [*folders, Path(sysconfig.get_path("stdlib"))]
 
 
 def _rank(source: Source, sources: list[Source], assignment: str) -> tuple[bool, ...]:

@@ -47,6 +47,10 @@ def not_enforced() -> list[str]:
     return [limit for limit, is_enforced in enforced.items() if not is_enforced]
 
 
+def shuts_off_files_and_network() -> bool:
+    return landlock.version() > 0 and seccomp.can_filter()
+
+
 def keeps_its_group() -> bool:
     """Whether all that a confined process starts is sure to stay in its process group."""
     return seccomp.can_filter()
@@ -66,6 +70,7 @@ def start(
     version = landlock.version()
     filters, asking = seccomp.can_filter(), seccomp.can_filter(asking=True)
     with contextlib.ExitStack() as stack:
+        held = stack.enter_context(contextlib.ExitStack())
         ours, theirs = map(stack.enter_context, socket.socketpair())
         if version:
             system = [Path(path) for pattern in _SYSTEM.split() for path in glob.glob(pattern)]
@@ -78,8 +83,8 @@ def start(
                 ),
                 listable=_real(imports),
                 private=_real([*always, *private]),
+                held=held,
             )
-            stack.callback(os.close, ruleset)
 
         def confine() -> None:
             # Between fork and exec, in a process with threads: take no lock, and import nothing.
@@ -98,7 +103,8 @@ def start(
         process = popen(preexec_fn=confine)
         theirs.close()
         listeners = socket.recv_fds(ours, 1, 1)[1] if asking else []
-    return process, ResourceMonitor(process.pid, folder, next(iter(listeners), None))
+        listener = next(iter(listeners), None)
+        return process, ResourceMonitor(process.pid, folder, listener, held.pop_all())
 
 
 def _real(paths: Iterable[Path]) -> set[Path]:

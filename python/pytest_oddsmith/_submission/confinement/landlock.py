@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
+import re
 import stat
 import struct
 import sys
@@ -35,25 +36,28 @@ def make_ruleset(
     readable: Iterable[Path],
     listable: Iterable[Path],
     private: Collection[Path],
+    held: contextlib.ExitStack,
 ) -> int:
     """A descriptor for rules that allow these paths, and what is beneath them, and no others.
 
     What is `private` is left out of any readable folder that holds it. The paths have no links.
+    The rules hold until `held` is closed.
     """
     rights = (1 << {1: 13, 2: 14}.get(version(), 15)) - 1
     tcp = 3 if version() >= 4 else 0
     scopes = 3 if version() >= SCOPES_SIGNALS else 0
     ruleset = kernel.call("landlock_create_ruleset", struct.pack("QQQ", rights, tcp, scopes), 24, 0)
+    held.callback(os.close, ruleset)
     for path in writable:
-        _allow(ruleset, path, rights & ~_MAKE_DEVICES)
+        _allow(ruleset, path, rights & ~_MAKE_DEVICES, held)
     hidden = set(map(str, private))
     above = {str(parent) for path in private for parent in path.parents}
     for root in readable:
         for part in _parts(str(root), hidden, above):
-            _allow(ruleset, part, _EXECUTE | _READ | _LIST)
+            _allow(ruleset, part, _EXECUTE | _READ | _LIST, held)
     for path in listable:
         if path not in private:
-            _allow(ruleset, path, _LIST)
+            _allow(ruleset, path, _LIST, held)
     return ruleset
 
 
@@ -74,15 +78,26 @@ def _parts(path: str, hidden: set[str], above: set[str]) -> Iterator[str]:
                 yield from _parts(entry.path, hidden, above)
 
 
-def _allow(ruleset: int, path: str | Path, rights: int) -> None:
+def _allow(ruleset: int, path: str | Path, rights: int, held: contextlib.ExitStack) -> None:
     try:
         descriptor = os.open(path, os.O_PATH)
     except OSError:  # few systems have every path that is listed
         return
     try:
-        if not stat.S_ISDIR(os.fstat(descriptor).st_mode):
+        status = os.fstat(descriptor)
+        if status.st_dev in _9p_devices():
+            held.callback(os.close, os.dup(descriptor))
+        if not stat.S_ISDIR(status.st_mode):
             rights &= _FOR_A_FILE
         if rights:
             kernel.call("landlock_add_rule", ruleset, 1, struct.pack("=Qi", rights, descriptor), 0)
     finally:
         os.close(descriptor)
+
+
+@functools.cache
+def _9p_devices() -> set[int]:
+    """On 9p, as under WSL2's /mnt/c, a rule holds only while its path is kept open."""
+    mounts = Path("/proc/self/mountinfo").read_bytes()
+    numbers = re.findall(rb"^\d+ \d+ (\d+):(\d+) .* - 9p ", mounts, re.MULTILINE)
+    return {os.makedev(int(major), int(minor)) for major, minor in numbers}

@@ -25,9 +25,15 @@ _SECONDS_BETWEEN_LOOKS = 0.05
 
 
 class ResourceMonitor:
-    """A thread that answers each `fork`, and ends the group if its folder grows too large."""
+    """A thread that answers each `fork`, and ends the group if its folder grows too large.
 
-    def __init__(self, group: int, folder: Path, listener: int | None) -> None:
+    It keeps `held` open until the group is ended.
+    """
+
+    def __init__(
+        self, group: int, folder: Path, listener: int | None, held: contextlib.ExitStack
+    ) -> None:
+        self._held = held
         self.breach = ""  # completes the sentence "Your code ..."
         self._group, self._folder, self._listener = group, folder, listener
         self._has_forked = listener is None
@@ -36,6 +42,7 @@ class ResourceMonitor:
 
     def end(self) -> None:
         self._is_over = True
+        self._held.close()
 
     def _run(self) -> None:
         poll = select.poll()
