@@ -303,11 +303,11 @@ def test_a_damaged_pickle_is_refused_or_harmless(name):
 def test_a_pickle_from_a_later_release_is_refused(name):
     value = specimens()[name]
     make, arguments, *state = value.__reduce__()
-    restore, later = make, (2, *arguments[1:])
+    restore, later = make, (99, *arguments[1:])
     if name in ("SMA", "maze odds"):
         restore = value.__setstate__
-        later = [{"__oddsmith__": (2, "anything")} if name == "SMA" else (2, *state[0][1:])]
-    with pytest.raises(ValueError, match=r"version 2.*upgrade"):
+        later = [{"__oddsmith__": (99, "anything")} if name == "SMA" else (99, *state[0][1:])]
+    with pytest.raises(ValueError, match=r"version 99.*upgrade"):
         restore(*later)
 
 

@@ -20,7 +20,9 @@ LAYERS = [
     {"plot", "_widgets", "_tune"},
     {"_report"},
     {"_odds", "_files", "_strategy"},
+    {"_video"},
     {"_code"},
+    {"_settings"},
     {"_words", "_mapping"},
     {"_core"},
 ]
@@ -30,9 +32,9 @@ def imports():
     """What each module imports from the package when it runs, inside functions too."""
     files = {
         ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts): path
-        for path in [*PACKAGE.rglob("*.py"), PACKAGE / "_core.pyi"]
+        for path in PACKAGE.rglob("*.py")
     }
-    graph = {name.removesuffix(".__init__"): set() for name in files}
+    graph = {name.removesuffix(".__init__"): set() for name in [*files, "oddsmith._core"]}
     for name, path in files.items():
         for node in ast.walk(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING":

@@ -13,31 +13,18 @@ from ._core import (
     SMA,
     SMB,
     SMC,
-    Anywhere,
-    Cascade,
     Casino,
-    Clusters,
     ElfRoom,
-    FreeSpins,
     GameSpinner,
     Girl,
-    Lines,
     Machine,
     MonsterRoom,
     Picture,
     Play,
-    Prize,
     Room,
-    Round,
-    Rule,
-    Scatter,
     SlotMachine,
-    Step,
     TooCostlyError,
-    VideoSlot,
     Visit,
-    Ways,
-    Wild,
     Win,
     WizardRoom,
     World,
@@ -56,8 +43,20 @@ _LAZY = {
     "._odds.maze": ("MazeOdds", "MazeSample"),
     "._odds.spinner": ("SpinnerOdds", "SpinnerSample", "WaitOdds"),
     "._odds.video": ("FeatureOdds", "VideoOdds"),
+    "._settings": (
+        "Anywhere",
+        "Cascade",
+        "Clusters",
+        "FreeSpins",
+        "Lines",
+        "Rule",
+        "Scatter",
+        "Ways",
+        "Wild",
+    ),
     "._strategy": ("best_strategy",),
     "._tune": ("tune",),
+    "._video": ("Prize", "Round", "Step", "VideoSlot"),
     "._widgets": ("widget",),
 }
 
@@ -72,8 +71,10 @@ if _typing.TYPE_CHECKING:
     from ._odds.maze import MazeOdds, MazeSample
     from ._odds.spinner import SpinnerOdds, SpinnerSample, WaitOdds
     from ._odds.video import FeatureOdds, VideoOdds
+    from ._settings import Anywhere, Cascade, Clusters, FreeSpins, Lines, Rule, Scatter, Ways, Wild
     from ._strategy import best_strategy
     from ._tune import tune
+    from ._video import Prize, Round, Step, VideoSlot
     from ._widgets import widget
 else:  # Type checkers would take every misspelt name for one that this finds.
 

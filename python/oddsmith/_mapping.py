@@ -1,7 +1,4 @@
-"""A read-only dict, and pandas' tables. The bindings use both, so this imports nothing of ours.
-
-The dict is not in Rust because the stable ABI of Python 3.10 cannot subclass `dict`.
-"""
+"""A read-only dict, and pandas' tables. Every layer uses them, so this imports nothing of ours."""
 
 from typing import Any, NoReturn, TypeVar
 
@@ -19,6 +16,9 @@ class ReadOnlyDict(dict[Key, Value]):
         )
 
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return dict, (dict(self),)

@@ -23,6 +23,7 @@ pub const MAX_ITEMS: usize = 1_000_000;
 const MAX_SUGGESTED: usize = 10_000;
 
 /// A value's `repr`, shortened for a message.
+#[pyfunction]
 pub fn shown(value: &Bound<'_, PyAny>) -> String {
     let Ok(repr) = inside(|| value.repr()) else {
         return format!("an unprintable {}", type_name(value));
@@ -290,6 +291,28 @@ fn whole_for_python(value: &Bound<'_, PyAny>, what: &str, least: u64) -> PyResul
     whole(value, what, least)
 }
 
+/// Like `whole`, for a cost or a pay: a fraction of a token is told its remedy.
+#[pyfunction(name = "tokens")]
+fn tokens_for_python(value: &Bound<'_, PyAny>, what: &str, least: u64) -> PyResult<u64> {
+    tokens(value, what, least)
+}
+
+/// Like `tokens`, for a pay of either sign.
+#[pyfunction(name = "signed")]
+fn signed_for_python(value: &Bound<'_, PyAny>, what: &str) -> PyResult<Amount> {
+    signed(value, what)
+}
+
+/// The items of a sequence or an iterator. Anything else is told that it must be `wanted`.
+#[pyfunction(name = "items")]
+fn items_for_python<'py>(
+    value: &Bound<'py, PyAny>,
+    what: &str,
+    wanted: &str,
+) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    items(value, what, wanted)
+}
+
 /// `str(value)` with its control characters spelled out, so that it cannot steer a terminal.
 #[pyfunction]
 pub fn printable(value: &Bound<'_, PyAny>) -> PyResult<String> {
@@ -305,6 +328,10 @@ pub fn decode(data: &[u8], country: Option<&str>) -> String {
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(decode, module)?)?;
     module.add_function(wrap_pyfunction!(whole_for_python, module)?)?;
+    module.add_function(wrap_pyfunction!(tokens_for_python, module)?)?;
+    module.add_function(wrap_pyfunction!(signed_for_python, module)?)?;
+    module.add_function(wrap_pyfunction!(items_for_python, module)?)?;
+    module.add_function(wrap_pyfunction!(shown, module)?)?;
     module.add_function(wrap_pyfunction!(suggestion_for_python, module)?)?;
     module.add_function(wrap_pyfunction!(printable, module)?)
 }

@@ -1,24 +1,18 @@
 //! `Machine`, the base of everything that a casino holds.
 
-use std::sync::Arc;
-
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::arguments::{string, tokens, type_name, whole};
-use crate::machine::PureMachine;
 use crate::text::printable;
 
 /// What a casino holds: a game with a `name`, a `cost` and `play()`.
 ///
 /// To write your own, subclass `SlotMachine` or make a `VideoSlot`.
 #[pyclass(subclass, frozen, module = "oddsmith")]
-pub struct Machine {
-    /// The rules of a machine that can never change. A `SlotMachine` is compiled at each call.
-    pub compiled: Option<Arc<dyn PureMachine>>,
-}
+pub struct Machine;
 
 #[pymethods]
 impl Machine {

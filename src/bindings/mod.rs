@@ -27,6 +27,8 @@ fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
     arguments::register(module)?;
     casino::register(module)?;
     chain::register(module)?;
+    module.add_function(wrap_pyfunction!(upcalls::html, module)?)?;
+    module.add_function(wrap_pyfunction!(upcalls::text, module)?)?;
     errors::register(module)?;
     exit::register(module)?;
     job::register(module)?;

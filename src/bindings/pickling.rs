@@ -8,8 +8,9 @@ use pyo3::types::{PyDict, PyTuple, PyType};
 
 use super::arguments::{shown, string, suggestion, type_name};
 
-/// The version of what pickles hold.
-pub const VERSION: u32 = 1;
+/// The version of what pickles hold. A release that changes any pickle's contents raises it, so
+/// that a migration can go by the number. Releases 0.1 and 0.2 wrote 1.
+pub const VERSION: u32 = 2;
 
 /// What `__reduce__` gives: a function and its arguments.
 pub type Reduced<'py> = (Bound<'py, PyAny>, Bound<'py, PyTuple>);
@@ -17,11 +18,14 @@ pub type Reduced<'py> = (Bound<'py, PyAny>, Bound<'py, PyTuple>);
 /// Refuses a pickle that this release cannot read.
 #[pyfunction]
 pub fn check_version(version: &Bound<'_, PyAny>) -> PyResult<()> {
-    if version.extract::<u32>().is_ok_and(|found| found == VERSION) {
+    if version
+        .extract::<u32>()
+        .is_ok_and(|found| (1..=VERSION).contains(&found))
+    {
         return Ok(());
     }
     Err(PyValueError::new_err(format!(
-        "this pickle has version {}, and this oddsmith reads version {VERSION}; upgrade oddsmith",
+        "this pickle has version {}, and this oddsmith reads up to version {VERSION}; upgrade oddsmith",
         shown(version)
     )))
 }

@@ -14,11 +14,10 @@ pub struct Upcall(&'static str, &'static str);
 const AS_HTML: Upcall = Upcall("oddsmith._report", "as_html");
 const AS_TEXT: Upcall = Upcall("oddsmith._report", "as_text");
 pub const FRAME: Upcall = Upcall("oddsmith._mapping", "frame");
-pub const READ_ONLY_DICT: Upcall = Upcall("oddsmith._mapping", "ReadOnlyDict");
 pub const CASINO_TABLES: Upcall = Upcall("oddsmith._code.casinos", "tables_if_any");
 pub const CHECK_RULES: Upcall = Upcall("oddsmith._code.rules", "check_used");
 pub const COMPILED: Upcall = Upcall("oddsmith._code.machines", "compiled");
-pub const LINE_PAYOUTS: Upcall = Upcall("oddsmith._code.lines", "payouts");
+pub const RULE: Upcall = Upcall("oddsmith._settings", "Rule");
 
 impl Upcall {
     /// The function or class itself.
@@ -36,11 +35,13 @@ impl Upcall {
 }
 
 /// The `_repr_html_` of a game, a visit or a round.
+#[pyfunction(name = "as_html")]
 pub fn html(subject: &Bound<'_, PyAny>) -> PyResult<String> {
     AS_HTML.call(subject.py(), (subject,))?.extract()
 }
 
 /// The same for a terminal.
+#[pyfunction(name = "as_text")]
 pub fn text(subject: &Bound<'_, PyAny>) -> PyResult<String> {
     AS_TEXT.call(subject.py(), (subject,))?.extract()
 }

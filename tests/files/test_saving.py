@@ -151,7 +151,7 @@ def test_a_saved_file_is_laid_out_for_editing(tmp_path):
     )
     save(machine, tmp_path / "mine.toml")
     assert (tmp_path / "mine.toml").read_text().split("\n") == [
-        *("format = 1", 'kind = "slot"', 'name = "Mine"', "cost = 1", "reels = [", "  ["),
+        *("format = 2", 'kind = "slot"', 'name = "Mine"', "cost = 1", "reels = [", "  ["),
         "   " + ' "Bell",' * 12,
         *('    "Bell", "Bell",', "  ],", '  { Bell = "1/3", 7 = 0.5 },', "]", ""),
         *("[[rules]]", 'name = "bells"', "pays = 9", 'pattern = ["Bell", ["Bell", "7"]]', ""),

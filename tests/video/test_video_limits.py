@@ -85,8 +85,12 @@ def ways(wild):
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: Lines([]), ValueError, "1 to 100 paylines, not 0"),
-        (lambda: Lines([[0, 0, 0]] * 101), ValueError, "1 to 100 paylines, not 101"),
+        (lambda: GAME.replace(scoring=Lines([])), ValueError, "1 to 100 paylines, not 0"),
+        (
+            lambda: GAME.replace(scoring=Lines([[0, 0, 0]] * 101)),
+            ValueError,
+            "1 to 100 paylines, not 101",
+        ),
         (lambda: Lines([0, 1, 0]), TypeError, r"paylines\[0\] must be a list"),
         (lambda: Lines([[0, -1, 0]]), ValueError, "at least 0, not -1"),
         (lambda: Lines([[0, 0, 0]], direction="right"), ValueError, "'anywhere', not 'right'"),

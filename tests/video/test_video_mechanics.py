@@ -357,7 +357,7 @@ AWARDS = Scatter("S", awards={3: 2})
         (lambda: paying(lambda line: None), TypeError, "None"),
         (lambda: paying(SlotMachine), TypeError, "payout must be a function"),
         (lambda: paying(bars, cascade=Cascade()), ValueError, "payout cannot.*Cascade"),
-        (lambda: Lines([[0] * 3], direction="both", payout=bars), ValueError, "no direction"),
+        (lambda: coins(scoring=Lines([[0] * 3], "both", payout=bars)), ValueError, "no direction"),
         (
             lambda: paying(bars, scatter=AWARDS, free_spins=FreeSpins(pays={"A": {3: 1}})),
             ValueError,
@@ -388,14 +388,18 @@ AWARDS = Scatter("S", awards={3: 2})
         (lambda: coins(wild=["S"]), TypeError, r"each wild must be a Wild\(symbol\), not 'S'"),
         (lambda: coins(scatter=Scatter("S", reels=[3])), ValueError, "count from 0 to 2"),
         (lambda: Scatter("S", reels=[]), ValueError, "would never count"),
-        (lambda: Scatter("S", awards={3: {}}), ValueError, r"awards\[3\] must draw from 1"),
-        (lambda: Scatter("S", awards={3: {1: 0}}), ValueError, "every weight"),
+        (
+            lambda: coins(scatter=Scatter("S", awards={3: {}})),
+            ValueError,
+            r"awards\[3\] must draw from 1",
+        ),
+        (lambda: coins(scatter=Scatter("S", awards={3: {1: 0}})), ValueError, "every weight"),
         (lambda: Scatter("S", awards={3: {1: -1}}), ValueError, r"a weight in awards\[3\]"),
         (lambda: coins(multiplier={0: 1, 2: 1}), ValueError, "at least 1, not 0"),
         (lambda: coins(multiplier={1: 1, 10**15: 1}), OverflowError, "could pay more"),
         (lambda: coins(cascade=Cascade(multipliers=[10**15])), OverflowError, "could pay more"),
         (lambda: coins(cascade=True), TypeError, "cascade must be a Cascade"),
-        (lambda: Cascade(multipliers=[]), ValueError, "1 to 1,000 multipliers, not 0"),
+        (lambda: coins(cascade=Cascade([])), ValueError, "1 to 1,000 multipliers, not 0"),
         (lambda: coins(max_win=0), ValueError, "max_win must be at least 1"),
         (lambda: coins(free_spins=FreeSpins(max_spins=3)), ValueError, "nothing awards any"),
         (
@@ -424,20 +428,20 @@ def test_a_bad_mechanic_is_refused_with_its_cause(call, error, message):
 
 
 @pytest.mark.parametrize(
-    ("parts", "version"),
+    "parts",
     [
-        ({"scatter": Scatter("S", times_cost={2: 0, 3: 1}), "multiplier": 1}, 1),
-        ({"scatter": Scatter("S", times_cost={2: 1, 3: 0})}, 2),
-        ({"scatter": Scatter("S", times_cost={3: Fraction(1, 3)}), "cost": 3}, 2),
-        ({"scatter": AWARDS, "wild": Wild("S")}, 2),
-        ({"scatter": AWARDS, "free_spins": FreeSpins(pays={})}, 2),
-        ({"max_win": 5}, 2),
+        {"scatter": Scatter("S", times_cost={2: 1, 3: 0})},
+        {"scatter": Scatter("S", times_cost={3: Fraction(1, 3)}), "cost": 3},
+        {"scatter": [AWARDS], "wild": [], "multiplier": {1: 0.5, 2: Fraction(1, 3)}},
+        {"scatter": AWARDS, "free_spins": FreeSpins(pays={}, wild=[Wild("S")], scatter=[])},
+        {"pays": {}, "max_win": 5, "seed": 2**70},
     ],
 )
-def test_save_writes_the_lowest_format_that_holds_the_game(parts, version, tmp_path):
-    game, path = coins(**parts), tmp_path / "game.toml"
-    save(game, path)
-    first, rest = path.read_text().split("\n", 1)
-    assert first == f"format = {version}"
-    path.write_text(rest)
-    assert solve(load(path.rename(tmp_path / "VideoSlot.toml"))) == solve(game)
+def test_a_saved_game_comes_back_with_every_setting(parts, tmp_path):
+    game = coins(**parts)
+    save(game, tmp_path / "game.toml")
+    again = load(tmp_path / "game.toml")
+    assert {name: getattr(again, name) for name in parts} == {
+        name: getattr(game, name) for name in parts
+    }
+    assert solve(again) == solve(game)

@@ -85,6 +85,25 @@ def test_parts_are_equal_by_value_and_their_repr_makes_them_again():
         assert {part, eval(repr(part)), *copies(part)} == {part}
 
 
+def test_the_signatures_in_the_guide_work_by_position():
+    assert Wild("W", 2) == Wild("W", multiplier=2)
+    assert Lines([[0, 0, 0]], "both").direction == "both"
+    assert Scatter("S", {3: 1}, {4: 8}) == Scatter("S", times_cost={3: 1}, awards={4: 8})
+    free = FreeSpins(3, [["A"]] * 3, False, [("A", 3)])
+    assert (free.multiplier, free.retrigger, free.unmultiplied) == (3, False, (("A", 3),))
+
+
+def test_a_repr_leaves_the_defaults_out():
+    assert repr(Scatter("S", awards={3: 5})) == "Scatter('S', awards={3: 5})"
+    assert repr(FreeSpins(retrigger=False)) == "FreeSpins(retrigger=False)"
+
+
+@pytest.mark.parametrize("kind", [VideoSlot, Wild, Ways])
+def test_a_subclass_is_refused_since_the_odds_would_ignore_its_methods(kind):
+    with pytest.raises(TypeError, match=f"{kind.__name__} cannot be subclassed"):
+        type("Mine", (kind,), {})
+
+
 def test_free_spins_come_and_go_with_the_scatters_awards():
     game = little(free_spins=None)
     assert game.free_spins == FreeSpins()

@@ -10,7 +10,8 @@ from itertools import zip_longest
 
 from wcwidth import wcswidth
 
-from .._core import Casino, Machine, VideoSlot, Visit, cost_of, name_of, printable
+from .._core import Casino, Machine, Visit, cost_of, name_of, printable
+from .._video import VideoSlot
 from .._widgets.by_hand import KEYS, Attempt, ManualVisit, farewell, with_stake
 from .._widgets.story import Moment, Window, strips
 from .._words import elided

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from .._core import SlotMachine, VideoSlot
+from .._core import SlotMachine
+from .._video import VideoSlot
 from .games import find, users_code
 from .options import Json, Seed, count
 

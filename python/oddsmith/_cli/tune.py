@@ -10,7 +10,9 @@ from typing import Annotated
 
 import typer
 
-from .._core import SMA, SMB, SMC, Rule, SlotMachine, VideoSlot
+from .._core import SMA, SMB, SMC, SlotMachine
+from .._settings import Rule
+from .._video import VideoSlot
 from .games import find, users_code
 from .options import Seed
 

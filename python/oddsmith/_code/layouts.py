@@ -21,7 +21,8 @@ from enum import Enum
 from fractions import Fraction
 from typing import Any, NoReturn
 
-from .._core import SMA, SMB, SMC, Casino, Codec, GameSpinner, Play, Rule, SlotMachine, VideoSlot
+from .._core import SMA, SMB, SMC, Casino, Codec, GameSpinner, Play, SlotMachine, VideoGame
+from .._settings import Record
 from .allowed import Ownership, is_allowed, is_numpy_arithmetic, is_written_in_python, package_of
 from .deck import Deck, ShuffledList
 from .findings import Unsavable
@@ -148,11 +149,11 @@ _EXACT: dict[type, Layout] = {
     **dict.fromkeys((types.CodeType, types.GenericAlias, types.UnionType, re.Pattern), CONSTANT),
     **dict.fromkeys((types.MemberDescriptorType, types.GetSetDescriptorType), CONSTANT),
     **dict.fromkeys((types.MethodDescriptorType, types.WrapperDescriptorType), CONSTANT),
-    **dict.fromkeys((type(threading.Lock()), type(threading.RLock()), VideoSlot), CONSTANT),
+    **dict.fromkeys((type(threading.Lock()), type(threading.RLock())), CONSTANT),
     **dict.fromkeys((threading.Condition, types.ClassMethodDescriptorType), CONSTANT),
     **dict.fromkeys((int, float, str, bytes, complex, range, Fraction, Decimal), _VALUE),
     **dict.fromkeys((datetime.date, datetime.time, datetime.datetime, datetime.timedelta), _VALUE),
-    **dict.fromkeys((slice, Rule, Play, operator.itemgetter, operator.attrgetter), _REDUCED),
+    **dict.fromkeys((slice, Play, operator.itemgetter, operator.attrgetter), _REDUCED),
     **dict.fromkeys((type({}.keys()), type({}.values()), type({}.items())), OPAQUE),
     **dict.fromkeys((types.MappingProxyType, weakref.ref, threading.local, CACHED, Casino), OPAQUE),
     types.CellType: Layout("cell", blank=lambda _: types.CellType()),
@@ -400,6 +401,8 @@ class Layouts:
             return CONSTANT
         if is_ours and hasattr(kind, "_figures"):
             return CONSTANT  # A result, which only fills its own caches.
+        if issubclass(kind, Record):
+            return CONSTANT if issubclass(kind, VideoGame) else _REDUCED
         base = next(filter(_is_compiled, kind.__mro__))
         if base in _CONTENTS:
             return _mutable_instance(kind, base)

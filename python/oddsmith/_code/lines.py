@@ -1,15 +1,34 @@
-"""Asks a line's own `payout` about every combination. The bindings call this for a new game."""
+"""Turns a line's own `payout` into a table, by asking it about every combination of symbols."""
 
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
+from dataclasses import replace
 from typing import Any
 
-from .._core import ImpureError, SlotMachine
+from .._core import ImpureError, LineTable, SlotMachine
+from .._settings import Lines
 from .machines import tabulate
 
+Reels = Sequence[Sequence[Hashable]]
 
-def payouts(payout: Any, faces: Sequence[Sequence[Hashable]]) -> list[int]:
+
+def with_table(lines: Lines, paid: Reels, free: Reels) -> Lines:
+    """These `lines`, with their payout's answers for the symbols on the `paid` and `free` reels."""
+    faces = tuple(
+        tuple(dict.fromkeys([*strip, *(free[reel] if reel < len(free) else ())]))
+        for reel, strip in enumerate(paid)
+    )
+    table = lines.payout if isinstance(lines.payout, LineTable) else lines._table
+    if table is None or list(map(set, table.faces)) != list(map(set, faces)):
+        LineTable.check_size(list(map(len, faces)))
+        table = LineTable.of_answers(faces, _payouts(lines.payout, faces))
+    answered = replace(lines)
+    vars(answered)["_table"] = table
+    return answered
+
+
+def _payouts(payout: Any, faces: Reels) -> list[int]:
     """What a function or a `SlotMachine` pays for each combination, the last reel going fastest."""
     # To a machine with these faces, a line is one spin.
     line = SlotMachine(faces, name="a line", allow_penalties=True)

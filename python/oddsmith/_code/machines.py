@@ -11,7 +11,7 @@ from functools import partial
 from typing import Any, TypeVar
 
 from .. import _core
-from .._core import Chain, ImpureError, Machine, PayoutTable, SlotMachine, VideoSlot
+from .._core import Chain, ImpureError, Machine, PayoutTable, SlotMachine, VideoGame
 from .chains import ENDLESS
 from .repeats import Answers, alike_in_every_state
 from .session import who
@@ -218,8 +218,8 @@ def tabulate(machine: SlotMachine, steps: int = LIMIT) -> PayoutTable:
 
 def compiled(machine: Machine) -> _core._Compiled:
     """The core's form of a machine whose plays are independent and alike. Others are refused."""
-    if isinstance(machine, VideoSlot):
-        return machine._portable()
+    if isinstance(machine, VideoGame):
+        return machine._portable()  # type: ignore[attr-defined,no-any-return]
     assert isinstance(machine, SlotMachine)
     if (table := _study(machine, lambda solver, plays: plays.table(), LIMIT)) is None:
         raise ImpureError(f"{who(machine)} has memory, or endless branches")

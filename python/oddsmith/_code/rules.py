@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from .._core import Rule, SlotMachine
+from .._core import SlotMachine
+from .._settings import Rule
 from .bytecode import mentions
 from .session import reach_of, who
 

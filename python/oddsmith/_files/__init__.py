@@ -7,14 +7,15 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from .._core import SlotMachine, VideoSlot, World, name_of, whole
+from .._core import SlotMachine, World, name_of, whole
 from .._odds.result import not_a_game
+from .._video import VideoSlot
 from . import maze, slot, strips, video
 from .disk import read_toml, write_whole
 from .reels import WORKBOOK_SUFFIXES
 from .tables import Keys, choices, in_place
 
-#: The highest version of the files that this release reads. It writes the lowest that will do.
+#: The version of the files that this release writes. It reads the earlier ones too.
 FORMAT = 2
 
 DEFAULT_KIND = "slot"
@@ -86,13 +87,13 @@ def save(game: object, path: str | os.PathLike[str]) -> None:
     from .writing import to_toml
 
     if isinstance(game, World):
-        text = to_toml({"format": 1, "kind": "maze"}) + maze.write(game)
+        text = to_toml({"format": FORMAT, "kind": "maze"}) + maze.write(game)
     else:
         with in_place(f"{name_of(game)} cannot be saved"):
             if isinstance(game, VideoSlot):
-                text = to_toml({"format": 1, "kind": "video", **video.write(game)})
+                text = to_toml({"format": FORMAT, "kind": "video", **video.write(game)})
             else:
-                text = to_toml({"format": 1, "kind": "slot", **slot.write(game)})
+                text = to_toml({"format": FORMAT, "kind": "slot", **slot.write(game)})
     write_whole(file, text)
 
 

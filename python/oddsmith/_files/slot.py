@@ -8,10 +8,13 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from .._core import Rule, SlotMachine, allows_penalties, cost_of, exact_weight, name_of
+from .._core import SlotMachine, allows_penalties, cost_of, exact_weight, name_of
+from .._settings import Rule
+from .._settings.rule import pattern, symbol_counts
+from .fields import Writers, read_fields, write_fields
 from .reels import ReelReader
 from .symbols import read_symbol, spellings
-from .tables import Keys, as_list, as_table, check_keys, in_place
+from .tables import Keys, Section, as_list, as_table, check_keys, in_place
 
 #: Keys that every machine's file may have. `kind` and `format` are here for a suggestion's sake.
 COMMON_KEYS = ("name", "seed", "kind", "format")
@@ -23,7 +26,7 @@ def read(table: Keys, path: Path) -> SlotMachine:
     wanted = "a list of tables, each under the line [[rules]]"
     for number, rule in enumerate(as_list(table["rules"], "rules", wanted), 1):
         with in_place(f"rule {number}"):
-            rules.append(_read_rule(as_table(rule, "it")))
+            rules.append(Rule(**read_fields(Rule, as_table(rule, "it"), {pattern: _read_pattern})))
     if not rules:
         raise ValueError("rules is empty, so nothing says what wins")
     reader = ReelReader(path, (symbol for rule in rules for symbol in rule_symbols(rule)))
@@ -56,17 +59,14 @@ def write_identity(name: str, seed: int | None) -> Keys:
     return {"name": name, "seed": seed if seed is None or seed < 2**63 else str(seed)}
 
 
-def _read_rule(table: Keys) -> Rule:
-    check_keys(table, ["pays"], ["pattern", "count", "alike", "name"])
-    if "pattern" in table:
-        what = "a symbol of the pattern"
-        table["pattern"] = [
-            [read_symbol(each, what) for each in place]
-            if isinstance(place, list)
-            else read_symbol(place, what)
-            for place in as_list(table["pattern"], "pattern", "a list with an entry for each reel")
-        ]
-    return Rule(**table)
+def _read_pattern(value: object, key: str) -> list[Any]:
+    what = "a symbol of the pattern"
+    return [
+        [read_symbol(each, what) for each in place]
+        if isinstance(place, list)
+        else read_symbol(place, what)
+        for place in as_list(value, key, "a list with an entry for each reel")
+    ]
 
 
 def rule_symbols(rule: Rule) -> Iterator[str]:
@@ -99,7 +99,6 @@ def write(machine: SlotMachine) -> Keys:
     rules = [_write_rule(rule, texts) for rule in machine.rules]
     identity = write_identity(name_of(machine), machine.seed)
     return {
-        "format": 2 if penalties else 1,
         **identity,
         "cost": cost_of(machine),
         "allow_penalties": penalties,
@@ -123,11 +122,8 @@ def _write_rule(rule: Rule, texts: Mapping[Hashable, str]) -> Keys:
             return [texts[symbol] for symbol in place]
         return texts.get(place, "*")
 
-    pattern, count = rule.pattern, rule.count
-    return {
-        "name": rule.name,
-        "pays": rule.pays,
-        "pattern": pattern and list(map(written, pattern)),
-        "count": count and {texts[symbol]: number for symbol, number in count.items()},
-        "alike": rule.alike,
+    writers: Writers = {
+        pattern: lambda places: list(map(written, places)),
+        symbol_counts: lambda counts: {texts[symbol]: count for symbol, count in counts.items()},
     }
+    return Section({"name": rule.name} | write_fields(rule, writers))

@@ -12,7 +12,8 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from .._core import SlotMachine, VideoSlot, name_of
+from .._core import SlotMachine, name_of
+from .._video import VideoSlot
 from .cells import guarded
 from .reels import ReelReader
 from .slot import rule_symbols

@@ -13,6 +13,10 @@ from .._core import printable, suggestion
 Keys = dict[str, Any]
 
 
+class Section(Keys):
+    """A table that is written under a heading, and not on one line."""
+
+
 @contextmanager
 def in_place(place: str) -> Iterator[None]:
     """Puts `place` before the message of any mistake. A value of the wrong type in a file is a

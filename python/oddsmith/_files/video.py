@@ -1,110 +1,67 @@
-"""Files of `VideoSlot`s, with a table for each part."""
+"""Files of `VideoSlot`s: how each kind of value looks in TOML. The keys are the settings."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from .._core import (
-    Anywhere,
-    Cascade,
-    Clusters,
-    FreeSpins,
-    Lines,
-    Scatter,
-    SlotMachine,
-    VideoSlot,
-    Ways,
-    Wild,
-)
+from .._core import SlotMachine
+from .._settings import checks, video
+from .._video import VideoSlot
 from . import slot
+from .fields import Readers, Writers, read_fields, write_fields
 from .reels import ReelReader
 from .slot import COMMON_KEYS, read_identity, write_identity
 from .symbols import read_symbol, spellings
-from .tables import Keys, as_list, as_table, check_keys, choices, in_place
-
-Texts = Mapping[Hashable, str]
-
-#: The kinds of scoring that have no other key.
-PLAIN_KINDS = {"ways": Ways, "anywhere": Anywhere, "clusters": Clusters}
-#: The parts that free spins may have their own of.
-OWN_PARTS = ("pays", "wild", "scatter")
+from .tables import Keys, Section, as_list, as_table, in_place
 
 
 def read(table: Keys, path: Path) -> VideoSlot:
-    has_payout = isinstance(table.get("scoring"), dict) and "payout" in table["scoring"]
-    required = ["reels", "rows", "cost", "scoring", *["pays"] * (not has_payout)]
-    further = ["free_spins", "cascade", "multiplier", "max_win"]
-    check_keys(table, required, [*OWN_PARTS[not has_payout :], *further, *COMMON_KEYS])
-    scoring = _table(table["scoring"], "scoring", lambda part: _scoring(part, path))
-    parts = _own_parts(table)
-    if "cascade" in table:
-        parts["cascade"] = _table(table["cascade"], "cascade", _cascade)
-    if "multiplier" in table:
-        parts["multiplier"] = _drawn(table["multiplier"], "multiplier")
-    free = as_table(table.get("free_spins", {}), "free_spins")
-    free |= _own_parts(free, "free_spins.")
-
-    reader = ReelReader(path, [*_named(parts), *_named(free)])
-    reels = reader.read(table["reels"])
-    if "free_spins" in table:
-        parts["free_spins"] = _table(free, "free_spins", lambda part: _free_spins(part, reader))
-    reader.check_symbols()
-    parts |= {key: table.get(key) for key in ("rows", "cost", "max_win")}
-    return VideoSlot(reels, scoring=scoring, **parts, **read_identity(table, path))
+    file = _GameFile(path)
+    readers: Readers = {
+        checks.symbol: file.symbol,
+        checks.strips: lambda value, key: file.reels.read(value),
+        checks.pay_table: file.pay_table,
+        checks.drawn: _drawn,
+        video.times_cost: _drawn_by_count,
+        video.awards: _drawn_by_count,
+        video.wins: _wins,
+        video.line_payout: file.machine,
+    }
+    arguments = read_fields(VideoSlot, table, readers, COMMON_KEYS)
+    file.reels.check_symbols()
+    return VideoSlot(**arguments | read_identity(table, path))
 
 
-def _table(value: object, name: str, read_part: Callable[[Keys], Any]) -> Any:
-    part = as_table(value, name)
-    with in_place(f"[{name}]"):
-        return read_part(part)
+class _GameFile:
+    """Notes the symbols that a file names, which tell a sheet's reels from its other cells."""
 
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._named: list[str] = []
 
-def _own_parts(table: Keys, prefix: str = "") -> Keys:
-    parts: Keys = {}
-    for key, read_part in zip(OWN_PARTS, (_pays, _wild, _scatter), strict=True):
-        if isinstance(table.get(key), list) and key != "pays":
-            parts[key] = []
-            for number, each in enumerate(table[key], 1):
-                with in_place(f"[[{prefix}{key}]] {number}"):
-                    parts[key].append(read_part(as_table(each, "it")))
-        elif key in table:
-            parts[key] = _table(table[key], prefix + key, read_part)
-    return parts
+    @cached_property
+    def reels(self) -> ReelReader:
+        return ReelReader(self._path, self._named)
 
+    def symbol(self, value: object, key: str) -> str:
+        self._named.append(read_symbol(value, key))
+        return self._named[-1]
 
-def _each(part: Any) -> list[Any]:
-    """The wilds or scatters of an argument that is None, one of them or several."""
-    return list(part) if isinstance(part, list | tuple) else [part] * (part is not None)
+    def pay_table(self, value: object, key: str) -> Keys:
+        rows = as_table(value, key)
+        self._named += rows
+        with in_place(f"[{key}]"):
+            return {symbol: _by_count(row, repr(symbol)) for symbol, row in rows.items()}
 
-
-def _named(parts: Keys) -> list[str]:
-    special = [*_each(parts.get("wild")), *_each(parts.get("scatter"))]
-    return [*parts.get("pays", ()), *(part.symbol for part in special)]
-
-
-def _scoring(table: Keys, path: Path) -> Any:
-    options = ["direction", "wild_multipliers", "payout"]
-    check_keys(table, ["kind"], ["paylines", *options])
-    kind = table.pop("kind")
-    if kind == "lines":
-        check_keys(table, ["paylines"], options)
-        if "payout" in table:
-            table["payout"] = _table(table["payout"], "payout", lambda it: slot.read(it, path))
-        return Lines(**table)
-    if not isinstance(kind, str) or kind not in PLAIN_KINDS:
-        raise ValueError(f"unknown kind {kind!r:.100}{choices(str(kind), ['lines', *PLAIN_KINDS])}")
-    if table:
-        raise ValueError(f'kind = "{kind}" has no {next(iter(table))}')
-    return PLAIN_KINDS[kind]()
-
-
-def _cascade(table: Keys) -> Cascade:
-    check_keys(table, (), ["multipliers"])
-    return Cascade(**table)
+    def machine(self, value: object, key: str) -> SlotMachine:
+        table = as_table(value, key)
+        with in_place(f"[{key}]"):
+            return slot.read(table, self._path)
 
 
 def _by_count(value: object, what: str) -> dict[int, Any]:
@@ -140,132 +97,43 @@ def _drawn(value: Any, what: str) -> Any:
     return weights
 
 
-def _pays(table: Keys) -> dict[str, dict[int, int]]:
-    return {symbol: _by_count(runs, repr(symbol)) for symbol, runs in table.items()}
+def _drawn_by_count(value: object, key: str) -> dict[int, Any]:
+    return {count: _drawn(it, f"{key}[{count}]") for count, it in _by_count(value, key).items()}
 
 
-def _wild(table: Keys) -> Wild:
-    check_keys(table, ["symbol"], ["multiplier", "expands"])
-    return Wild(read_symbol(table.pop("symbol"), "symbol"), **table)
-
-
-def _scatter(table: Keys) -> Scatter:
-    check_keys(table, ["symbol"], ["times_cost", "awards", "reels"])
-    for key in ("times_cost", "awards"):
-        entries = _by_count(table.get(key, {}), key).items()
-        table[key] = {count: _drawn(entry, f"{key}[{count}]") for count, entry in entries}
-    return Scatter(read_symbol(table.pop("symbol"), "symbol"), **table)
-
-
-def _free_spins(table: Keys, reader: ReelReader) -> FreeSpins:
-    options = ["multiplier", "reels", "retrigger", "unmultiplied", "max_spins"]
-    check_keys(table, (), [*options, *OWN_PARTS])
-    if "reels" in table:
-        table["reels"] = reader.read(table["reels"])
-    if "multiplier" in table:
-        table["multiplier"] = _drawn(table["multiplier"], "multiplier")
-    wanted = 'a list of pairs, such as [["Queen", 5]]'
-    for win in as_list(table.get("unmultiplied", []), "unmultiplied", wanted):
+def _wins(value: object, key: str) -> list[Any]:
+    wins = as_list(value, key, 'a list of pairs, such as [["Queen", 5]]')
+    for win in wins:
         if isinstance(win, list) and win:
-            win[0] = read_symbol(win[0], "a symbol in unmultiplied")
-    return FreeSpins(**table)
+            win[0] = read_symbol(win[0], f"a symbol in {key}")
+    return wins
 
 
 def write(game: VideoSlot) -> Keys:
-    free = game.free_spins
-    free_reels = free.reels if free else None
+    free_reels = game.free_spins.reels if game.free_spins else None
     texts = spellings([*game.reels, *(free_reels or ())])
-    keys = {"format": 1 if _is_format_1(game) else 2} | write_identity(game.name, game.seed)
-    keys |= {"cost": game.cost, "rows": game.rows, "max_win": game.max_win}
-    keys["reels"] = _strips(game.reels, texts)
-    keys["multiplier"] = None if game.multiplier == 1 else _written(game.multiplier)
-    keys |= _write_scoring(game.scoring) | _write_own_parts(game, texts)
-    keys["cascade"] = game.cascade and {"multipliers": game.cascade.multipliers}
-    if free:
-        keys["free_spins"] = {
-            "multiplier": _written(free.multiplier),
-            "retrigger": free.retrigger,
-            "max_spins": free.max_spins,
-            "unmultiplied": [[texts[symbol], n] for symbol, n in free.unmultiplied] or None,
-            **{key: [] for key in ("wild", "scatter") if getattr(free, key) == ()},
-            "reels": free_reels and _strips(free_reels, texts),
-        }
-        keys |= {f"free_spins.{key}": it for key, it in _write_own_parts(free, texts).items()}
-    return keys
-
-
-def _is_format_1(game: VideoSlot) -> bool:
-    """Whether a release that knows only that format would play the game rightly."""
-    scoring, wild, scatter, free = game.scoring, game.wild, game.scatter, game.free_spins
-    if game.cascade or game.max_win or game.multiplier != 1:
-        return False
-    if isinstance(wild, tuple) or isinstance(scatter, tuple) or (wild and wild.expands):
-        return False
-    if free and (
-        not isinstance(free.multiplier, int)
-        or any(getattr(free, key) is not None for key in (*OWN_PARTS, "max_spins"))
-    ):
-        return False
-    if scatter:
-        if scatter.reels or (wild and wild.symbol == scatter.symbol):
-            return False
-        for table in (scatter.times_cost, scatter.awards):
-            entries = [table[count] for count in sorted(table)]
-            if not all(isinstance(entry, int) for entry in entries):
-                return False
-            if any(not entry and any(entries[:place]) for place, entry in enumerate(entries)):
-                return False
-    if isinstance(scoring, Lines):
-        is_usual = scoring.wild_multipliers == "largest" and scoring.payout is None
-        return is_usual and scoring.direction != "both"
-    return isinstance(scoring, Ways) and not (wild and wild.multiplier > 1)
-
-
-def _write_scoring(scoring: Any) -> Keys:
-    if not isinstance(scoring, Lines):
-        return {"scoring": {"kind": type(scoring).__name__.lower()}}
-    keys: Keys = {
-        "scoring": {
-            "kind": "lines",
-            "direction": scoring.direction,
-            "wild_multipliers": "product" if scoring.wild_multipliers == "product" else None,
-            "paylines": scoring.paylines,
-        }
+    writers: Writers = {
+        checks.symbol: texts.get,
+        checks.strips: lambda reels: [[texts[symbol] for symbol in reel] for reel in reels],
+        checks.pay_table: lambda pays: Section({texts[name]: row for name, row in pays.items()}),
+        checks.drawn: _written,
+        video.times_cost: _written,
+        video.awards: _written,
+        video.wins: lambda wins: [[texts[symbol], count] for symbol, count in wins],
+        video.line_payout: _write_machine,
     }
-    if scoring.payout is None:
-        return keys
-    if not isinstance(scoring.payout, SlotMachine):
+    identity = write_identity(game.name, game.seed)
+    keys = identity | write_fields(game, writers) | identity
+    return {**keys, "pays": keys.get("pays", Section())}
+
+
+def _write_machine(payout: object) -> Section:
+    if not isinstance(payout, SlotMachine):
         raise ValueError(
             "its lines have their own payout, and a file cannot hold code; "
             "give a SlotMachine with rules as the payout instead, or use pickle"
         )
-    machine = slot.write(scoring.payout)
-    del machine["format"]
-    rules = machine.pop("rules")
-    return keys | {"scoring.payout": machine, "scoring.payout.rules": rules}
-
-
-def _write_own_parts(owner: VideoSlot | FreeSpins, texts: Texts) -> Keys:
-    def wild(it: Wild) -> Keys:
-        return {
-            "symbol": texts[it.symbol],
-            "multiplier": it.multiplier,
-            "expands": it.expands or None,
-        }
-
-    def scatter(it: Scatter) -> Keys:
-        tables = {key: _written(getattr(it, key)) or None for key in ("times_cost", "awards")}
-        return {"symbol": texts[it.symbol], **tables, "reels": it.reels}
-
-    def tables(part: Any, write_part: Callable[[Any], Keys]) -> Any:
-        return list(map(write_part, part)) if isinstance(part, tuple) else part and write_part(part)
-
-    pays = owner.pays
-    return {
-        "pays": None if pays is None else {texts[symbol]: runs for symbol, runs in pays.items()},
-        "wild": tables(owner.wild, wild),
-        "scatter": tables(owner.scatter, scatter),
-    }
+    return Section(slot.write(payout))
 
 
 def _written(value: Any) -> Any:
@@ -276,7 +144,3 @@ def _written(value: Any) -> Any:
         decimal = repr(float(value))
         return float(value) if "e" not in decimal and Fraction(decimal) == value else str(value)
     return value if value < 2**63 else f"{value}/1"
-
-
-def _strips(reels: Iterable[Iterable[Hashable]], texts: Texts) -> list[list[str]]:
-    return [[texts[symbol] for symbol in reel] for reel in reels]

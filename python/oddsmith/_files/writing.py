@@ -12,23 +12,27 @@ from typing import Any
 
 import tomlkit
 
+from .tables import Section
+
 WIDTH = 100
 #: The lists that get a line for each item.
 TALL = ("reels", "paylines")
 
 
-def to_toml(keys: Mapping[str, Any], *, top: bool = True) -> str:
-    """A file's text. Its tables, which come last, get headings. A value of None is left out."""
-    text = ""
+def to_toml(keys: Mapping[str, Any], prefix: str = "") -> str:
+    """A file's text: short values, then tall lists, then sections. A value of None is left out."""
+    short = tall = sections = ""
     for key, value in keys.items():
-        if key in TALL and isinstance(value, list | tuple) and not isinstance(value[0], int):
-            text += f"{key} = [\n{''.join(map(_item, value))}]\n"
-        elif top and isinstance(value, Mapping):
-            text += f"\n[{key}]\n{to_toml(value, top=False)}"
-        elif top and isinstance(value, list) and all(isinstance(v, Mapping) for v in value):
-            text += "".join(f"\n[[{key}]]\n{to_toml(each, top=False)}" for each in value)
+        name, first = prefix + key, value[0] if isinstance(value, list | tuple) and value else None
+        if isinstance(value, Section):
+            sections += f"\n[{name}]\n{to_toml(value, f'{name}.')}"
+        elif isinstance(first, Section):
+            sections += "".join(f"\n[[{name}]]\n{to_toml(each, f'{name}.')}" for each in value)
+        elif key in TALL and isinstance(first, list | tuple | Mapping):
+            tall += f"{key} = [\n{''.join(map(_item, value))}]\n"
         elif value is not None:
-            text += f"{_pair(key, value)}\n"
+            short += f"{_pair(key, value)}\n"
+    text = short + tall + sections
     if lone := re.search("[\ud800-\udfff]", text):
         raise ValueError(f"{lone[0]!r} is not valid Unicode")
     return text

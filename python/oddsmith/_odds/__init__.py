@@ -11,11 +11,11 @@ from .._core import (
     Machine,
     SlotMachine,
     TooCostlyError,
-    VideoSlot,
     World,
     choose_seed,
     whole,
 )
+from .._video import VideoSlot
 from .callables import is_function
 from .casino import VisitOdds, VisitSample, simulate_casino, solve_casino
 from .function import Odds, Sample, simulate_function, solve_function

@@ -18,6 +18,8 @@ from .. import _core
 from .._code import machines, playing
 from .._code.session import warn
 from .._core import SlotMachine, whole
+from .._settings import Rule
+from .._video import VideoSlot
 from .confidence import normal_quantile, student_quantile
 from .result import Result, costly, not_a_game, plain
 from .simulation import CallByCall, Counts, Simulation, allowance
@@ -67,11 +69,11 @@ def _packed(cost: int, weights: Mapping[int, Any]) -> bytes:
     return b"".join(move.pack(0, cost, 0, paid, it / total) for paid, it in weights.items())
 
 
-def video_slot(rules: Mapping[str, Any]) -> _core.VideoSlot:
+def video_slot(rules: Mapping[str, Any]) -> VideoSlot:
     """The game that a result keeps the arguments of."""
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")  # They were given when the game was first made.
-        return _core.VideoSlot(**rules)
+        return VideoSlot(**rules)
 
 
 def penalties_of(machine: SlotMachine) -> dict[str, bool]:
@@ -265,7 +267,7 @@ def warn_if_never_pays(result: _AnyPlays) -> _AnyPlays:
     return result
 
 
-def prize_name(rule: _core.Rule, number: int) -> str:
+def prize_name(rule: Rule, number: int) -> str:
     """A rule's key in `prizes`."""
     return f"rule {number}" if rule.name is None else rule.name
 

@@ -8,15 +8,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .._code.machines import for_solving
-from .._core import (
-    Casino,
-    ImpureError,
-    Machine,
-    PayoutTable,
-    SlotMachine,
-    TooCostlyError,
-    VideoSlot,
-)
+from .._core import Casino, ImpureError, Machine, PayoutTable, SlotMachine, TooCostlyError
+from .._video import VideoSlot
 from .casino import solve_casino
 from .function import solve_function
 from .machine import slots_odds

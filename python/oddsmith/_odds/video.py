@@ -10,24 +10,18 @@ from functools import partial
 from typing import Any
 
 from .. import _core
-from .._core import TooCostlyError, VideoSlot
+from .._core import TooCostlyError
+from .._video import VideoSlot
 from .machine import MachineOdds, MachineSample, PrizeOdds, machine_sample, video_slot
 from .progress import progress_bar
 from .result import LIMIT, Result, costly
 from .simulation import Simulation
 
-_RULES = ("reels", "rows", "cost", "scoring", "pays", "wild", "scatter", "free_spins")
-#: Rules that a result holds only where they differ from these defaults.
-_FURTHER_RULES = {"cascade": None, "multiplier": 1, "max_win": None}
-
 
 def _rules_of(game: VideoSlot) -> dict[str, Any]:
-    portable = game._portable()
-    rules = {name: getattr(portable, name) for name in _RULES}
-    for name, default in _FURTHER_RULES.items():
-        if getattr(game, name) != default:
-            rules[name] = getattr(game, name)
-    return rules
+    """The arguments that decide a game's odds."""
+    rules = {"pays": game.pays} | game._portable()._given()
+    return {name: value for name, value in rules.items() if name not in ("name", "seed")}
 
 
 class _VideoResult(Result):
@@ -45,6 +39,12 @@ class _VideoResult(Result):
     @costly
     def _game(self, budget: int) -> VideoSlot:
         return video_slot(self._rules)
+
+    def __setstate__(self, state: tuple[int, dict[str, Any], dict[str, Any]]) -> None:
+        super().__setstate__(state)
+        if state[0] == 1:  # Its rules list the parts that the game lacks, as None.
+            rules = {name: value for name, value in self._rules.items() if value is not None}
+            vars(self)["_rules"] = rules
 
 
 def _float_unless_exact(game: VideoSlot, figure: Fraction) -> Any:
@@ -134,7 +134,7 @@ class VideoOdds(_VideoResult, MachineOdds):
         right to about 1e-9, and the mapping stops where less than 1e-9 is left, so its last amount
         need not be `max_payout`.
         """
-        if self._rules["free_spins"] is not None:
+        if "free_spins" in self._rules:
             return _core.video_payouts(self._game, False, budget)
         weights, total = _core.video_spin_payouts(self._game, budget)
         return {amount: Fraction(weight, total) for amount, weight in weights.items()}

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
-from .._core import SlotMachine, VideoSlot, name_of, whole_weights
+from .._core import SlotMachine, name_of, whole_weights
 from .._odds.machine import prize_name
+from .._video import VideoSlot
 from .._words import counted
 from .description import Description, Listing, describe
 from .machine import prize_label

@@ -9,9 +9,11 @@ from typing import Any
 
 from markupsafe import Markup
 
-from .._core import ImpureError, Machine, Rule, SlotMachine, VideoSlot, winners
+from .._core import ImpureError, Machine, SlotMachine, winners
 from .._odds.machine import TUPLE_HINT, MachineOdds, MachineSample, prize_name
 from .._odds.quick import QuickOdds, quick_odds
+from .._settings import Rule
+from .._video import VideoSlot
 from .._words import counted, shortened
 from .description import Description, Fact, Listing, Part, describe, shares
 from .markup import joined, muted, some, tag

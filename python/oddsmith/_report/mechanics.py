@@ -6,7 +6,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from .._core import Anywhere, FreeSpins, Lines, Scatter, VideoSlot, Ways, Wild
+from .._settings import Anywhere, FreeSpins, Lines, Scatter, Ways, Wild
+from .._video import VideoSlot
 from .._words import counted
 from .description import Fact
 from .machine import prize_label

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from .._core import Prize, Round, Step
+from .._video import Prize, Round, Step
 from .._words import counted, shortened
 from .description import Description, Fact, Listing, Part, Window, Windows, describe
 from .machine import prize_label

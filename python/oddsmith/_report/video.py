@@ -8,9 +8,11 @@ from fractions import Fraction
 
 from markupsafe import Markup
 
-from .._core import Lines, TooCostlyError, VideoSlot
+from .._core import TooCostlyError
 from .._odds.result import INSTANT
 from .._odds.video import FeatureOdds, VideoOdds
+from .._settings import Lines
+from .._video import VideoSlot
 from .description import Description, Fact, Listing, Part, describe
 from .machine import machine_card, machine_odds, odds_to_show
 from .markup import joined, muted, some, svg, tag

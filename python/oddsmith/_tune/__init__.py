@@ -5,10 +5,11 @@ from __future__ import annotations
 import reprlib
 from typing import Literal, TypeVar
 
-from .._core import ImpureError, SlotMachine, TooCostlyError, VideoSlot, choose_seed, name_of
+from .._core import ImpureError, SlotMachine, TooCostlyError, choose_seed, name_of
 from .._odds import solve
 from .._odds.progress import progress_bar
 from .._odds.result import not_a_game
+from .._video import VideoSlot
 from .targets import Targets
 
 Tuned = TypeVar("Tuned", bound=SlotMachine | VideoSlot)

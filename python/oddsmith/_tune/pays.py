@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
-from .._core import Rule, SlotMachine, TooCostlyError, VideoSlot
+from .._core import SlotMachine, TooCostlyError
+from .._video import VideoSlot
 from .search import Changes, Floats, Moments, OutOfMeasurements, Search, Setting
 from .solved import SolvedParameters
 from .targets import Targets
@@ -60,14 +62,7 @@ class Pays(SolvedParameters):
         if isinstance(old, VideoSlot):
             table = {symbol: {n: next(amounts) for n in row} for symbol, row in old.pays.items()}
             return old.replace(pays=table)
-        return old.replace(
-            rules=[
-                Rule(
-                    next(amounts), pattern=it.pattern, count=it.count, alike=it.alike, name=it.name
-                )
-                for it in old.rules
-            ]
-        )
+        return old.replace(rules=[replace(rule, pays=next(amounts)) for rule in old.rules])
 
     def allows(self, setting: Setting) -> bool:
         return bool((setting[:, None] < setting)[self._is_lower].all())

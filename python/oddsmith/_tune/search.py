@@ -17,7 +17,8 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from .._core import SlotMachine, VideoSlot
+from .._core import SlotMachine
+from .._video import VideoSlot
 from .targets import Targets
 
 Setting: TypeAlias = NDArray[np.int64]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from .._code.machines import tabulate
-from .._core import TooCostlyError, VideoSlot
+from .._core import TooCostlyError
 from .._odds.machine import MachineOdds, slots_odds
 from .._odds.video import solve_video
 from .search import Moments, Parameters, Setting

@@ -12,7 +12,8 @@ from itertools import accumulate, pairwise
 
 import numpy as np
 
-from .._core import Scatter, VideoSlot
+from .._settings import Scatter
+from .._video import VideoSlot
 from .search import Changes, Moments, OutOfMeasurements, Search, Setting
 from .solved import SolvedParameters
 from .targets import Targets

@@ -8,9 +8,11 @@ from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from .._core import Lines, Machine, VideoSlot, printable
+from .._core import Machine, printable
 from .._report.markup import DARK, GOLD, PALE, fitted, label, tag
 from .._report.symbols import INKS, icon, ink
+from .._settings import Lines
+from .._video import VideoSlot
 from .._words import elided
 from .story import Cell, Moment, Window, strips
 

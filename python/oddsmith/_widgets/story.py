@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from .._core import Machine, Play, Prize, Round, Step
+from .._core import Machine, Play
 from .._report.rounds import prize_words
 from .._report.symbols import faces
+from .._video import Prize, Round, Step
 from .._words import counted
 
 #: A round of more steps skips to its last.

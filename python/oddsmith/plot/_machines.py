@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, NamedTuple
 from .. import _core
 from .._code.machines import tabulate
 from .._code.playing import Playing, play
-from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, VideoSlot, whole
+from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, whole
 from .._odds.machine import MachineOdds, MachineSample, machine_sample
 from .._odds.progress import progress_bar
 from .._odds.quick import QUICK, quick_odds
 from .._odds.simulation import Simulation
+from .._video import VideoSlot
 from .._words import shortened
 from ._bars import Chances, bars
 from ._canvas import Look, brief, counted, percent, rough

@@ -14,13 +14,13 @@ use super::machine::SlotMachine;
 use super::native::has_plain_settings;
 use super::play::{allows_penalties, read_payout};
 use super::setup::Setup;
-use crate::bindings::arguments::wrong_type;
 use crate::bindings::code::draws::{CALL_STEPS, Follower};
 use crate::bindings::code::heap::Heap;
 use crate::bindings::errors::{OutOfStepsError, TooCostlyError};
 use crate::bindings::interrupt::{Breather, interruptible, within};
 use crate::bindings::job::Job;
 use crate::bindings::machine::{Machine, cost_of, label};
+use crate::bindings::video::game::VideoGame;
 use crate::error::Error;
 use crate::machine::{Amount, PureMachine};
 use crate::slots::classroom::Shown;
@@ -262,8 +262,8 @@ pub fn pure_machine(compiled: &Bound<'_, PyAny>) -> PyResult<Arc<dyn PureMachine
     if let Ok(table) = compiled.cast::<PayoutTable>() {
         return Ok(table.get().table.clone());
     }
-    let machine = compiled.cast::<Machine>()?.get().compiled.clone();
-    machine.ok_or_else(|| wrong_type("this", "a compiled machine", compiled))
+    let video = compiled.cast::<VideoGame>()?;
+    Ok(video.get().compiled()?.machine.clone())
 }
 
 /// The combinations that pay each amount in the `table` of this machine.

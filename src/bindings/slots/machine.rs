@@ -74,7 +74,7 @@ impl ClassName {
 
 impl SlotMachine {
     pub fn blank() -> PyClassInitializer<Self> {
-        PyClassInitializer::from(Machine { compiled: None }).add_subclass(Self {
+        PyClassInitializer::from(Machine).add_subclass(Self {
             setup: Mutex::default(),
             stream: Mutex::default(),
             uses_rules: OnceLock::new(),

@@ -30,7 +30,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<classroom::Smb>()?;
     module.add_class::<classroom::Smc>()?;
     module.add_class::<play::Play>()?;
-    module.add_class::<rule::Rule>()?;
     module.add_function(wrap_pyfunction!(setup::exact_weight, module)?)?;
     module.add_function(wrap_pyfunction!(setup::whole_weights, module)?)?;
     module.add_function(wrap_pyfunction!(prospects, module)?)?;

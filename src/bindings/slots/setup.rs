@@ -16,7 +16,9 @@ use super::rule::Rule;
 use crate::bindings::arguments::{
     entries, is_mapping, items, read_weight, shown, suggestion, wrong_type,
 };
+use crate::bindings::exit::inside;
 use crate::bindings::interrupt::Breather;
+use crate::bindings::upcalls;
 use crate::error::require;
 use crate::slots::reel::{Faces, Reel};
 use crate::slots::rule::Rules;
@@ -28,10 +30,6 @@ const MAX_RULES: usize = 10_000;
 pub struct Alphabet<'py>(Bound<'py, PyDict>);
 
 impl<'py> Alphabet<'py> {
-    pub fn py(&self) -> Python<'py> {
-        self.0.py()
-    }
-
     pub fn contains(&self, symbol: &Bound<'_, PyAny>) -> PyResult<bool> {
         self.0.contains(symbol)
     }
@@ -42,7 +40,7 @@ impl<'py> Alphabet<'py> {
             return number.extract();
         }
         let known: Vec<_> = self.0.keys().iter().collect();
-        let hint = suggestion(symbol.as_unbound().bind(self.py()), &known);
+        let hint = suggestion(symbol.as_unbound().bind(self.0.py()), &known);
         let symbol = shown(symbol);
         Err(PyValueError::new_err(format!(
             "unknown symbol {symbol} {place}{hint}"
@@ -115,13 +113,8 @@ impl Setup {
 
         let (mut core_rules, mut labels) = (Vec::new(), Vec::new());
         for (number, rule) in (1..).zip(read_rules(rules)?) {
-            core_rules.push(rule.get().translate(number, &alphabet)?);
-            labels.push(
-                rule.get()
-                    .name
-                    .clone()
-                    .unwrap_or_else(|| format!("rule {number}")),
-            );
+            core_rules.push(rule.translate(number, &alphabet)?);
+            labels.push(rule.name.unwrap_or_else(|| format!("rule {number}")));
         }
         let name = |symbol: Bound<'_, PyAny>| symbol.extract().unwrap_or_default();
         Ok(Self {
@@ -180,21 +173,23 @@ fn lasting_items<'py>(
     items(value, what, wanted)
 }
 
-pub fn read_rules<'py>(rules: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, Rule>>> {
+pub fn read_rules<'py>(rules: &Bound<'py, PyAny>) -> PyResult<Vec<Rule<'py>>> {
     if rules.is_none() {
         return Ok(Vec::new());
     }
+    let py = rules.py();
     let rules = lasting_items(rules, "rules", "a list of Rule")?;
     require!(
         rules.len() <= MAX_RULES,
         "a machine has at most {MAX_RULES} rules, not {}",
         rules.len()
     );
-    let cast = |(number, rule): (usize, &Bound<'py, PyAny>)| match rule.cast::<Rule>() {
-        Ok(rule) => Ok(rule.clone()),
-        Err(_) => Err(wrong_type(format_args!("rule {number}"), "a Rule", rule)),
+    let class = upcalls::RULE.get(py)?;
+    let read = |(number, rule): (usize, &Bound<'py, PyAny>)| match rule.is_instance(&class)? {
+        true => inside(|| rule.extract()),
+        false => Err(wrong_type(format_args!("rule {number}"), "a Rule", rule)),
     };
-    (1..).zip(&rules).map(cast).collect()
+    (1..).zip(&rules).map(read).collect()
 }
 
 fn read_reel<'py>(
@@ -239,10 +234,11 @@ pub fn whole_weights<'py>(reel: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyDic
     Ok(weights)
 }
 
-/// The fraction that a reel's weight stands for.
+/// The fraction that a weight stands for.
 #[pyfunction]
-pub fn exact_weight(weight: &Bound<'_, PyAny>) -> PyResult<BigRational> {
-    read_weight(weight, "a weight")
+#[pyo3(signature = (weight, what = "a weight"))]
+pub fn exact_weight(weight: &Bound<'_, PyAny>, what: &str) -> PyResult<BigRational> {
+    read_weight(weight, what)
 }
 
 fn copies<'a, 'py: 'a>(

@@ -1,51 +1,156 @@
-//! Turns a `VideoSlot`'s arguments into the core's design, with a number for each symbol.
+//! Reads a `VideoSlot`'s settings into the core's `Design`, with a number for each symbol.
+//!
+//! The dataclasses in `_settings` have checked each value alone. The core checks how they fit.
 
-use std::fmt::Display;
 use std::sync::Arc;
 
+use num_rational::{BigRational, Ratio};
+use pyo3::conversion::FromPyObjectOwned;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use super::line_table::LineTable;
-use super::record::record;
-use super::scoring::{Anywhere, Clusters, Lines, Ways};
-use super::settings::{FreeSpins, Scatter, Wild};
-use super::values::{self, each};
-use crate::bindings::arguments::{shown, suggestion, wrong_type};
-use crate::video::rules::{self, LinePayout, MAX_SYMBOLS, Pay, Scoring, Symbol};
+use crate::bindings::arguments::{shown, suggestion, type_name};
+use crate::error::require;
+use crate::video::rules::{
+    Anywhere, Cascade, Clusters, Design, Direction, Drawn, FreeSpins, LinePayout, Lines,
+    MAX_SYMBOLS, Pay, Scatter, Scoring, Symbol, Ways, Wild, WildMultipliers,
+};
+
+type Value<'py> = Bound<'py, PyAny>;
 
 /// The symbols on a game's reels, each with its number.
 pub struct Symbols<'py>(pub Bound<'py, PyDict>);
 
 impl<'py> Symbols<'py> {
-    /// Numbers the symbols of a tuple of strips, with new numbers for new symbols.
-    pub fn add_strips(&self, strips: &Bound<'py, PyTuple>) -> PyResult<Vec<Vec<Symbol>>> {
-        let number = |symbol: PyResult<Bound<'py, PyAny>>| {
+    /// Reads a `VideoSlot`, and numbers its symbols on the way.
+    pub fn design(&self, slot: &Value<'py>) -> PyResult<Design> {
+        // The reels come first, and the free spins with theirs: the rest may name their symbols.
+        Ok(Design {
+            reels: self.strips(&slot.getattr("reels")?)?,
+            free_spins: optional(slot, "free_spins", |it| self.free_spins(it))?,
+            names: self.list().iter().map(shown).collect(),
+            rows: field(slot, "rows")?,
+            cost: field(slot, "cost")?,
+            scoring: self.scoring(&slot.getattr("scoring")?)?,
+            pays: self.pays(&slot.getattr("pays")?)?,
+            wilds: optional(slot, "wild", |it| self.wilds(it))?.unwrap_or_default(),
+            scatters: optional(slot, "scatter", |it| self.scatters(it))?.unwrap_or_default(),
+            cascade: optional(slot, "cascade", cascade)?,
+            multiplier: drawn(&slot.getattr("multiplier")?, "multiplier", whole)?,
+            max_win: field(slot, "max_win")?,
+        })
+    }
+
+    fn free_spins(&self, free: &Value<'py>) -> PyResult<FreeSpins> {
+        let win = |(symbol, count)| Ok((self.find(&symbol, "the unmultiplied symbol")?, count));
+        let unmultiplied: Vec<_> = field(free, "unmultiplied")?;
+        Ok(FreeSpins {
+            reels: optional(free, "reels", |it| self.strips(it))?,
+            multiplier: drawn(&free.getattr("multiplier")?, "multiplier", whole)?,
+            retrigger: field(free, "retrigger")?,
+            unmultiplied: unmultiplied.into_iter().map(win).collect::<PyResult<_>>()?,
+            max_spins: field(free, "max_spins")?,
+            pays: optional(free, "pays", |it| self.pays(it))?,
+            wilds: optional(free, "wild", |it| self.wilds(it))?,
+            scatters: optional(free, "scatter", |it| self.scatters(it))?,
+        })
+    }
+
+    fn wilds(&self, wilds: &Value<'py>) -> PyResult<Vec<Wild>> {
+        one_or_more(wilds, |wild| {
+            Ok(Wild {
+                symbol: self.find(&wild.getattr("symbol")?, "the wild")?,
+                multiplier: field(wild, "multiplier")?,
+                expands: field(wild, "expands")?,
+            })
+        })
+    }
+
+    fn scatters(&self, scatters: &Value<'py>) -> PyResult<Vec<Scatter>> {
+        one_or_more(scatters, |scatter| {
+            Ok(Scatter {
+                symbol: self.find(&scatter.getattr("symbol")?, "the scatter")?,
+                times_cost: drawn_by_count(scatter, "times_cost", fraction)?,
+                awards: drawn_by_count(scatter, "awards", whole)?,
+                reels: field(scatter, "reels")?,
+            })
+        })
+    }
+
+    fn scoring(&self, scoring: &Value<'py>) -> PyResult<Arc<dyn Scoring>> {
+        Ok(match &*type_name(scoring) {
+            "Ways" => Arc::new(Ways),
+            "Anywhere" => Arc::new(Anywhere),
+            "Clusters" => Arc::new(Clusters),
+            _ => return self.lines(scoring),
+        })
+    }
+
+    fn lines(&self, scoring: &Value<'py>) -> PyResult<Arc<dyn Scoring>> {
+        let direction = match &*field::<String>(scoring, "direction")? {
+            "both" => Direction::Both,
+            "anywhere" => Direction::Anywhere,
+            _ => Direction::Left,
+        };
+        let multipliers = match &*field::<String>(scoring, "wild_multipliers")? {
+            "product" => WildMultipliers::Product,
+            _ => WildMultipliers::Largest,
+        };
+        let lines = Lines::new(field(scoring, "paylines")?, direction, multipliers)?;
+        let Some(table) = field::<Option<Py<LineTable>>>(scoring, "_table")? else {
+            return Ok(Arc::new(lines));
+        };
+        LinePayout::check_lines(&lines)?;
+        Ok(Arc::new(LinePayout {
+            lines,
+            faces: self.strips(table.get().faces.bind(scoring.py()))?,
+            table: table.get().table.clone(),
+        }))
+    }
+
+    fn pays(&self, pays: &Value<'py>) -> PyResult<Vec<Pay>> {
+        let mut table = Vec::new();
+        for (name, row) in pays.cast::<PyDict>()? {
+            let symbol = self.find(&name, "the paid symbol")?;
+            for (count, amount) in row.cast::<PyDict>()? {
+                table.push(Pay {
+                    symbol,
+                    count: count.extract()?,
+                    amount: amount.extract()?,
+                });
+            }
+        }
+        Ok(table)
+    }
+
+    /// Numbers the symbols of some strips, with new numbers for new symbols.
+    fn strips(&self, strips: &Value<'py>) -> PyResult<Vec<Vec<Symbol>>> {
+        let number = |symbol: PyResult<Value<'py>>| {
             let symbol = symbol?;
             if let Some(number) = self.0.get_item(&symbol)? {
                 return number.extract();
             }
             let number = self.0.len();
-            if number == MAX_SYMBOLS {
-                return Err(PyValueError::new_err(format!(
-                    "the reels have more than {MAX_SYMBOLS} different symbols; {} is one too many",
-                    shown(&symbol)
-                )));
-            }
+            require!(
+                number < MAX_SYMBOLS,
+                "the reels have more than {MAX_SYMBOLS} different symbols; {} is one too many",
+                shown(&symbol)
+            );
             self.0.set_item(symbol, number).map(|()| number as Symbol)
         };
-        let strip = |strip: Bound<'py, PyAny>| strip.try_iter()?.map(number).collect();
-        strips.iter().map(strip).collect()
+        let strip = |strip: PyResult<Value<'py>>| strip?.try_iter()?.map(number).collect();
+        strips.try_iter()?.map(strip).collect()
     }
 
     /// The symbols in the order of their numbers.
-    pub fn list(&self) -> Vec<Bound<'py, PyAny>> {
+    pub fn list(&self) -> Vec<Value<'py>> {
         self.0.keys().iter().collect()
     }
 
     /// The number of a symbol that must be on a reel. `role` says where it was named.
-    pub fn find(&self, symbol: &Bound<'py, PyAny>, role: impl Display) -> PyResult<Symbol> {
+    pub fn find(&self, symbol: &Value<'py>, role: &str) -> PyResult<Symbol> {
         match self.0.get_item(symbol)? {
             Some(number) => number.extract(),
             None => Err(PyValueError::new_err(format!(
@@ -55,145 +160,71 @@ impl<'py> Symbols<'py> {
             ))),
         }
     }
+}
 
-    pub fn pays(&self, pays: &Bound<'py, PyAny>) -> PyResult<Vec<Pay>> {
-        let mut table = Vec::new();
-        for (name, runs) in values::pays(pays)? {
-            let symbol = self.find(&name, "the paid symbol")?;
-            table.extend(runs.into_iter().map(|(count, amount)| Pay {
-                symbol,
-                count,
-                amount,
-            }));
-        }
-        Ok(table)
-    }
+fn cascade(cascade: &Value<'_>) -> PyResult<Cascade> {
+    Ok(Cascade::new(field(cascade, "multipliers")?)?)
+}
 
-    /// The wilds of a `wild` argument as it is kept.
-    pub fn wilds(&self, kept: &Py<PyAny>) -> PyResult<Vec<rules::Wild>> {
-        let py = self.0.py();
-        let convert = |wild: &Wild| {
-            Ok(rules::Wild {
-                symbol: self.find(wild.symbol.bind(py), "the wild")?,
-                multiplier: wild.multiplier,
-                expands: wild.expands,
-            })
-        };
-        each::<Wild>(kept.bind(py))
-            .iter()
-            .map(|it| convert(it.get()))
-            .collect()
-    }
+/// A field that holds no symbol, as any type that pyo3 can extract.
+pub fn field<'py, T: FromPyObjectOwned<'py>>(part: &Value<'py>, name: &str) -> PyResult<T> {
+    part.getattr(name)?.extract().map_err(Into::into)
+}
 
-    pub fn scatters(&self, kept: &Py<PyAny>) -> PyResult<Vec<rules::Scatter>> {
-        let py = self.0.py();
-        let convert = |scatter: &Scatter| {
-            Ok(rules::Scatter {
-                symbol: self.find(scatter.symbol.bind(py), "the scatter")?,
-                times_cost: (scatter
-                    .times_cost
-                    .iter()
-                    .map(|it| (it.0, it.1.drawn.clone())))
-                .collect(),
-                awards: (scatter.awards.iter().map(|it| (it.0, it.1.drawn.clone()))).collect(),
-                reels: scatter.reels.clone(),
-            })
-        };
-        each::<Scatter>(kept.bind(py))
-            .iter()
-            .map(|it| convert(it.get()))
-            .collect()
-    }
+/// What `read` makes of a field, unless that is None.
+fn optional<'py, T>(
+    part: &Value<'py>,
+    name: &str,
+    read: impl FnOnce(&Value<'py>) -> PyResult<T>,
+) -> PyResult<Option<T>> {
+    let value: Option<Value<'py>> = field(part, name)?;
+    value.as_ref().map(read).transpose()
+}
 
-    /// Also adds the symbols of the free spins' own reels.
-    pub fn free_spins(&self, free: &FreeSpins) -> PyResult<rules::FreeSpins> {
-        let py = self.0.py();
-        let reels = free.reels.as_ref().map(|it| self.add_strips(it.bind(py)));
-        let reels = reels.transpose()?;
-        let win = |pair: Bound<'py, PyAny>| {
-            let (symbol, count): (Bound<'py, PyAny>, usize) = pair.extract()?;
-            Ok((self.find(&symbol, "the unmultiplied symbol")?, count))
-        };
-        let unmultiplied: PyResult<_> = free.unmultiplied.bind(py).iter().map(win).collect();
-        Ok(rules::FreeSpins {
-            multiplier: free.multiplier.drawn.clone(),
-            reels,
-            retrigger: free.retrigger,
-            unmultiplied: unmultiplied?,
-            max_spins: free.max_spins,
-            pays: (free.pays.as_ref().map(|it| self.pays(it.bind(py)))).transpose()?,
-            wilds: free.wild.as_ref().map(|it| self.wilds(it)).transpose()?,
-            scatters: free
-                .scatter
-                .as_ref()
-                .map(|it| self.scatters(it))
-                .transpose()?,
-        })
-    }
-
-    /// The core's scoring, and the object that the game keeps for it. `faces` has the symbols that
-    /// each reel can show.
-    pub fn scoring(
-        &self,
-        value: &Bound<'py, PyAny>,
-        faces: impl FnOnce() -> Vec<Vec<Symbol>>,
-    ) -> PyResult<(Arc<dyn Scoring>, Bound<'py, PyAny>)> {
-        let scoring: Arc<dyn Scoring> = if let Ok(lines) = value.cast::<Lines>() {
-            if let Some(payout) = &lines.get().payout {
-                return self.line_payout(lines.get(), payout.bind(value.py()), faces());
-            }
-            Arc::new(lines.get().lines.clone())
-        } else if value.is_instance_of::<Ways>() {
-            Arc::new(rules::Ways)
-        } else if value.is_instance_of::<Anywhere>() {
-            Arc::new(rules::Anywhere)
-        } else if value.is_instance_of::<Clusters>() {
-            Arc::new(rules::Clusters)
-        } else {
-            let wanted = "Lines(paylines) or Ways(), or else Anywhere() or Clusters()";
-            return Err(wrong_type("scoring", wanted, value));
-        };
-        Ok((scoring, value.clone()))
-    }
-
-    /// Asks a line's `payout` about these `faces`, unless the `given` lines have its answers.
-    fn line_payout(
-        &self,
-        given: &Lines,
-        payout: &Bound<'py, PyAny>,
-        faces: Vec<Vec<Symbol>>,
-    ) -> PyResult<(Arc<dyn Scoring>, Bound<'py, PyAny>)> {
-        let (py, symbols) = (payout.py(), self.list());
-        let named =
-            |reel: &Vec<Symbol>| PyTuple::new(py, reel.iter().map(|&it| &symbols[usize::from(it)]));
-        let faces = PyTuple::new(py, faces.iter().map(named).collect::<PyResult<Vec<_>>>()?)?;
-        let table = match &given.table {
-            Some(table) if table.get().fits(&faces)? => table.clone_ref(py),
-            _ => Py::new(py, LineTable::ask(payout, &faces)?)?,
-        };
-        let scoring = LinePayout {
-            lines: given.lines.clone(),
-            faces: self.add_strips(table.get().faces.bind(py))?,
-            table: table.get().table.clone(),
-        };
-        let kept = Lines {
-            lines: given.lines.clone(),
-            payout: Some(payout.clone().unbind()),
-            table: Some(table),
-        };
-        Ok((Arc::new(scoring), Bound::new(py, record(kept))?.into_any()))
+/// What `read` makes of one part, or of each in a tuple.
+fn one_or_more<'py, T>(
+    parts: &Value<'py>,
+    read: impl Fn(&Value<'py>) -> PyResult<T>,
+) -> PyResult<Vec<T>> {
+    match parts.cast::<PyTuple>() {
+        Ok(tuple) => tuple.iter().map(|part| read(&part)).collect(),
+        Err(_) => Ok(vec![read(parts)?]),
     }
 }
 
-/// An optional argument of one class, which `example` shows.
-pub fn part<'py, T: pyo3::PyTypeCheck>(
-    value: Option<&Bound<'py, PyAny>>,
-    what: &str,
-    example: &str,
-) -> PyResult<Option<Bound<'py, T>>> {
-    let cast = |value: &Bound<'py, PyAny>| {
-        let part = value.cast().cloned();
-        part.map_err(|_| wrong_type(what, example, value))
+type ReadNumber<T> = fn(&Value<'_>) -> PyResult<T>;
+
+fn whole(number: &Value<'_>) -> PyResult<u64> {
+    number.extract()
+}
+
+fn fraction(number: &Value<'_>) -> PyResult<Ratio<u64>> {
+    let (top, bottom) = (field(number, "numerator")?, field(number, "denominator")?);
+    Ok(Ratio::new_raw(top, bottom))
+}
+
+/// A number, or a dict from numbers to the weights by which one is drawn.
+fn drawn<T: Copy>(value: &Value<'_>, what: &str, number: ReadNumber<T>) -> PyResult<Drawn<T>> {
+    let Ok(dict) = value.cast::<PyDict>() else {
+        return number(value).map(Drawn::from);
     };
-    value.map(cast).transpose()
+    let mut weights = Vec::new();
+    for (key, weight) in dict {
+        weights.push((number(&key)?, weight.extract::<BigRational>()?));
+    }
+    Ok(Drawn::new(&weights, what)?)
+}
+
+/// A field that is a dict from counts of symbols to drawn numbers.
+fn drawn_by_count<T: Copy>(
+    part: &Value<'_>,
+    name: &str,
+    number: ReadNumber<T>,
+) -> PyResult<Vec<(usize, Drawn<T>)>> {
+    let mut table = Vec::new();
+    for (count, entry) in part.getattr(name)?.cast::<PyDict>()? {
+        let count = count.extract()?;
+        table.push((count, drawn(&entry, &format!("{name}[{count}]"), number)?));
+    }
+    Ok(table)
 }

@@ -9,7 +9,7 @@ use num_rational::BigRational;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use super::slot::VideoSlot;
+use super::game::VideoGame;
 use crate::bindings::exit::inside;
 use crate::bindings::interrupt::{interruptible, within};
 use crate::bindings::job::Job;
@@ -33,6 +33,12 @@ struct Summary<'py> {
     prizes: Bound<'py, PyDict>,
 }
 
+impl VideoGame {
+    fn solver(&self) -> PyResult<&Solver> {
+        Ok(&self.compiled()?.machine.solver)
+    }
+}
+
 fn scope(feature: bool) -> Scope {
     if feature {
         Scope::Feature
@@ -45,10 +51,11 @@ fn scope(feature: bool) -> Scope {
 #[pyfunction]
 fn video_summary<'py>(
     py: Python<'py>,
-    slot: &VideoSlot,
+    slot: &VideoGame,
     steps: u64,
     progress: Py<PyAny>,
 ) -> PyResult<Summary<'py>> {
+    let slot = slot.compiled()?;
     let (solver, raised) = (&slot.machine.solver, OnceLock::new());
     let tell = |done: u128, all: u128| {
         let told = inside(|| Python::attach(|py| progress.call1(py, (done, all)).map(drop)));
@@ -96,10 +103,10 @@ fn video_summary<'py>(
 #[pyfunction]
 fn video_feature(
     py: Python<'_>,
-    slot: &VideoSlot,
+    slot: &VideoGame,
     steps: u64,
 ) -> PyResult<(BigRational, BigRational)> {
-    let solver = &slot.machine.solver;
+    let solver = slot.solver()?;
     within(py, steps, |budget| {
         Ok((
             solver.mean(Scope::Feature, budget)?,
@@ -112,59 +119,57 @@ fn video_feature(
 #[pyfunction]
 fn video_largest(
     py: Python<'_>,
-    slot: &VideoSlot,
+    slot: &VideoGame,
     steps: u64,
 ) -> PyResult<Option<(u128, Option<BigRational>)>> {
-    within(py, steps, |budget| slot.machine.solver.largest(budget))
+    let solver = slot.solver()?;
+    within(py, steps, |budget| solver.largest(budget))
 }
 
 #[pyfunction]
-fn video_hit_rate(py: Python<'_>, slot: &VideoSlot, steps: u64) -> PyResult<BigRational> {
-    within(py, steps, |budget| slot.machine.solver.hit_rate(budget))
+fn video_hit_rate(py: Python<'_>, slot: &VideoGame, steps: u64) -> PyResult<BigRational> {
+    let solver = slot.solver()?;
+    within(py, steps, |budget| solver.hit_rate(budget))
 }
 
 #[pyfunction]
 fn video_variance(
     py: Python<'_>,
-    slot: &VideoSlot,
+    slot: &VideoGame,
     feature: bool,
     steps: u64,
 ) -> PyResult<BigRational> {
-    within(py, steps, |budget| {
-        slot.machine.solver.variance(scope(feature), budget)
-    })
+    let solver = slot.solver()?;
+    within(py, steps, |budget| solver.variance(scope(feature), budget))
 }
 
 /// Each payout of a paid spin alone, with its weight; and the sum of those.
 #[pyfunction]
 fn video_spin_payouts(
     py: Python<'_>,
-    slot: &VideoSlot,
+    slot: &VideoGame,
     steps: u64,
 ) -> PyResult<(BTreeMap<u64, BigInt>, BigInt)> {
-    within(py, steps, |budget| slot.machine.solver.spin_payouts(budget))
+    let solver = slot.solver()?;
+    within(py, steps, |budget| solver.spin_payouts(budget))
 }
 
 /// Each payout with its chance.
 #[pyfunction]
 fn video_payouts<'py>(
     py: Python<'py>,
-    slot: &VideoSlot,
+    slot: &VideoGame,
     feature: bool,
     steps: u64,
 ) -> PyResult<Bound<'py, PyDict>> {
-    within(py, steps, |budget| {
-        slot.machine.solver.chances(scope(feature), budget)
-    })?
-    .into_py_dict(py)
+    let solver = slot.solver()?;
+    within(py, steps, |budget| solver.chances(scope(feature), budget))?.into_py_dict(py)
 }
 
 #[pyfunction]
-fn video_job(py: Python<'_>, slot: &VideoSlot) -> PyResult<Job> {
-    interruptible(py, |budget| {
-        Rounds::new(slot.machine.simulator.clone(), budget)
-    })
-    .map(Job::new)
+fn video_job(py: Python<'_>, slot: &VideoGame) -> PyResult<Job> {
+    let simulator = slot.compiled()?.machine.simulator.clone();
+    interruptible(py, |budget| Rounds::new(simulator, budget)).map(Job::new)
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -3,11 +3,10 @@
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use pyo3::types::{PyFrozenSet, PyTuple};
+use pyo3::types::PyTuple;
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit};
 
 use crate::bindings::interrupt::interruptible;
-use crate::bindings::upcalls;
 use crate::video::rules;
 
 /// It stands for the function where that cannot go: in a result, or in another process.
@@ -15,36 +14,9 @@ use crate::video::rules;
 #[pyclass(frozen, module = "oddsmith._core")]
 pub struct LineTable {
     /// For each reel, a tuple of its different symbols.
+    #[pyo3(get)]
     pub faces: Py<PyTuple>,
     pub table: Arc<rules::LineTable>,
-}
-
-impl LineTable {
-    /// Asks `payout`, a function or a `SlotMachine`, about every combination of these `faces`.
-    pub fn ask(payout: &Bound<'_, PyAny>, faces: &Bound<'_, PyTuple>) -> PyResult<Self> {
-        let py = payout.py();
-        let widths = faces.iter().map(|it| it.len());
-        let widths = widths.collect::<PyResult<Vec<_>>>()?;
-        rules::LineTable::check_size(&widths)?;
-        let answers: Vec<u64> = upcalls::LINE_PAYOUTS.call(py, (payout, faces))?.extract()?;
-        let table = interruptible(py, |it| rules::LineTable::of_answers(widths, &answers, it))?;
-        Ok(Self {
-            faces: faces.clone().unbind(),
-            table: Arc::new(table),
-        })
-    }
-
-    /// Whether it has these very `faces`, in any order.
-    pub fn fits(&self, faces: &Bound<'_, PyTuple>) -> PyResult<bool> {
-        let sets = |faces: &Bound<'_, PyTuple>| {
-            let set = |it: Bound<'_, PyAny>| {
-                PyFrozenSet::new(it.py(), it.cast::<PyTuple>()?).map(Bound::unbind)
-            };
-            faces.iter().map(set).collect::<PyResult<Vec<_>>>()
-        };
-        let own = sets(self.faces.bind(faces.py()))?;
-        own.into_bound_py_any(faces.py())?.eq(sets(faces)?)
-    }
 }
 
 #[pymethods]
@@ -55,6 +27,25 @@ impl LineTable {
         Ok(Self {
             faces: faces.unbind(),
             table: Arc::new(rules::LineTable::new(widths, layers, amounts)?),
+        })
+    }
+
+    /// Refuses reels with so many different symbols if their combinations are too many to ask about.
+    #[staticmethod]
+    fn check_size(widths: Vec<usize>) -> PyResult<()> {
+        Ok(rules::LineTable::check_size(&widths)?)
+    }
+
+    /// From the `answers` for all combinations of these `faces`, the last reel changing fastest.
+    #[staticmethod]
+    fn of_answers(faces: Bound<'_, PyTuple>, answers: Vec<u64>) -> PyResult<Self> {
+        let widths = faces.iter().map(|it| it.len()).collect::<PyResult<_>>()?;
+        let table = interruptible(faces.py(), |budget| {
+            rules::LineTable::of_answers(widths, &answers, budget)
+        })?;
+        Ok(Self {
+            faces: faces.unbind(),
+            table: Arc::new(table),
         })
     }
 

@@ -88,19 +88,6 @@ pub struct LinePayout {
 }
 
 impl LinePayout {
-    /// The different symbols that each reel can show, on its `paid` strip or its `free` one.
-    pub fn faces(paid: &[Vec<Symbol>], free: Option<&Vec<Vec<Symbol>>>) -> Vec<Vec<Symbol>> {
-        let faces = |(reel, strip): (usize, &Vec<Symbol>)| {
-            let (mut faces, more) = (Numbering::new(), free.and_then(|it| it.get(reel)));
-            strip
-                .iter()
-                .chain(more.into_iter().flatten())
-                .for_each(|&it| _ = faces.number(it));
-            faces.into_values()
-        };
-        paid.iter().enumerate().map(faces).collect()
-    }
-
     /// Refuses the options of `lines` that only a pay table could follow.
     pub fn check_lines(lines: &Lines) -> Result<()> {
         require!(

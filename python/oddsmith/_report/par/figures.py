@@ -7,11 +7,13 @@ from collections.abc import Hashable, Iterable
 from fractions import Fraction
 from typing import Any
 
-from ..._core import Lines, SlotMachine, VideoSlot, whole_weights
+from ..._core import SlotMachine, whole_weights
 from ..._odds import solve
 from ..._odds.machine import prize_name
 from ..._odds.result import MOMENT, plain
 from ..._odds.video import FeatureOdds, VideoOdds
+from ..._settings import Lines
+from ..._video import VideoSlot
 from ..machine import penalty_notes
 from ..mechanics import parts
 from ..mechanics import pays as video_pays

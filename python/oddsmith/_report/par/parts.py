@@ -6,9 +6,10 @@ from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import Any
 
-from ..._core import Lines, VideoSlot
 from ..._odds.result import MOMENT
 from ..._odds.video import VideoOdds
+from ..._settings import Lines
+from ..._video import VideoSlot
 from ..._words import shortened
 from .. import mechanics, video
 from ..description import Description, Fact, Listing, Part
