@@ -277,7 +277,7 @@ pub fn suggestion<'py>(unknown: &Bound<'py, PyAny>, known: &[Bound<'py, PyAny>])
 
 /// "; did you mean ...?" if one of the `known` values looks like `unknown`, else "".
 #[pyfunction(name = "suggestion")]
-fn suggestion_for_python<'py>(
+pub fn suggestion_for_python<'py>(
     unknown: &Bound<'py, PyAny>,
     known: &Bound<'py, PyAny>,
 ) -> PyResult<String> {
@@ -287,25 +287,25 @@ fn suggestion_for_python<'py>(
 
 /// Checks that `value` is a whole number from `least` to 2^63 - 1, and gives it as an `int`.
 #[pyfunction(name = "whole")]
-fn whole_for_python(value: &Bound<'_, PyAny>, what: &str, least: u64) -> PyResult<u64> {
+pub fn whole_for_python(value: &Bound<'_, PyAny>, what: &str, least: u64) -> PyResult<u64> {
     whole(value, what, least)
 }
 
 /// Like `whole`, for a cost or a pay: a fraction of a token is told its remedy.
 #[pyfunction(name = "tokens")]
-fn tokens_for_python(value: &Bound<'_, PyAny>, what: &str, least: u64) -> PyResult<u64> {
+pub fn tokens_for_python(value: &Bound<'_, PyAny>, what: &str, least: u64) -> PyResult<u64> {
     tokens(value, what, least)
 }
 
 /// Like `tokens`, for a pay of either sign.
 #[pyfunction(name = "signed")]
-fn signed_for_python(value: &Bound<'_, PyAny>, what: &str) -> PyResult<Amount> {
+pub fn signed_for_python(value: &Bound<'_, PyAny>, what: &str) -> PyResult<Amount> {
     signed(value, what)
 }
 
 /// The items of a sequence or an iterator. Anything else is told that it must be `wanted`.
 #[pyfunction(name = "items")]
-fn items_for_python<'py>(
+pub fn items_for_python<'py>(
     value: &Bound<'py, PyAny>,
     what: &str,
     wanted: &str,
@@ -323,15 +323,4 @@ pub fn printable(value: &Bound<'_, PyAny>) -> PyResult<String> {
 #[pyfunction(signature = (data, country))]
 pub fn decode(data: &[u8], country: Option<&str>) -> String {
     text::decode(data, country).into_owned()
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(decode, module)?)?;
-    module.add_function(wrap_pyfunction!(whole_for_python, module)?)?;
-    module.add_function(wrap_pyfunction!(tokens_for_python, module)?)?;
-    module.add_function(wrap_pyfunction!(signed_for_python, module)?)?;
-    module.add_function(wrap_pyfunction!(items_for_python, module)?)?;
-    module.add_function(wrap_pyfunction!(shown, module)?)?;
-    module.add_function(wrap_pyfunction!(suggestion_for_python, module)?)?;
-    module.add_function(wrap_pyfunction!(printable, module)?)
 }

@@ -95,7 +95,7 @@ fn ask<'py, T: FromPyObjectOwned<'py>>(
 /// likeliest first, until the chance of the rest is under `negligible`. Figures are fractions if no
 /// float was given, nothing was left out, and they are cheap. Otherwise they are floats.
 #[pyclass(frozen, module = "oddsmith._core")]
-struct Chain {
+pub struct Chain {
     chain: chain::Chain<State>,
     spent: AtomicU64,
 }
@@ -214,8 +214,4 @@ impl Chain {
             Ok((chances, totals.left_out))
         })
     }
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Chain>()
 }

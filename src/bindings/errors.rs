@@ -37,9 +37,3 @@ impl From<Error> for PyErr {
         }
     }
 }
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("TooCostlyError", module.py().get_type::<TooCostlyError>())?;
-    module.add("OutOfStepsError", module.py().get_type::<OutOfStepsError>())?;
-    module.add("ImpureError", module.py().get_type::<ImpureError>())
-}

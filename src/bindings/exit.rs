@@ -101,7 +101,8 @@ fn stop_threads_in_calls(py: Python<'_>) {
     }
 }
 
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+/// Has Python stop those threads before it exits.
+pub fn add_hook(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let hook = wrap_pyfunction!(stop_threads_in_calls, module)?;
     let at_exit = module.py().import("atexit")?;
     at_exit.call_method1("register", (hook,)).map(drop)

@@ -89,7 +89,3 @@ impl Job {
         })
     }
 }
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Job>()
-}

@@ -67,9 +67,3 @@ pub fn cost_of(machine: &Bound<'_, PyAny>) -> PyResult<u64> {
     whole(&cost, "", 1)
         .or_else(|_| tokens(&cost, format_args!("the cost of {}", label(machine)), 1))
 }
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(name_of, module)?)?;
-    module.add_function(wrap_pyfunction!(cost_of, module)?)?;
-    module.add_class::<Machine>()
-}

@@ -10,7 +10,6 @@ mod interrupt;
 mod job;
 mod machine;
 mod maze;
-
 mod pickling;
 mod slots;
 mod spinner;
@@ -22,24 +21,69 @@ use pyo3::prelude::*;
 
 /// The compiled core of oddsmith. Import its public names from `oddsmith`.
 #[pymodule(gil_used = true)]
-fn _core(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    arguments::register(module)?;
-    casino::register(module)?;
-    chain::register(module)?;
-    module.add_function(wrap_pyfunction!(upcalls::html, module)?)?;
-    module.add_function(wrap_pyfunction!(upcalls::text, module)?)?;
-    errors::register(module)?;
-    exit::register(module)?;
-    job::register(module)?;
-    machine::register(module)?;
-    maze::register(module)?;
-    code::register(module)?;
-    pickling::register(module)?;
-    slots::register(module)?;
-    spinner::register(module)?;
-    streams::register(module)?;
-    video::register(module)?;
-    // The public names are listed in the package, not here.
-    module.delattr("__all__")
+mod _core {
+    use pyo3::prelude::*;
+
+    #[pymodule_export]
+    use super::{
+        arguments::{
+            decode, items_for_python, printable, shown, signed_for_python, suggestion_for_python,
+            tokens_for_python, whole_for_python,
+        },
+        casino::Casino,
+        casino::asking::{ask_plan, follow_visits},
+        casino::graph::{VisitGraph, graph_job},
+        casino::live::{refuse_trap, visit_each},
+        casino::odds::{ReserveChain, best_plan, machine_odds, visits_job},
+        casino::stepped::{SteppedVisit, play_from},
+        casino::visit::{Visit, Win},
+        chain::Chain,
+        code::codec::Codec,
+        code::draws::{
+            Follower, Halted, choose, drawn, end_branch, halt, is_followed, take_reason,
+            without_luck,
+        },
+        code::heap::Heap,
+        errors::{ImpureError, OutOfStepsError, TooCostlyError},
+        job::Job,
+        machine::{Machine, cost_of, name_of},
+        maze::picture::{Picture, rebuild_picture},
+        maze::players::{Girl, World},
+        maze::rooms::{ElfRoom, MonsterRoom, Room, WizardRoom, random_maze, rebuild_room},
+        maze::{maze_fortunes, maze_job, maze_mean_and_ruin},
+        pickling::{check_version, rebuild},
+        slots::classroom::{Sma, Smb, Smc},
+        slots::compile::{
+            PayoutTable, ask_table, is_plain, pays_natively, plain_table, spins_job, winners,
+        },
+        slots::followed::{MachineStates, payout_of_play, play_each, solve_long_run},
+        slots::play::{Play, allows_penalties},
+        slots::setup::{exact_weight, whole_weights},
+        slots::{SlotMachine, prospects},
+        spinner::{GameSpinner, RunOdds, spinner_job},
+        streams::{choose_seed, on_stream},
+        upcalls::{html, text},
+        video::figures::{
+            video_feature, video_hit_rate, video_job, video_largest, video_payouts,
+            video_spin_payouts, video_summary, video_variance,
+        },
+        video::game::VideoGame,
+        video::line_table::LineTable,
+        video::round::PlayedRound,
+    };
+
+    #[pymodule_export]
+    const PICKLE_VERSION: u32 = super::pickling::VERSION;
+
+    #[pymodule_export]
+    const MAX_COUNTED_SECTORS: u64 = crate::spinner::MAX_COUNTED_SECTORS;
+
+    #[pymodule_init]
+    fn init(module: &Bound<'_, PyModule>) -> PyResult<()> {
+        module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+        super::exit::add_hook(module)?;
+        super::streams::add_hook(module)?;
+        // The public names are listed in the package, not here.
+        module.delattr("__all__")
+    }
 }

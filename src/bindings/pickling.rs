@@ -94,7 +94,7 @@ pub fn repr(object: &Bound<'_, PyAny>, names: &[&str]) -> PyResult<String> {
 
 /// Makes a pickled object again. Its constructor checks the arguments as it would a user's.
 #[pyfunction]
-fn rebuild<'py>(
+pub fn rebuild<'py>(
     version: &Bound<'py, PyAny>,
     kind: &Bound<'py, PyType>,
     arguments: &Bound<'py, PyDict>,
@@ -104,10 +104,4 @@ fn rebuild<'py>(
         string(&name, "the name of an argument")?;
     }
     kind.call((), Some(arguments))
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("PICKLE_VERSION", VERSION)?;
-    module.add_function(wrap_pyfunction!(check_version, module)?)?;
-    module.add_function(wrap_pyfunction!(rebuild, module)?)
 }

@@ -18,7 +18,7 @@ use super::slots::setup::read_lone_reel;
 use super::streams::{SharedStream, draw, read_seed};
 use crate::error::require;
 use crate::machine::MAX_TOKENS;
-use crate::spinner::{MAX_COUNTED_SECTORS, Spinner, Spins, Watched, Wheel, odds};
+use crate::spinner::{Spinner, Spins, Watched, Wheel, odds};
 use crate::text::grouped;
 
 /// The longest array of spins: 800 MB.
@@ -276,7 +276,7 @@ impl GameSpinner {
 
 /// The number of equally likely results, or else each result's weight.
 #[derive(FromPyObject)]
-enum Weights {
+pub enum Weights {
     Even(NonZeroU64),
     Listed(Vec<u64>),
 }
@@ -299,7 +299,7 @@ impl Weights {
 /// The runs of a spinner's result, by its place, or of any. Each method raises `TooCostlyError`
 /// past its budget of steps.
 #[pyclass(frozen, module = "oddsmith._core")]
-struct RunOdds(Watched);
+pub struct RunOdds(Watched);
 
 #[pymethods]
 impl RunOdds {
@@ -342,14 +342,7 @@ impl RunOdds {
 
 /// The job that counts a spinner's results, numbered from 1, and its runs by length.
 #[pyfunction]
-fn spinner_job(py: Python<'_>, weights: Weights) -> PyResult<Job> {
+pub fn spinner_job(py: Python<'_>, weights: Weights) -> PyResult<Job> {
     let wheel = weights.wheel()?;
     interruptible(py, |_| Ok(Spins::new(&wheel))).map(Job::new)
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<GameSpinner>()?;
-    module.add_class::<RunOdds>()?;
-    module.add("MAX_COUNTED_SECTORS", MAX_COUNTED_SECTORS)?;
-    module.add_function(wrap_pyfunction!(spinner_job, module)?)
 }

@@ -104,7 +104,7 @@ pub fn choose_seed(seed: Option<&Bound<'_, PyAny>>) -> PyResult<BigUint> {
 
 /// Calls `work()`, during which the core's games draw from this `block` of the seed's streams.
 #[pyfunction]
-fn on_stream<'py>(
+pub fn on_stream<'py>(
     seed: BigUint,
     block: u64,
     work: &Bound<'py, PyAny>,
@@ -118,12 +118,12 @@ fn count_fork() {
     FORKS.fetch_add(1, Relaxed);
 }
 
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
+/// Has Python report each fork, where the system has any.
+pub fn add_hook(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     if let Ok(at_fork) = py.import("os")?.getattr("register_at_fork") {
         let hook = [("after_in_child", wrap_pyfunction!(count_fork, module)?)];
         at_fork.call((), Some(&hook.into_py_dict(py)?))?;
     }
-    module.add_function(wrap_pyfunction!(on_stream, module)?)?;
-    module.add_function(wrap_pyfunction!(choose_seed, module)?)
+    Ok(())
 }

@@ -8,6 +8,7 @@ from .._code.machines import tabulate
 from .._core import TooCostlyError
 from .._odds.machine import MachineOdds, slots_odds
 from .._odds.video import solve_video
+from .._video import VideoSlot
 from .search import Moments, Parameters, Setting
 from .targets import Targets
 

@@ -26,7 +26,7 @@ use crate::states::{Branch, StateId};
 /// stands for it: it draws, changes the `heap` or stakes more than 1, or it fails at some reserve,
 /// which she may never have.
 #[pyfunction]
-fn ask_plan(
+pub fn ask_plan(
     follower: &Follower,
     heap: &Heap,
     machines: Vec<Bound<'_, PyAny>>,
@@ -59,7 +59,7 @@ fn ask_plan(
 
 /// What Python knows of a casino in each state of its memory.
 #[derive(FromPyObject)]
-struct Questions<'py> {
+pub struct Questions<'py> {
     machines: Vec<Bound<'py, PyAny>>,
     /// For each machine that nothing can change, the chance of each payout.
     fixed: Vec<Option<Vec<(Amount, f64)>>>,
@@ -130,7 +130,7 @@ impl SolvableCasino for AskedCasino<'_, '_> {
 /// The states of visits that start with the `reserves` from the first to the last: all of them if
 /// the graph is to be `whole`, or else those that matter.
 #[pyfunction]
-fn follow_visits(
+pub fn follow_visits(
     follower: &Bound<'_, Follower>,
     questions: Questions<'_>,
     has_strategy: bool,
@@ -158,9 +158,4 @@ fn follow_visits(
         };
         search(&mut casino, terms, starts, effort, budget).map(VisitGraph)
     })
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(ask_plan, module)?)?;
-    module.add_function(wrap_pyfunction!(follow_visits, module)?)
 }

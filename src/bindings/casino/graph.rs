@@ -58,12 +58,7 @@ impl VisitGraph {
 
 /// The simulation of visits over a whole graph, from its `data`.
 #[pyfunction]
-fn graph_job(py: Python<'_>, data: &[u8]) -> PyResult<Job> {
+pub fn graph_job(py: Python<'_>, data: &[u8]) -> PyResult<Job> {
     let graph = followed::VisitGraph::from_bytes(data)?;
     interruptible(py, |budget| GraphVisits::new(&graph, budget)).map(Job::new)
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<VisitGraph>()?;
-    module.add_function(wrap_pyfunction!(graph_job, module)?)
 }

@@ -41,7 +41,7 @@ fn check_ends(py: Python<'_>, (machines, plan): Compiled<'_>, terms: Terms) -> P
 
 /// Refuses a visit with a goal that may go on for ever.
 #[pyfunction]
-fn refuse_trap(py: Python<'_>, compiled: Compiled<'_>, settings: Settings) -> PyResult<()> {
+pub fn refuse_trap(py: Python<'_>, compiled: Compiled<'_>, settings: Settings) -> PyResult<()> {
     check_ends(py, compiled, settings.terms()?)
 }
 
@@ -148,7 +148,7 @@ impl PlayableCasino for PythonCalls<'_, '_> {
 
 /// Plays `n` visits call by call, and calls `renew` before each.
 #[pyfunction]
-fn visit_each<'py>(
+pub fn visit_each<'py>(
     machines: Vec<Bound<'py, PyAny>>,
     strategy: Option<Bound<'py, PyAny>>,
     settings: Settings,
@@ -172,9 +172,4 @@ fn visit_each<'py>(
         count(tally, visit.attempts, visit.reserve, ending);
         Ok(())
     })
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(refuse_trap, module)?)?;
-    module.add_function(wrap_pyfunction!(visit_each, module)?)
 }

@@ -1,13 +1,13 @@
 //! `Casino`, for Python.
 
 mod answers;
-mod asking;
-mod graph;
-mod live;
+pub mod asking;
+pub mod graph;
+pub mod live;
 mod native;
-mod odds;
-mod stepped;
-mod visit;
+pub mod odds;
+pub mod stepped;
+pub mod visit;
 
 use std::sync::OnceLock;
 
@@ -18,7 +18,7 @@ use pyo3::{PyTraverseError, PyVisit};
 
 use self::answers::Names;
 use self::live::LiveCasino;
-use self::visit::{Visit, Win};
+use self::visit::Visit;
 use crate::bindings::arguments::{items, shown, whole, wrong_type};
 use crate::bindings::machine::Machine;
 use crate::bindings::pickling::{self, Reduced};
@@ -298,15 +298,4 @@ impl Casino {
         visit.call(&self.machines)?;
         visit.call(&self.strategy)
     }
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Casino>()?;
-    module.add_class::<Visit>()?;
-    module.add_class::<Win>()?;
-    stepped::register(module)?;
-    asking::register(module)?;
-    graph::register(module)?;
-    live::register(module)?;
-    odds::register(module)
 }

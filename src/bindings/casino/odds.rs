@@ -45,7 +45,7 @@ impl Settings {
 /// [`Odds`] as a dict.
 #[derive(FromPyObject, IntoPyObject)]
 #[pyo3(from_item_all)]
-struct OddsDict {
+pub struct OddsDict {
     cost: u64,
     chances: Vec<(Amount, f64)>,
     edge: BigRational,
@@ -77,7 +77,7 @@ struct EndsDict {
 
 /// A visit as a Markov chain. Each method raises `TooCostlyError` past its budget of steps.
 #[pyclass(frozen, module = "oddsmith._core")]
-struct ReserveChain(chain::ReserveChain);
+pub struct ReserveChain(chain::ReserveChain);
 
 #[pymethods]
 impl ReserveChain {
@@ -132,7 +132,7 @@ impl ReserveChain {
 
 /// A compiled machine's cost, the chance of each payout, and 1 - rtp.
 #[pyfunction]
-fn machine_odds(compiled: &Bound<'_, PyAny>, steps: u64) -> PyResult<OddsDict> {
+pub fn machine_odds(compiled: &Bound<'_, PyAny>, steps: u64) -> PyResult<OddsDict> {
     let machine = pure_machine(compiled)?;
     let Odds {
         cost,
@@ -148,7 +148,7 @@ fn machine_odds(compiled: &Bound<'_, PyAny>, steps: u64) -> PyResult<OddsDict> {
 
 /// The best machine at each reserve, in runs.
 #[pyfunction]
-fn best_plan(
+pub fn best_plan(
     py: Python<'_>,
     machines: Vec<OddsDict>,
     goal: u64,
@@ -161,7 +161,7 @@ fn best_plan(
 
 /// The simulation of visits to these compiled machines.
 #[pyfunction]
-fn visits_job(
+pub fn visits_job(
     machines: Vec<Bound<'_, PyAny>>,
     settings: Settings,
     plan: Option<StrategyTable>,
@@ -171,11 +171,4 @@ fn visits_job(
     let terms = settings.terms()?;
     let policy = Policy::new(&costs, terms.goal, plan.as_ref())?;
     Ok(Job::new(Visits::new(machines, terms, policy)))
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<ReserveChain>()?;
-    module.add_function(wrap_pyfunction!(machine_odds, module)?)?;
-    module.add_function(wrap_pyfunction!(best_plan, module)?)?;
-    module.add_function(wrap_pyfunction!(visits_job, module)?)
 }

@@ -57,7 +57,7 @@ impl PlayableCasino for PlayerChoice<'_, '_> {
 
 /// A visit that waits before each attempt. Left to the casino's own picks, it is `visit(seed)`.
 #[pyclass(module = "oddsmith._core")]
-struct SteppedVisit {
+pub struct SteppedVisit {
     casino: Py<Casino>,
     seed: BigUint,
     stream: SharedStream,
@@ -136,7 +136,10 @@ impl SteppedVisit {
 
 /// Plays a machine outside any visit. It gives what `play` returned, and the reserve afterwards.
 #[pyfunction]
-fn play_from<'py>(machine: &Bound<'py, PyAny>, reserve: u64) -> PyResult<(Bound<'py, PyAny>, u64)> {
+pub fn play_from<'py>(
+    machine: &Bound<'py, PyAny>,
+    reserve: u64,
+) -> PyResult<(Bound<'py, PyAny>, u64)> {
     let cost = cost_of(machine)?;
     require!(
         cost <= reserve,
@@ -145,9 +148,4 @@ fn play_from<'py>(machine: &Bound<'py, PyAny>, reserve: u64) -> PyResult<(Bound<
     let played = machine.call_method0(intern!(machine.py(), "play"))?;
     let reserve = settle(reserve, cost, read_play(machine, &played)?.0)?;
     Ok((played, reserve))
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(play_from, module)?)?;
-    module.add_class::<SteppedVisit>()
 }

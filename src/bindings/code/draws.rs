@@ -63,7 +63,7 @@ fn with_run<T>(work: impl FnOnce(&mut Run) -> T) -> PyResult<T> {
 
 /// Makes a call that may not draw. Gives its answer in a list, which is empty if it does.
 #[pyfunction]
-fn without_luck<'py>(call: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+pub fn without_luck<'py>(call: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let (_, answer) = call_as(call.py(), Run::new(None), || call.call0())?;
     Ok(answer.into_iter().collect())
 }
@@ -93,19 +93,19 @@ pub fn halt_for(reason: PyErr) -> PyErr {
 
 /// Raises `Halted`, and keeps the `reason` for `take_reason`.
 #[pyfunction]
-fn halt(reason: Bound<'_, PyAny>) -> PyResult<()> {
+pub fn halt(reason: Bound<'_, PyAny>) -> PyResult<()> {
     Err(halt_for(PyErr::from_value(reason)))
 }
 
 /// Why the code on this thread was halted, if it was. It may then run again.
 #[pyfunction]
-fn take_reason(py: Python<'_>) -> Option<Py<PyBaseException>> {
+pub fn take_reason(py: Python<'_>) -> Option<Py<PyBaseException>> {
     REASON.take().map(|reason| reason.into_value(py))
 }
 
 /// Cuts the branch short, with this `outcome` in place of its answer.
 #[pyfunction]
-fn end_branch(outcome: Py<PyAny>) -> PyResult<()> {
+pub fn end_branch(outcome: Py<PyAny>) -> PyResult<()> {
     if !is_cut_short() {
         with_run(|run| run.outcome = Some(outcome))?;
     }
@@ -114,7 +114,7 @@ fn end_branch(outcome: Py<PyAny>) -> PyResult<()> {
 
 /// What the draws of this branch have given so far, with None where that is not known.
 #[pyfunction]
-fn drawn(py: Python<'_>) -> PyResult<Vec<Option<Py<PyAny>>>> {
+pub fn drawn(py: Python<'_>) -> PyResult<Vec<Option<Py<PyAny>>>> {
     with_run(|run| {
         let made = run.drawn.iter().take(run.script.made());
         made.map(|it| it.as_ref().map(|it| it.clone_ref(py)))
@@ -242,7 +242,7 @@ fn share(weight: &Bound<'_, PyAny>, total: &Bound<'_, PyAny>) -> PyResult<Chance
 /// The place of one of the `options`, which are equally likely or have `weights` out of a `total`.
 #[pyfunction]
 #[pyo3(signature = (options, weights=None, total=None))]
-fn choose<'py>(
+pub fn choose<'py>(
     options: &Bound<'py, PyAny>,
     weights: Option<&Bound<'py, PyAny>>,
     total: Option<&Bound<'py, PyAny>>,
@@ -452,16 +452,4 @@ impl Follower {
         visit.call(&self.on_draw)?;
         visit.call(&self.undo_changes)
     }
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add("Halted", module.py().get_type::<Halted>())?;
-    module.add_class::<Follower>()?;
-    module.add_function(wrap_pyfunction!(is_followed, module)?)?;
-    module.add_function(wrap_pyfunction!(without_luck, module)?)?;
-    module.add_function(wrap_pyfunction!(halt, module)?)?;
-    module.add_function(wrap_pyfunction!(take_reason, module)?)?;
-    module.add_function(wrap_pyfunction!(end_branch, module)?)?;
-    module.add_function(wrap_pyfunction!(drawn, module)?)?;
-    module.add_function(wrap_pyfunction!(choose, module)?)
 }

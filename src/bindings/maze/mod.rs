@@ -1,8 +1,8 @@
 //! The maze's classes, and the functions behind its odds and samples.
 
-mod picture;
-mod players;
-mod rooms;
+pub mod picture;
+pub mod players;
+pub mod rooms;
 
 use num_rational::BigRational;
 use pyo3::prelude::*;
@@ -27,31 +27,26 @@ fn rest_of_game(World(girl): &World) -> (maze::Room, u64) {
 
 /// Each final fortune with its chance, if that takes at most so many `steps`.
 #[pyfunction]
-fn maze_fortunes(py: Python<'_>, world: &World, steps: u64) -> PyResult<Vec<(u64, BigRational)>> {
+pub fn maze_fortunes(
+    py: Python<'_>,
+    world: &World,
+    steps: u64,
+) -> PyResult<Vec<(u64, BigRational)>> {
     let (room, fortune) = rest_of_game(world);
     within(py, steps, |budget| maze::fortunes(&room, fortune, budget))
 }
 
 /// The mean final fortune and the chance of ruin, if they take at most so many `steps`.
 #[pyfunction]
-fn maze_mean_and_ruin(py: Python<'_>, world: &World, steps: u64) -> PyResult<[BigRational; 2]> {
+pub fn maze_mean_and_ruin(py: Python<'_>, world: &World, steps: u64) -> PyResult<[BigRational; 2]> {
     let (room, fortune) = rest_of_game(world);
     within(py, steps, |it| maze::mean_and_ruin(&room, fortune, it))
 }
 
 /// The job that counts a world's final fortunes.
 #[pyfunction]
-fn maze_job(world: &World) -> Job {
+pub fn maze_job(world: &World) -> Job {
     let (room, fortune) = rest_of_game(world);
     let plan = FloorPlan::of(&room);
     Job::new(Walks { plan, fortune })
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    picture::register(module)?;
-    players::register(module)?;
-    rooms::register(module)?;
-    module.add_function(wrap_pyfunction!(maze_fortunes, module)?)?;
-    module.add_function(wrap_pyfunction!(maze_mean_and_ruin, module)?)?;
-    module.add_function(wrap_pyfunction!(maze_job, module)?)
 }

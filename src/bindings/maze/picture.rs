@@ -61,12 +61,7 @@ impl Picture {
 
 /// Makes a pickled picture again. Stored pickles name this function.
 #[pyfunction]
-fn rebuild_picture(version: &Bound<'_, PyAny>, svg: String, text: String) -> PyResult<Picture> {
+pub fn rebuild_picture(version: &Bound<'_, PyAny>, svg: String, text: String) -> PyResult<Picture> {
     check_version(version)?;
     Ok(Picture(maze::Picture { svg, text }))
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Picture>()?;
-    module.add_function(wrap_pyfunction!(rebuild_picture, module)?)
 }

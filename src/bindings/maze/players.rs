@@ -148,8 +148,3 @@ impl World {
         pickling::reduce(this, &["girl"])
     }
 }
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Girl>()?;
-    module.add_class::<World>()
-}

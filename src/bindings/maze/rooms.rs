@@ -266,7 +266,7 @@ fn read_plus(plus: &Bound<'_, PyAny>) -> PyResult<u64> {
 /// release of oddsmith may give another.
 #[pyfunction]
 #[pyo3(signature = (depth, *, seed=None))]
-fn random_maze<'py>(
+pub fn random_maze<'py>(
     depth: &Bound<'py, PyAny>,
     seed: Option<&Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
@@ -300,7 +300,7 @@ fn read_row(row: &Bound<'_, PyAny>) -> Option<ListedRoom> {
 
 /// Makes a pickled room again from its rows. Stored pickles name this function.
 #[pyfunction]
-fn rebuild_room<'py>(
+pub fn rebuild_room<'py>(
     version: &Bound<'py, PyAny>,
     rows: &Bound<'py, PyList>,
 ) -> PyResult<Bound<'py, PyAny>> {
@@ -310,13 +310,4 @@ fn rebuild_room<'py>(
     });
     let plan = FloorPlan::new(entries.collect::<PyResult<_>>()?)?;
     wrap(rows.py(), plan.build())
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<Room>()?;
-    module.add_class::<ElfRoom>()?;
-    module.add_class::<MonsterRoom>()?;
-    module.add_class::<WizardRoom>()?;
-    module.add_function(wrap_pyfunction!(random_maze, module)?)?;
-    module.add_function(wrap_pyfunction!(rebuild_room, module)?)
 }

@@ -12,7 +12,7 @@ use pyo3::types::{PyBytes, PyTuple};
 use super::classroom;
 use super::machine::SlotMachine;
 use super::native::has_plain_settings;
-use super::play::{allows_penalties, read_payout};
+use super::play::read_payout;
 use super::setup::Setup;
 use crate::bindings::code::draws::{CALL_STEPS, Follower};
 use crate::bindings::code::heap::Heap;
@@ -158,7 +158,7 @@ impl PayoutTable {
 
 /// Whether playing this part of a game runs none of a user's code.
 #[pyfunction]
-fn is_plain(part: &Bound<'_, PyAny>) -> PyResult<bool> {
+pub fn is_plain(part: &Bound<'_, PyAny>) -> PyResult<bool> {
     match part.cast::<SlotMachine>() {
         Ok(machine) => Ok(has_plain_settings(machine)? && pays_natively(machine)?),
         Err(_) => Ok(part.is_instance_of::<Machine>()),
@@ -167,7 +167,7 @@ fn is_plain(part: &Bound<'_, PyAny>) -> PyResult<bool> {
 
 /// Whether its `spin`, `payout` and `play` are the core's.
 #[pyfunction]
-fn pays_natively(machine: &Bound<'_, SlotMachine>) -> PyResult<bool> {
+pub fn pays_natively(machine: &Bound<'_, SlotMachine>) -> PyResult<bool> {
     Ok(match SlotMachine::_overridden(machine)?[..] {
         [] => true,
         ["payout"] => classroom::payout_of(machine)?.is_some(),
@@ -177,7 +177,7 @@ fn pays_natively(machine: &Bound<'_, SlotMachine>) -> PyResult<bool> {
 
 /// The table of a machine that pays by its rules, or as `SMA`, `SMB` or `SMC` does.
 #[pyfunction]
-fn plain_table(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutTable> {
+pub fn plain_table(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutTable> {
     let (cost, native) = (cost_of(machine)?, classroom::payout_of(machine)?);
     let setup = match native {
         Some(_) => SlotMachine::setup(machine),
@@ -219,7 +219,7 @@ fn plain_table(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutT
 /// The table of a machine with its own `payout`, which is asked about every combination. None if it
 /// draws, or changes the `heap`.
 #[pyfunction]
-fn ask_table(
+pub fn ask_table(
     follower: &Follower,
     heap: &Heap,
     machine: &Bound<'_, SlotMachine>,
@@ -268,7 +268,7 @@ pub fn pure_machine(compiled: &Bound<'_, PyAny>) -> PyResult<Arc<dyn PureMachine
 
 /// The combinations that pay each amount in the `table` of this machine.
 #[pyfunction]
-fn winners<'py>(
+pub fn winners<'py>(
     machine: &Bound<'py, SlotMachine>,
     table: &PayoutTable,
 ) -> PyResult<BTreeMap<Amount, Vec<Bound<'py, PyAny>>>> {
@@ -291,17 +291,6 @@ fn winners<'py>(
 
 /// The simulation of a table's machine.
 #[pyfunction]
-fn spins_job(py: Python<'_>, table: &PayoutTable) -> Job {
+pub fn spins_job(py: Python<'_>, table: &PayoutTable) -> Job {
     py.detach(|| Job::new(Plays::new(table.table.clone())))
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<PayoutTable>()?;
-    module.add_function(wrap_pyfunction!(allows_penalties, module)?)?;
-    module.add_function(wrap_pyfunction!(plain_table, module)?)?;
-    module.add_function(wrap_pyfunction!(pays_natively, module)?)?;
-    module.add_function(wrap_pyfunction!(ask_table, module)?)?;
-    module.add_function(wrap_pyfunction!(winners, module)?)?;
-    module.add_function(wrap_pyfunction!(is_plain, module)?)?;
-    module.add_function(wrap_pyfunction!(spins_job, module)?)
 }

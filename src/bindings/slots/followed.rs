@@ -28,7 +28,7 @@ const MAX_ATOMS: usize = 1_000_000;
 
 /// Plays a machine once, and gives the payout.
 #[pyfunction]
-fn payout_of_play(machine: &Bound<'_, PyAny>) -> PyResult<Amount> {
+pub fn payout_of_play(machine: &Bound<'_, PyAny>) -> PyResult<Amount> {
     Ok(play_once(machine)?.0)
 }
 
@@ -40,7 +40,7 @@ fn ask(asker: &Asker, play: &Bound<'_, PyAny>, memory: StateId) -> PyResult<Play
 
 /// [`long_run::LongRun`] as a dict.
 #[derive(IntoPyObject)]
-struct LongRunDict {
+pub struct LongRunDict {
     payouts: BTreeMap<Amount, f64>,
     mean_cost: f64,
     sum_variance: f64,
@@ -53,7 +53,7 @@ struct LongRunDict {
 
 /// The figures of a machine's long run, or None if it has several.
 #[pyfunction]
-fn solve_long_run(
+pub fn solve_long_run(
     follower: &Bound<'_, Follower>,
     play: &Bound<'_, PyAny>,
 ) -> PyResult<Option<LongRunDict>> {
@@ -77,7 +77,7 @@ fn solve_long_run(
 
 /// [`Estimate`] as a dict.
 #[derive(IntoPyObject)]
-struct EstimateDict {
+pub struct EstimateDict {
     rtp: f64,
     error: f64,
     stretches: u64,
@@ -95,7 +95,7 @@ impl From<Estimate> for EstimateDict {
 
 /// Every state that a machine can reach.
 #[pyclass(frozen, module = "oddsmith._core")]
-struct MachineStates(MachineGraph);
+pub struct MachineStates(MachineGraph);
 
 #[pymethods]
 impl MachineStates {
@@ -134,7 +134,7 @@ impl MachineStates {
 
 /// Plays a machine `n` times, call by call. Its `memory` is None if not all of that can be seen.
 #[pyfunction]
-fn play_each(
+pub fn play_each(
     machine: &Bound<'_, PyAny>,
     mut memory: Option<&Heap>,
     n: u64,
@@ -162,11 +162,4 @@ fn play_each(
         Ok(())
     })?;
     Ok((counts, sequence.estimate().into()))
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_class::<MachineStates>()?;
-    module.add_function(wrap_pyfunction!(payout_of_play, module)?)?;
-    module.add_function(wrap_pyfunction!(solve_long_run, module)?)?;
-    module.add_function(wrap_pyfunction!(play_each, module)?)
 }

@@ -25,7 +25,7 @@ struct PrizeOdds<'a> {
 
 /// The figures that come at once, by the names that `VideoOdds` gives them.
 #[derive(IntoPyObject)]
-struct Summary<'py> {
+pub struct Summary<'py> {
     rtp: BigRational,
     breakdown: Bound<'py, PyDict>,
     feature_rate: BigRational,
@@ -49,7 +49,7 @@ fn scope(feature: bool) -> Scope {
 
 /// If the game's stops are tried one by one, `progress` is told how many are done, and of how many.
 #[pyfunction]
-fn video_summary<'py>(
+pub fn video_summary<'py>(
     py: Python<'py>,
     slot: &VideoGame,
     steps: u64,
@@ -101,7 +101,7 @@ fn video_summary<'py>(
 
 /// The mean payout of the free spins over the cost, and their mean number. The game must have some.
 #[pyfunction]
-fn video_feature(
+pub fn video_feature(
     py: Python<'_>,
     slot: &VideoGame,
     steps: u64,
@@ -117,7 +117,7 @@ fn video_feature(
 
 /// The most that a round can pay, with its chance if that is known; or None if it has no bound.
 #[pyfunction]
-fn video_largest(
+pub fn video_largest(
     py: Python<'_>,
     slot: &VideoGame,
     steps: u64,
@@ -127,13 +127,13 @@ fn video_largest(
 }
 
 #[pyfunction]
-fn video_hit_rate(py: Python<'_>, slot: &VideoGame, steps: u64) -> PyResult<BigRational> {
+pub fn video_hit_rate(py: Python<'_>, slot: &VideoGame, steps: u64) -> PyResult<BigRational> {
     let solver = slot.solver()?;
     within(py, steps, |budget| solver.hit_rate(budget))
 }
 
 #[pyfunction]
-fn video_variance(
+pub fn video_variance(
     py: Python<'_>,
     slot: &VideoGame,
     feature: bool,
@@ -145,7 +145,7 @@ fn video_variance(
 
 /// Each payout of a paid spin alone, with its weight; and the sum of those.
 #[pyfunction]
-fn video_spin_payouts(
+pub fn video_spin_payouts(
     py: Python<'_>,
     slot: &VideoGame,
     steps: u64,
@@ -156,7 +156,7 @@ fn video_spin_payouts(
 
 /// Each payout with its chance.
 #[pyfunction]
-fn video_payouts<'py>(
+pub fn video_payouts<'py>(
     py: Python<'py>,
     slot: &VideoGame,
     feature: bool,
@@ -167,18 +167,7 @@ fn video_payouts<'py>(
 }
 
 #[pyfunction]
-fn video_job(py: Python<'_>, slot: &VideoGame) -> PyResult<Job> {
+pub fn video_job(py: Python<'_>, slot: &VideoGame) -> PyResult<Job> {
     let simulator = slot.compiled()?.machine.simulator.clone();
     interruptible(py, |budget| Rounds::new(simulator, budget)).map(Job::new)
-}
-
-pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(video_summary, module)?)?;
-    module.add_function(wrap_pyfunction!(video_hit_rate, module)?)?;
-    module.add_function(wrap_pyfunction!(video_variance, module)?)?;
-    module.add_function(wrap_pyfunction!(video_spin_payouts, module)?)?;
-    module.add_function(wrap_pyfunction!(video_payouts, module)?)?;
-    module.add_function(wrap_pyfunction!(video_feature, module)?)?;
-    module.add_function(wrap_pyfunction!(video_largest, module)?)?;
-    module.add_function(wrap_pyfunction!(video_job, module)?)
 }
