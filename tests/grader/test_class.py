@@ -139,6 +139,7 @@ def test_an_interrupted_run_keeps_what_it_finished_and_goes_on_from_there(tmp_pa
         ("c --out c/out", "lies in the download"),
         ("c --out out --jobs 0", "at least 1"),
         ("c --out out --from moodle", "no file is named as Moodle"),
+        ("c --out out --from classroom", "give --roster"),
         ("c --out out --roster class.csv", "class.csv: No such file"),
         ("c --out out --user no-such-account", "Windows" if os.name == "nt" else "no account"),
     ],
@@ -161,7 +162,6 @@ def test_pasted_code_a_roster_and_an_adjustment_reach_moodles_import_file(tmp_pa
     result = command("grade-class", *arguments, cwd=write(tmp_path, files))
     assert result.returncode == 0, result.stderr
     assert scores(tmp_path / "out") == {"Al Roe": "", "Jo Li": "9.5"}
-    assert rows(tmp_path / "out/moodle.csv") == [
-        ["Identifier", "Full name", "Grade", "Last modified (grade)"],
-        ["Participant 11", "Jo Li", "9.5", ""],
-    ]
+    _, row = rows(tmp_path / "out/moodle.csv")
+    assert row[:3] == ["Participant 11", "Jo Li", "9.5"]
+    assert row[4].endswith("Adjustment of -0.5: Late<br>Final score: 9.5/10</pre>")

@@ -89,8 +89,7 @@ def test_a_roster_in_a_workbook_is_refused(room):
 
 def test_of_two_namesakes_the_absent_one_is_told_by_id(room):
     roster = "name,id\nJane Doe,100\nJane Doe,101\nZoe Roux,102\n"
-    assert absent(room, CANVAS, roster) == ["Jane Doe"]
-    assert room.column("id")["Jane Doe"] == "100"
+    assert absent(room, CANVAS, roster) == ["Jane Doe (100)"]
 
 
 @pytest.mark.parametrize("save", SAVED.values(), ids=SAVED)
@@ -112,6 +111,10 @@ def test_both_files_read_as_excel_saves_them(room, save):
         ("student,points,comment\nJane Doe,1,5,late", '"1,5" may be one number or two cells'),
         ("student,points,comment\n\n,1,late", "row 3: it names no student"),
         ('student,points,comment\nJane Doe,1,"late\n11,2,', "stray quote"),
+        ("student,points,score\nJane Doe,1,5", "row 2: it has both points"),
+        ("student,points,score,comment\nJane Doe,,full,", "row 2: score must be a number"),
+        ("student,score,comment\nJane Doe,8,5,late", '"8,5" may be one number or two cells'),
+        ("student,score\nJane Doe,8\n11,9", "row 3: an earlier row sets the score of Jane Doe"),
         ("Jane Doe,1,late", "needs a row of headings"),
         ("student,points,points\nJane Doe,1,2", "two columns called points"),
         ("PK\x03\x04\0", "not a text file"),

@@ -1,6 +1,7 @@
 import io
 
 import pytest
+from grader.marking import write_zip
 from pytest_oddsmith._classroom.downloads import find_students
 from pytest_oddsmith._errors import SetupError
 from pytest_oddsmith._submission.unpacking import Entry
@@ -97,6 +98,11 @@ def test_canvas_gives_a_renamed_file_its_first_name_back():
     assert set(jane.files) == {"helper.py", "level.txt", "level-1.txt"}
 
 
+def test_canvas_names_a_ninth_upload_with_a_uuid():
+    [jane] = found("doejane_101_9_dice-c41d8e07-92ab-4f36-8d15-7a0e3b9f2c64.py").values()
+    assert list(jane.files) == ["dice.py"]
+
+
 def test_canvas_groups_lateness_and_anonymity():
     students = found(
         "group_2_101_9001_a.py",
@@ -177,6 +183,45 @@ def test_brightspace_counts_the_latest_by_the_clock(joint):
         assert paths(students["Mary-Ann Roe"]) == names[-1:]
 
 
+@pytest.mark.parametrize("name", ["Mark Li", "May Day-Lewis", "Al Li"])
+def test_brightspace_with_a_number_before_the_name_and_no_space_after_it(name):
+    days = ["28 February, 2026 101 PM", "1 March, 2026 104 PM"]
+    names = [f"30101-77001 - N011 - {name}- {day} - a.py" for day in days]
+    [student] = found(*names).values()
+    assert (student.name, student.id, paths(student)) == (name, "N011", names[1:])
+
+
+@pytest.mark.parametrize(
+    ("later", "data", "counts"),
+    [
+        ("notes.pdf", b"%PDF", False),
+        ("notes.zip", write_zip(io.BytesIO(), {"notes.txt": "Sorry"}).getvalue(), False),
+        ("lab.zip", write_zip(io.BytesIO(), {"a.py": ""}).getvalue(), True),
+        ("a.txt", b"def spin():\n    pass", True),
+    ],
+    ids=["notes", "zipped notes", "zipped code", "code as text"],
+)
+def test_the_last_attempt_that_has_code_counts(later, data, counts):
+    first = Entry("Li, Al - 7/Revision 1 - On time/a.py", io.BytesIO)
+    last = Entry(f"Li, Al - 7/Revision 2 - Late/{later}", lambda: io.BytesIO(data))
+    [al] = find_students([first, last], zipped=True)
+    assert (paths(al), al.late) == ([last.path if counts else first.path], counts)
+
+
+@pytest.mark.parametrize("root", ["", "Submitted files/", "Student Work/Submitted files/"])
+def test_teams_counts_the_highest_version_of_one_assignment(root):
+    names = ["Al Li/Dice/Version 10/a.py", "Al Li/Dice/Version 9/a.py", "Al Li/Dice/", "Al Li/"]
+    names = [root + name for name in [*names, "Cy Wu/Loops/Version 1/a.py"]]
+    names.append(root.replace("Submitted files/", "") + "Working files/Al Li/Dice/b.py")
+    students = found(*names, assignment="dice")
+    assert {name: paths(s) for name, s in students.items()} == {"Al Li": names[:1], "Cy Wu": []}
+    assert paths(found(*names[:4], platform="teams")["Al Li"]) == names[:1]
+    with pytest.raises(SetupError, match='give --assignment one of "Dice", "Loops"'):
+        found(*names)
+    with pytest.raises(SetupError, match='did you mean "Loops"'):
+        found(*names, assignment="Loop")
+
+
 def test_attempts_that_cannot_be_put_in_order_are_left_for_the_teacher():
     one, other = (f"71-500 - Al Li - {day} okt 2024 2126/a.py" for day in (9, 10))
     assert not found(one)["Al Li"].held
@@ -192,7 +237,7 @@ def test_schoology_counts_the_highest_revision(wrapper):
     ]
     [jane] = found(*(wrapper + name for name in [*names, "Doe, Jane - s48/"])).values()
     assert (jane.name, jane.id, jane.late, paths(jane)) == ("Doe, Jane", "s48", True, names[:1])
-    assert jane.notes == ["not graded, from an earlier attempt: helper.py"]
+    assert jane.notes == ["not graded, from another attempt: helper.py"]
 
 
 def test_a_zip_of_one_known_students_folder_is_that_student():
@@ -225,9 +270,10 @@ PAGE += "<body>\n<h1>Lab: Jo</h1>\n<div>\n  {}\n</div>"
         "<p>" + "<br />".join(SPACED) + "</p>",
         "<p>" + "<br>\r\n".join(SPACED) + "</p>",
         "\n".join(f"<p><span>{line}</span></p>" for line in SPACED),
+        "<br>" + "".join(f"<p>{line}</p>" for line in SPACED),
         "<div>" + "".join(f"<div>{line}</div>" for line in LINES) + "</div>",
     ],
-    ids=["pre", "br", "br and newline", "paragraphs", "divs"],
+    ids=["pre", "br", "br and newline", "paragraphs", "br first", "divs"],
 )
 def test_code_pasted_into_a_text_box_comes_back_as_it_was_typed(path, page, typed):
     entry = Entry(path, lambda: io.BytesIO(page.format(typed).encode()))

@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import itertools
+import json
 import os
 import shutil
 import signal
@@ -41,7 +42,12 @@ def test_a_latecomer_joins_the_class(room):
     room.run({CY: "4"})
     assert room.column() == imported(room) == {"ann": "10", "bob": "7", "cy": "4"}
     assert room.column("late") == {"ann": "", "bob": "", "cy": "yes"}
-    assert room.rows("faults.csv")[0] == {"line": "step 7", "students": "2", "example": "Wrong."}
+    assert room.rows("faults.csv")[0] == {
+        "line": "step 7",
+        "students": "2",
+        "example": "Wrong.",
+        "who": "bob; cy",
+    }
     assert (room.graded, room.told) == (["4"], [])
 
 
@@ -190,7 +196,7 @@ def test_edited_feedback_stays_until_there_is_new_feedback(room):
 
 def test_adjustments_reach_every_file_and_outlast_grading_again(room):
     room.run(CLASS)
-    assert room.text("adjustments.csv") == "student,points,comment\n"
+    assert room.text("adjustments.csv") == "student,points,score,comment\n"
     adjust(room, "Bob,2,Good tests", "102,-0.5,Late", "ann,,Well done", "ann,1,")
     typed = room.files()["adjustments.csv"]
     room.run({BOB: "6"})
@@ -230,6 +236,46 @@ def test_points_that_were_the_whole_score_are_not_added_to_a_later_mark_unseen(r
     assert set(room.column("note").values()) == {""}
 
 
+def set_scores(room, *rows):
+    write(room.out, {"adjustments.csv": "\n".join(["student,points,score,comment", *rows])})
+
+
+def test_a_score_sets_the_mark_and_outlasts_grading_the_same_work_again(room):
+    download = CLASS | {CY: "asks"}
+    set_scores(room, "bob,,9,Right after all", "bob,-1,Late, sorry", "cy,,0,")
+    for seed in (1, 2):
+        room.run(download, seed=seed)
+        assert room.column() == imported(room) == {"ann": "10", "bob": "8", "cy": "0"}
+        assert (room.column("adjustment")["bob"], room.column("note")["bob"]) == ("1", "")
+    assert room.text("feedback/bob.txt").endswith(
+        "Score set to 9: Right after all\nAdjustment of -1: Late, sorry\nFinal score: 8/10\n"
+    )
+    shutil.rmtree(room.out / ".oddsmith")
+    room.run({ANN: "10"})
+    assert room.column()["bob"] == "8"
+
+
+@pytest.mark.parametrize(("new", "score"), [("10", "10"), ("3", "3"), ("asks", "9")])
+def test_a_score_is_for_the_work_that_was_graded_and_new_work_brings_a_note(room, new, score):
+    room.run(CLASS)
+    set_scores(room, "bob,,9,Nearly")
+    for _ in range(2):
+        room.run({BOB: new})
+        assert room.column()["bob"] == score
+        assert "the score of 9 in adjustments.csv was for earlier" in room.column("note")["bob"]
+    set_scores(room, "bob,,9,Still")
+    room.run({BOB: new})
+    assert room.column()["bob"] == "9"
+    assert "earlier work" not in room.column("note")["bob"]
+
+
+def test_notes_that_are_uploaded_later_do_not_take_a_mark_away(room):
+    room.run(CLASS)
+    room.run({"bob_102_9005_notes.pdf": "0"})
+    assert room.column()["bob"] == "7"
+    assert "the latest work has no code" in room.column("note")["bob"]
+
+
 def test_a_mistake_in_the_adjustments_stops_the_run_and_changes_nothing(room):
     room.run(CLASS)
     adjust(room, "ann,1,", "bobb,1,")
@@ -243,12 +289,12 @@ def test_the_roster_is_remembered_and_an_absent_student_can_hand_in_later(room):
     roster = 'Student,ID\n"Ann",101\n"Roe, Zo\u00eb",105\n'
     room.run(CLASS, roster=write(room.folder, {"class.csv": roster}) / "class.csv")
     room.run(CLASS)
-    assert room.column() == {"ann": "10", "bob": "7", "Roe, Zo\u00eb": ""}
+    assert room.column() == {"Ann": "10", "bob": "7", "Roe, Zo\u00eb": ""}
     assert list(room.column("note").values()) == ["", "not on the roster", "nothing was handed in"]
     assert room.column("id")["Roe, Zo\u00eb"] == "105"
     adjust(room, "Zoe Roe,-1,Late")
     room.run({"roezo_LATE_105_9005_a.py": "6"})
-    assert room.column() == imported(room) == {"ann": "10", "bob": "7", "roezo": "5"}
+    assert room.column() == imported(room) == {"Ann": "10", "bob": "7", "Roe, Zo\u00eb": "5"}
 
 
 @pytest.mark.parametrize("rubric", ["test_quiz.py", "week 2/test_lab.py"])
@@ -261,7 +307,7 @@ def test_another_assignments_gradebook_goes_to_a_backup(room, rubric):
     assert room.column() == {"ann": "5"}
     assert "another assignment's gradebook (lab)" in room.told[0]
     assert not {"canvas.csv", "feedback/bob.txt"} & room.files().keys()
-    assert room.text("adjustments.csv") == "student,points,comment\n"
+    assert room.text("adjustments.csv") == "student,points,score,comment\n"
     before.pop(".oddsmith/lock", None)
     assert {name: room.backed_up(name) for name in before} == {n: [before[n]] for n in before}
 
@@ -410,21 +456,50 @@ def stored(room, name):
     return blank
 
 
-@pytest.mark.parametrize("name", ["marks-1", "marks-2"])
+#: 0.2.0 showed these under the download's names, though its roster had others.
+RENAMED = {
+    "doejane": "Doe, Jane",
+    "leekim (103)": "Lee, Kim (103)",
+    "leekim (104)": "Lee, Kim (104)",
+    "oneilsam": "O'Neil, Sam",
+    "rouxzo\u00eb": "Roux, Zo\u00eb",
+}
+
+
+@pytest.mark.parametrize("name", ["marks-1", "marks-2", "marks-3"])
 def test_a_stored_folder_of_marks_opens_whole(room, monkeypatch, name):
     blank = stored(room, name)
     monkeypatch.setattr(marking, "blank_report", lambda *_, **__: blank)
     before, files = room.rows(), room.files()
     room.run({"zed_109_9009_a.py": "3"})
-    for then, now in zip(before, room.rows(), strict=False):
+    now = {row.pop("student"): row for row in room.rows()}
+    assert set(now.pop("zed").values()) >= {"3", "109"}
+    for then in before:
+        old = then.pop("student")
+        new = RENAMED.get(old, old) if name == "marks-2" else old
         then.pop("note", "")
-        assert then.items() <= now.items()
+        assert then.items() <= now.pop(new).items()
+        if then["score"]:
+            feedback = files[f"feedback/{old}.txt"].replace(old.encode(), new.encode(), 1)
+            assert room.files()[f"feedback/{new}.txt"] == feedback
+    assert not now
     assert imported(room) == {name: score for name, score in room.column().items() if score}
-    for path, data in files.items():
-        if path.startswith("feedback/") and b"Score" in data:
-            assert room.files()[path] == data
     assert room.rows("faults.csv")[0]["example"] in files["faults.csv"].decode().replace('""', '"')
     assert len(room.told) == (name == "marks-1")
+
+
+def test_a_ledger_of_format_2_keeps_its_notes_and_has_its_misread_attempts_mended(room):
+    tight = "301-77 - N01 - Mark Li- {} 2026 101 PM - a.py"
+    room.run({tight.format("28 February,"): "7"})
+    ledger = json.loads(room.text(".oddsmith/marks.json"))
+    del ledger["title"], ledger["pinned"], ledger["records"][0]["reply"]
+    ledger["records"][0] |= {"name": "N01", "id": "301", "attempt": [2026, 2, 28, 1301]}
+    ledger |= {"format": 2, "roster": [], "whole_scores": ["N01,1,Paper"]}
+    write(room.out, {".oddsmith/marks.json": json.dumps(ledger)})
+    adjust(room, "N01,1,Paper")
+    room.run({tight.format("28 February,"): "7", tight.format("1 March,"): "9"})
+    assert room.column() == {"Mark Li": "10"}
+    assert "was the whole score" in room.column("note")["Mark Li"]
 
 
 def test_a_correction_in_the_first_releases_folder_is_kept_and_then_recalled(room, monkeypatch):
@@ -455,7 +530,7 @@ def test_a_folder_that_cannot_be_understood_is_left_alone(room):
     write(room.out, {"grades.csv": "name,mark\nann,3\n"})
     with pytest.raises(SetupError, match="does not begin with the columns"):
         room.run(CLASS)
-    write(room.out, {".oddsmith/marks.json": '{"format": 3}'})
+    write(room.out, {".oddsmith/marks.json": '{"format": 4}'})
     with pytest.raises(SetupError, match="later oddsmith"):
         room.run(CLASS)
     assert room.text("grades.csv") == "name,mark\nann,3\n"

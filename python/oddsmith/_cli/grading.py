@@ -86,13 +86,17 @@ def grade_class(
         typer.Option(
             "--from",
             metavar="PLATFORM",
-            help="canvas, moodle, blackboard, brightspace, schoology or plain; by default, the "
-            "files' names tell.",
+            help="canvas, moodle, blackboard, brightspace, schoology, teams, classroom or plain; "
+            "by default, the files' names tell.",
         ),
+    ] = None,
+    assignment: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="The assignment's name in Teams or Canvas."),
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option(metavar="FILE", help="A CSV of the class, to show who handed nothing in."),
+        typer.Option(metavar="FILE", help="A CSV of the class, with names or ids."),
     ] = None,
     seed: Seed = None,
     user: User = None,
@@ -127,6 +131,7 @@ def grade_class(
                 out,
                 read_csv=read_class_list,
                 platform=platform,
+                assignment=assignment,
                 roster=roster,
                 seed=seed,
                 user=user,

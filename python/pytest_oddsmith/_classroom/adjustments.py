@@ -12,14 +12,17 @@ from .._words import plain
 from .sheets import CsvReader, Row, number, read_sheet
 
 ADJUSTMENTS = "adjustments.csv"
-HEADER = ["student", "points", "comment"]
+HEADER = ["student", "points", "score", "comment"]
 
 
 @dataclass(frozen=True)
 class Adjustment:
-    points: float | None  # none, for a comment alone
+    """Points to add, or a score to set, or only a comment."""
+
+    points: float | None
+    score: float | None
     comment: str
-    row: str  # as it was typed
+    row: str  # as it was typed, by which the ledger knows it
 
 
 def read_adjustments(
@@ -31,36 +34,56 @@ def read_adjustments(
         return {}
     if not _is_header(rows[0]):
         raise SetupError(f"{path} needs a row of headings: {', '.join(HEADER)}")
-    headings = [heading.removesuffix("s") for heading in rows[0].headings()]
-    if twice := [name for name in HEADER if headings.count(name.removesuffix("s")) > 1]:
+    headings = _headings(rows[0])
+    if twice := [name for name in HEADER if headings.count(name) > 1]:
         raise SetupError(f"{path} has two columns called {twice[0]}")
-    student, points = headings.index("student"), headings.index("point")
-    comment = headings.index("comment") if "comment" in headings else None
+    columns = {name: headings.index(name) for name in HEADER if name in headings}
 
-    adjustments = defaultdict(list)
+    adjustments: dict[str, list[Adjustment]] = defaultdict(list)
     for row in rows[1:]:
-        if _is_header(row) or not (row[points] or row[comment]):
+        if _is_header(row) or not any(row[columns.get(name)] for name in HEADER[1:]):
             continue
         try:
-            text = row[comment]
-            if comment == len(headings) - 1:  # typed with commas, and without quotes
-                text = ", ".join(filter(None, row.cells[comment:]))
-            if row[points + 1].isdigit() and (comment or len(headings)) == points + 1:
-                raise SetupError(
-                    f'"{row[points]},{row[points + 1]}" may be one number or two cells; write '
-                    "points with a decimal point, and a comment in words"
-                )
-            if not row[student]:
-                raise SetupError("it names no student")
-            name = find(row[student])
-            if row[points] and number(row[points]) is None:
-                raise SetupError(f'points must be a number such as 2 or -0.5, not "{row[points]}"')
+            adjustment = _adjustment(row, columns, len(headings))
+            name = find(row[columns["student"]])
+            adjustments[name].append(adjustment)
+            if sum(each.score is not None for each in adjustments[name]) > 1:
+                raise SetupError(f"an earlier row sets the score of {name} too; keep one")
         except SetupError as error:
             raise SetupError(f"{path}, row {row.number}: {plain(str(error))}") from None
-        typed = ",".join([row[student], row[points], text])
-        adjustments[name].append(Adjustment(number(row[points]), text, typed))
     return dict(adjustments)
 
 
+def _adjustment(row: Row, columns: dict[str, int], width: int) -> Adjustment:
+    student, points, score, comment = (row[columns.get(name)] for name in HEADER)
+    if not student:
+        raise SetupError("it names no student")
+    start = columns.get("comment", width)
+    if start == width - 1:  # the last column, which may be typed with commas and without quotes
+        if points and columns.get("score") == start - 1 and not score[:1].isdigit():
+            start, score = start - 1, ""  # as in "Jo Li,-2,Late"
+        comment = ", ".join(filter(None, row.cells[start:]))
+    for name, cell in [("points", points), ("score", score)]:
+        if cell and number(cell) is None:
+            raise SetupError(f'{name} must be a number such as 2 or -0.5, not "{cell}"')
+        after = columns.get(name, width) + 1
+        if cell and row[after].isdigit() and after in (width, columns.get("comment")):
+            raise SetupError(
+                f'"{cell},{row[after]}" may be one number or two cells; write {name} with a '
+                "decimal point, and a comment in words"
+            )
+    if points and score:
+        raise SetupError(f'it has both points, "{points}", and a score, "{score}"; give one')
+    typed = ",".join([student, f"={score}" if score else points, comment])
+    return Adjustment(number(points), number(score), comment, typed)
+
+
+def _headings(row: Row) -> list[str]:
+    """In the singular or the plural."""
+    names = {name.removesuffix("s"): name for name in HEADER}
+    return [names.get(heading.removesuffix("s"), heading) for heading in row.headings()]
+
+
 def _is_header(row: Row) -> bool:
-    return {"student", "point"} <= {heading.removesuffix("s") for heading in row.headings()}
+    headings = _headings(row)
+    return "student" in headings and ("points" in headings or "score" in headings)

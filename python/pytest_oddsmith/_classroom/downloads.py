@@ -15,8 +15,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import IO
 
-from .._errors import SetupError
-from .._submission.sources import decode
+from .._errors import SetupError, SubmissionError
+from .._submission.sources import decode, has_code
 from .._submission.unpacking import (
     MOST_MEGABYTES,
     Entry,
@@ -26,10 +26,14 @@ from .._submission.unpacking import (
     read_entries,
     zip_entries,
 )
+from .._words import did_you_mean, plain
 from . import textbox
+from .people import Person, name_key
 from .platforms import PLATFORMS, check_platform, recognise
 
 _CODE_SUFFIXES = (".py", ".pyw", ".ipynb", ".java")
+#: The kinds of file in whose guise feedback can go back to Canvas, the best first.
+_REPLY_SUFFIXES = (".py", ".pyw", ".java", ".txt", ".ipynb", ".zip")
 #: A file, and what its path says.
 _Found = tuple[Entry, dict[str, str]]
 
@@ -43,11 +47,22 @@ class Student:
     platform: str = "plain"
     files: dict[str, Entry] = field(default_factory=dict)  # by the name that the student gave
     late: bool = False
-    attempt: list[int] = field(default_factory=list)  # a later one is greater
+    attempt: list[int] = field(default_factory=list)  # the latest; a later one is greater
     notes: list[str] = field(default_factory=list)
     held: str = ""  # why only the teacher can grade this
-    box: Entry | None = None
-    receipt: Entry | None = None
+    box: Entry | None = None  # the page around a text box
+    receipt: Entry | None = None  # the platform's account of the attempt
+    assignment: str = ""  # its name on the platform, if the download gives it
+    reply: str = ""  # the name under which Canvas takes a file of feedback
+
+    @property
+    def person(self) -> Person:
+        return Person.on(self.platform, self.name, self.id)
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether the work lies at the top of the download, and not in a folder."""
+        return bool(self.files) and not any("/" in entry.path for entry in self.files.values())
 
     def read(self) -> tuple[dict[str, bytes], list[str]]:
         """The files to grade, and notes on them."""
@@ -71,7 +86,7 @@ def _text(entry: Entry) -> str:
 
 @contextlib.contextmanager
 def open_download(
-    download: Path, platform: str | None = None, known: Collection[str] = ()
+    download: Path, platform: str | None, known: Collection[str], assignment: str
 ) -> Iterator[list[Student]]:
     """The students of a zip or folder, whose files can be read until the block ends."""
     with contextlib.ExitStack() as stack:
@@ -90,6 +105,7 @@ def open_download(
             zipped=not download.is_dir(),
             platform=platform,
             known=known,
+            assignment=assignment,
         )
         if not students:
             raise SetupError(f"{download} holds no submissions")
@@ -117,28 +133,40 @@ def find_students(
     zipped: bool,
     platform: str | None = None,
     known: Collection[str] = (),
+    assignment: str = "",
 ) -> list[Student]:
     """Everyone in the download. `known` are the names of the students who were graded before."""
-    entries = _unwrapped([e for e in entries if e.path and not is_clutter(e.path)], zipped, known)
+    entries = [entry for entry in entries if entry.path and not is_clutter(entry.path)]
+    entries = _unwrapped(entries, zipped or platform == "classroom", known)
     if platform is None:
         platform = recognise((entry.path for entry in entries if entry.open), known)
     platform = check_platform(platform)
+    if not PLATFORMS[platform].forms:
+        platform = "plain"
     groups: dict[tuple[str, str, str], list[_Found]] = defaultdict(list)
     for entry in entries:
         if parts := PLATFORMS[platform].read(entry.path):
             groups[platform, parts["name"], parts.get("id", "")].append((entry, parts))
-        elif platform == "plain" or (entry.open and entry.path not in PLATFORMS[platform].extras):
+        elif platform == "plain" or (entry.open and not PLATFORMS[platform].is_extra(entry.path)):
             parts = _plain_parts(entry)
             groups["plain", parts["name"], ""].append((entry, parts))
     if groups and all(source != platform for source, _, _ in groups):
         raise SetupError(f"no file is named as {PLATFORMS[platform].title} names them; see --from")
 
-    students = [_student(Student(name, id, of), found) for (of, name, id), found in groups.items()]
+    titles = {parts.get("assignment", "") for found in groups.values() for _, parts in found} - {""}
+    title = _chosen_assignment(titles, assignment) if titles else ""
+    students = [
+        _student(
+            Student(name, id, source, assignment=title),
+            [(entry, parts) for entry, parts in found if parts.get("assignment", title) == title],
+        )
+        for (source, name, id), found in groups.items()
+    ]
     ids = Counter(student.id for student in students if student.platform == "canvas")
     for student in students:
         if student.id and ids[student.id] > 1:  # an import would give one of them the other's mark
             student.notes.append(f"its id, {student.id}, is on another student's files too")
-            student.id = ""
+            student.id = student.reply = ""
         if student.platform != platform:
             student.notes.append(f"not named as {PLATFORMS[platform].title} names its files")
     _name_by_user([student for student in students if student.platform == "blackboard"], known)
@@ -154,37 +182,80 @@ def _plain_parts(entry: Entry) -> dict[str, str]:
     return {"name": name or path} | ({"file": file} if file else {})
 
 
-def _student(student: Student, found: list[_Found]) -> Student:
-    """Fill in the last attempt that has files, or else the last."""
-    platform = PLATFORMS[student.platform]
-    attempts: dict[str, list[_Found]] = defaultdict(list)
-    for entry, parts in found:
-        attempts[parts.get("attempt", "")].append((entry, parts))
-    names = {
-        attempt: {parts["file"] for entry, parts in its if entry.open and "file" in parts}
-        for attempt, its in attempts.items()
-    }
-    last = max(attempts, key=lambda attempt: (bool(names[attempt]), platform.order(attempt)))
-    student.attempt = platform.order(last)
-    if len(attempts) > 1 and not all(map(platform.order, attempts)):
-        student.held = f"which attempt is the latest cannot be told: {', '.join(sorted(attempts))}"
-    elif left_out := set().union(*names.values()) - names[last]:
-        student.notes.append(f"not graded, from an earlier attempt: {', '.join(sorted(left_out))}")
+def _chosen_assignment(titles: set[str], wanted: str) -> str:
+    fits = [title for title in titles if not wanted or name_key(title) == name_key(wanted)]
+    if wanted in titles or len(fits) == 1:
+        return wanted if wanted in titles else fits[0]
+    names = ", ".join(f'"{plain(title, one_line=True)}"' for title in sorted(titles))
+    if not wanted:
+        raise SetupError(
+            f"the download holds several assignments; give --assignment one of {names}"
+        )
+    advice = plain(did_you_mean(wanted, titles)) or f"; give --assignment one of {names}"
+    raise SetupError(f'the download has no assignment "{wanted}"{advice}')
 
-    for entry, parts in attempts[last]:
+
+def _student(blank: Student, found: list[_Found]) -> Student:
+    """The student's last attempt that has code, or else the last that has files, or the last."""
+    order = PLATFORMS[blank.platform].order
+    times = sorted(
+        {parts.get("attempt", "") for _, parts in found} or {""}, key=order, reverse=True
+    )
+    attempts = [
+        _attempt(
+            blank, [(entry, parts) for entry, parts in found if parts.get("attempt", "") == time]
+        )
+        for time in times
+    ]
+    student = attempts[0]
+    if len(attempts) > 1 and not all(map(order, times)):
+        student.held = f"which attempt is the latest cannot be told: {', '.join(sorted(times))}"
+    elif len(attempts) > 1:
+        with_files = (attempt for attempt in attempts if _file_names(attempt))
+        student = next(filter(_has_code, attempts), None) or next(with_files, student)
+        if left_out := set().union(*map(_file_names, attempts)) - _file_names(student):
+            student.notes.append(f"not graded, from another attempt: {', '.join(sorted(left_out))}")
+    student.attempt = order(times[0])
+    return student
+
+
+def _file_names(student: Student) -> set[str]:
+    return {name for name, entry in student.files.items() if entry.open}
+
+
+def _has_code(attempt: Student) -> bool:
+    try:
+        return has_code(attempt.read()[0])
+    except SubmissionError:
+        return False
+    except SetupError:  # The download is damaged, and an earlier attempt must not hide that.
+        return True
+
+
+def _attempt(blank: Student, found: list[_Found]) -> Student:
+    """The student with the files of one attempt."""
+    student = replace(blank, files={}, notes=[])
+    links, replies = [], {}
+    for entry, parts in found:
         student.late |= "late" in parts
         if "file" in parts:
             name = parts["file"]
             taken = name in student.files and "serial" in parts
             student.files[f"{parts['serial']}_{name}" if taken else name] = entry
+            if "serial" in parts:  # Canvas reads the ids in a name, and ignores the rest of it.
+                suffix = os.path.splitext(name)[1].lower()
+                replies[suffix] = f"{entry.path.removesuffix(name)}feedback{suffix}"
         elif "box" in parts and entry.open:
             student.box = entry
         elif "receipt" in parts and entry.open:
             student.receipt = entry
-        elif "link" in parts and not names[last]:
-            student.held = f"a link was handed in: see {entry.path}"
-    if platform.renaming:
-        student.files = _first_names(student.files, platform.renaming)
+        elif "link" in parts:
+            links.append(entry.path)
+    if links and not student.files:
+        student.held = f"a link was handed in: see {links[0]}"
+    student.reply = next((replies[suffix] for suffix in _REPLY_SUFFIXES if suffix in replies), "")
+    if renaming := PLATFORMS[student.platform].renaming:
+        student.files = _first_names(student.files, renaming)
     return student
 
 

@@ -16,7 +16,8 @@ import filelock
 
 from .._errors import SetupError
 from .adjustments import ADJUSTMENTS, HEADER
-from .gradebook import GRADES, IMPORT_FILES
+from .gradebook import GRADES
+from .imports import IMPORT_FILES
 from .records import FORMAT, Ledger
 from .sheets import write_sheet
 
@@ -32,7 +33,7 @@ def read_ledger(out: Path) -> Ledger | None:
     """Nothing, if it is missing or damaged."""
     try:
         fields = json.loads((out / LEDGER).read_bytes())
-        if fields["format"] == FORMAT:
+        if fields["format"] <= FORMAT:
             return Ledger.from_json(fields)
     except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
         return None

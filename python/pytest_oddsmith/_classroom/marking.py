@@ -20,15 +20,18 @@ from .._errors import LeftForTeacherError, SetupError, SubmissionError
 from .._report import Report
 from .._rubrics import assignment_of, files_of
 from .._runner import Runner, blank_report
+from .._submission.sources import has_code
 from .._submission.unpacking import write_files
 from .._submission.workspace import check_user
 from .._words import count, plain
 from .adjustments import ADJUSTMENTS
+from .class_list import NOTHING, enrol
 from .downloads import Student, open_download
 from .folder import LEDGER, Folder, digest, read_ledger
-from .gradebook import GRADES, NOT_REACHED, NOTHING, Gradebook, describe_source
+from .gradebook import GRADES, NOT_REACHED, Gradebook
+from .platforms import PLATFORMS, check_platform
 from .records import Basis, Held, Ledger, Mark, Record
-from .roster import Person, read_roster
+from .roster import read_roster
 from .sheets import CsvReader
 from .takeover import take_over
 
@@ -49,6 +52,7 @@ def grade_class(
     *,
     read_csv: CsvReader,
     platform: str | None = None,
+    assignment: str | None = None,
     roster: Path | None = None,
     seed: int | None = None,
     user: str | None = None,
@@ -62,10 +66,17 @@ def grade_class(
         raise SetupError(f"jobs must be at least 1, not {jobs}")
     if download.is_dir() and out.resolve().is_relative_to(download.resolve()):
         raise SetupError(f"{out} lies in the download, where it would be taken for a student")
-    known = [Person(r.name, [r.id]) for r in (read_ledger(out) or Ledger()).records]
+    platform = platform and check_platform(platform)
+    before = read_ledger(out) or Ledger()
+    if platform == "classroom" and not (roster or before.roster.people):
+        raise SetupError("only a roster can say whose Google Classroom's files are; give --roster")
+    this = Ledger(assignment_of(rubric), assignment or "", digest(os.fsencode(rubric)))
+    title = this.title or (before.title if before.place == this.place else "")
+    names = {each.name for each in [*(r.person for r in before.records), *before.roster.people]}
     with contextlib.ExitStack() as stack:
-        students = stack.enter_context(open_download(download, platform, {p.name for p in known}))
-        known += [Person(student.name, [student.id]) for student in students]
+        students = stack.enter_context(open_download(download, platform, names, title))
+        this.title = students[0].assignment or title
+        known = [*(r.person for r in before.records), *(student.person for student in students)]
         listed = None if roster is None else read_roster(roster, read_csv, known)
         check_user(user, sandbox=sandbox)
         marker = _Marker(rubric, seed, user=user, sandbox=sandbox, private=[download, out])
@@ -75,26 +86,41 @@ def grade_class(
 
         folder = Folder(out, tell)
         stack.enter_context(folder.locked())
-        ledger = _open_ledger(folder, rubric, marker.blank, read_csv)
+        this.lines = [line.name for line in marker.blank.lines]
+        ledger = _open_ledger(folder, this, read_csv)
         ledger.roster = ledger.roster if listed is None else listed
         if platform is None and _may_be_several(students, ledger):
             tell(
                 f"All the files were read as those of one Canvas student, {students[0].name}. If "
                 "they are several students', give --from plain and another --out."
             )
-        records = dict(zip(ledger.records_for(students), students, strict=True))
+        records, strays = enrol(ledger, students, platform)
         book = Gradebook(ledger, marker.blank.max_score, marker.basis.rubric)
         if folder.has_adjustments(ledger):
             book.adjust(out / ADJUSTMENTS, read_csv)
+        book.pin_scores()
         new = {r: student for r, student in records.items() if marker.admit(r, student)}
-        book.remember_whole_scores()
-        _mark_all(new, marker, jobs, lambda: folder.publish(ledger, book.files()), on_progress)
 
-    source = describe_source(next((s.platform for s in students if s.platform != "plain"), "plain"))
-    source += f" Of its {count(len(students), 'student')}, {len(new):,} had to be graded."
+        def save() -> None:
+            book.pin_scores()
+            folder.publish(ledger, book.files())
+
+        _mark_all(new, marker, jobs, save, on_progress)
+
+    unnamed = "classroom" if strays else platform or "plain"
+    source = next((s.platform for s in students if s.platform != "plain"), unnamed)
+    summary = [
+        f"The download {'has' if source == 'plain' else 'is from'} {PLATFORMS[source].title}. "
+        f"Of its {count(len(records), 'student')}, {len(new):,} had to be graded.",
+        book.summary(),
+    ]
+    if strays:
+        summary.append("\nNot graded, as no one student's name is in theirs; rename them:")
+        summary += [f"  {plain(name, one_line=True)}" for name in strays]
+    waiting = (m for m in book.members if m.record.waiting and m.record in records)
     return Outcome(
-        f"{source}\n{book.summary()}\n\nGrades and feedback are in {out}",
-        {r.label: r.record.waiting for r in book.rows if r.record.waiting and r.record in records},
+        "\n".join([*summary, f"\nGrades and feedback are in {out}"]),
+        {member.label: member.record.waiting for member in waiting},
     )
 
 
@@ -105,17 +131,13 @@ def _may_be_several(students: list[Student], ledger: Ledger) -> bool:
     return first.platform == "canvas" and len(first.files) > 1 and not (others or is_known)
 
 
-def _open_ledger(folder: Folder, rubric: Path, blank: Report, read_csv: CsvReader) -> Ledger:
-    """This assignment's ledger. A gradebook of any other kind is first backed up whole."""
-    assignment, place = assignment_of(rubric), digest(os.fsencode(rubric))
-    lines = [line.name for line in blank.lines]
+def _open_ledger(folder: Folder, this: Ledger, read_csv: CsvReader) -> Ledger:
+    """The ledger of `this` assignment. A gradebook of any other kind is first backed up whole."""
     ledger, contents = read_ledger(folder.path), folder.contents()
     has_none = ledger is None
     if ledger is None:
-        ledger = (
-            take_over(folder.path, read_csv) if GRADES in contents else Ledger(assignment, place)
-        )
-    if not ledger.is_for(assignment, place, lines):
+        ledger = take_over(folder.path, read_csv) if GRADES in contents else this
+    if not ledger.is_for(this):
         other = f" ({plain(ledger.assignment)})" if ledger.assignment else ""
         folder.tell(
             f"{folder.path} held another assignment's gradebook{other}, which is now in "
@@ -128,7 +150,8 @@ def _open_ledger(folder: Folder, rubric: Path, blank: Report, read_csv: CsvReade
         backup = folder.back_up(contents)
         folder.tell(f"Took over {marks} from {folder.path}. Its files as they were: {backup}.")
         folder.claim(ledger, [name for name in contents if name != ADJUSTMENTS])
-    ledger.assignment, ledger.place, ledger.lines = assignment, place, lines
+    ledger.assignment, ledger.place, ledger.lines = this.assignment, this.place, this.lines
+    ledger.title = this.title or ledger.title
     return ledger
 
 
@@ -199,6 +222,7 @@ class _Marker:
         if student.attempt and student.attempt < record.attempt:
             record.note("the download had an earlier attempt than this one, which was passed over")
             return False
+        files: dict[str, bytes] = {}
         notes: list[str] = []
         try:
             files, notes = student.read()
@@ -208,13 +232,17 @@ class _Marker:
         except SetupError as error:
             record.waiting = plain(str(error))
             return False
+        is_code = has_code(files)
+        if files and not is_code and record.mark and record.mark.score:
+            record.note("the latest work has no code, so the mark is for the work before it")
+            return False
         if student.platform != record.platform:
             record.by_mail = True
         elif record.by_mail and work == record.handed_in:
             record.note("the mark is for work from outside the download, which has nothing newer")
             return False
         else:
-            record.late, record.attempt = student.late, student.attempt
+            record.late, record.attempt = student.late, student.attempt if is_code else []
             record.handed_in, record.by_mail = work, False
         record.notes, record.waiting = student.notes + notes, ""
         basis, mark = dataclasses.replace(self.basis, work=work), record.mark

@@ -19,15 +19,16 @@ class Platform:
     `name` and `id` are the student's, and `file` is what the student called it. `late` is there
     if it was. `attempt` tells attempts apart, `serial` is a number that no two files share, and a
     `box` is a page around what was typed into a text box. A `link` points to work elsewhere, and a
-    `receipt` is the platform's own account of an attempt.
+    `receipt` is the platform's own account of an attempt. `assignment` is there if a download can
+    hold several.
     """
 
     title: str
     forms: tuple[str, ...] = ()
     #: An attempt's place in time, or nothing if that cannot be told.
     order: Callable[[str], list[int]] = lambda attempt: list(map(int, re.findall(r"\d+", attempt)))
-    #: The platform's own files, which are no student's.
-    extras: tuple[str, ...] = ()
+    #: The platform's own files, which are no student's work.
+    extras: str = ""
     #: What it adds to the name of a file that is handed in again.
     renaming: str = ""
 
@@ -36,6 +37,9 @@ class Platform:
             if found := re.fullmatch(form, path):
                 return {group: text for group, text in found.groupdict().items() if text}
         return None
+
+    def is_extra(self, path: str) -> bool:
+        return bool(re.fullmatch(self.extras, path))
 
     def fitting(self, paths: Iterable[str]) -> set[str]:
         """The paths that have one of its forms, and do not contradict another."""
@@ -63,6 +67,11 @@ _LATE = r"(?:_(?P<late>LATE|late))?"
 _CANVAS_PAGE = r"_(?:(?P<box>text)|(?P<link>link))\.html"
 _CANVAS_FILE = r"_(?P<serial>\d+)_(?P<file>[^/]+)"
 _CANVAS_ANONYMOUS = r"(?:(?P<late>LATE)_)?(?P<name>anon_[A-Za-z0-9]{5})"
+_UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+_BRIGHTSPACE_TIME = r"(?P<attempt>[^/-]+? \d{4} \d{3,4}(?:\s[AP]M)?)"
+_BRIGHTSPACE_REST = rf" - (?P<name>[^/]+?) ?- {_BRIGHTSPACE_TIME}(?:(?:/| - )(?P<file>.*))?"
+_TEAMS_ROOT = r"(?:[^/]+/)*?Submitted files/"
+_TEAMS_WORK = r"(?P<name>[^/]+)/(?P<assignment>[^/]+)/"
 
 PLATFORMS = {
     "moodle": Platform(
@@ -81,12 +90,10 @@ PLATFORMS = {
     ),
     "brightspace": Platform(
         "Brightspace",
-        (
-            r"(?P<id>\d+)-\d+ - (?P<name>[^/]+?) - (?P<attempt>[^/]+? \d{4} \d{3,4}(?:\s[AP]M)?)"
-            r"(?:(?:/| - )(?P<file>.*))?",
-        ),
+        # Some sites put the school's own number for the student before the name.
+        (rf"\d+-\d+ - (?P<id>[^/ ]+){_BRIGHTSPACE_REST}", rf"(?P<id>\d+)-\d+{_BRIGHTSPACE_REST}"),
         order=_brightspace_time,
-        extras=("index.html",),
+        extras=r"index\.html",
     ),
     "schoology": Platform(
         "Schoology",
@@ -94,6 +101,14 @@ PLATFORMS = {
             r"(?P<name>[^/]+) - (?P<id>[^/]*)/Revision (?P<attempt>\d+) - (?:(?P<late>Late)|[^/]+)"
             r"(?:/(?P<file>.*))?",
         ),
+    ),
+    "teams": Platform(
+        "Teams",
+        (
+            rf"(?:{_TEAMS_ROOT})?{_TEAMS_WORK}Version (?P<attempt>\d+)(?:/(?P<file>.*))?",
+            rf"{_TEAMS_ROOT}{_TEAMS_WORK}(?P<file>.+)",
+        ),
+        extras=r"(?:[^/]+/)*Working files/.*",
     ),
     # Canvas comes last, as other platforms' names can have two numbers in them too.
     "canvas": Platform(
@@ -105,8 +120,9 @@ PLATFORMS = {
             # In "group_2_101_9001_a.py", the short number before two others is part of the name.
             rf"(?P<name>[^/]+?(?:_\d\d?(?=_\d+_\d{{3,}}_))?){_LATE}_(?P<id>\d+){_CANVAS_FILE}",
         ),
-        renaming=r"(?:-\d{1,2}|[ _]?\(\d{1,2}\))+(?=\.\w+$)",
+        renaming=rf"(?:-{_UUID}|-\d\d?|[ _]?\(\d\d?\))+(?=\.\w+$)",
     ),
+    "classroom": Platform("Google Classroom"),
     "plain": Platform("a file, folder or zip for each student"),
 }
 
@@ -127,14 +143,14 @@ def recognise(paths: Iterable[str], known: Iterable[str] = ()) -> str:
     earlier = set(known) - {PurePosixPath(path).stem for path in paths}
     fits = {}
     for name, platform in PLATFORMS.items():
-        own = paths - set(platform.extras)
+        own = {path for path in paths if not platform.is_extra(path)}
         fits[name] = platform.fitting(own | earlier) & own
         if own and fits[name] == own:
             return name
     name = max(fits, key=lambda name: len(fits[name]))
     if not fits[name]:
         return "plain"
-    stray = min(paths - fits[name] - set(PLATFORMS[name].extras))
+    stray = min(path for path in paths - fits[name] if not PLATFORMS[name].is_extra(path))
     raise SetupError(
         f"{plain(min(fits[name]), one_line=True)} looks like a file from {PLATFORMS[name].title}, "
         f"but {plain(stray, one_line=True)} does not fit with that; add --from {name} or "

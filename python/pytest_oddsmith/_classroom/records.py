@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
 from .._report import Report
-from .downloads import Student
-from .roster import Person
+from .people import Person
+from .roster import Roster
 
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,17 @@ class Record:
     held_on: Basis | None = None  # what the rubric saw, if it was the rubric that held it
     handed_in: str = ""  # a digest of the latest work from the platform
     by_mail: bool = False  # work from elsewhere has taken the place of that
+    reply: str = ""  # the name under which Canvas takes a file of feedback
+
+    @property
+    def person(self) -> Person:
+        return Person.on(self.platform, self.name, self.id)
+
+    @property
+    def graded_work(self) -> str:
+        """A digest of the last work that the rubric has seen."""
+        basis = self.held_on or (self.mark.basis if self.mark else Basis())
+        return basis.work
 
     def note(self, text: str) -> None:
         if text not in self.notes:
@@ -100,55 +110,41 @@ class Record:
 
 @dataclass
 class Ledger:
-    assignment: str = ""
+    """The contents of .oddsmith/marks.json."""
+
+    assignment: str = ""  # as the rubric is named
+    title: str = ""  # the assignment's name on the platform, if known
     place: str = ""  # a digest of where the rubric lies
     lines: list[str] = field(default_factory=list)
     records: list[Record] = field(default_factory=list)
-    roster: list[Person] = field(default_factory=list)
+    roster: Roster = field(default_factory=Roster)
     #: For each file, digests of what the grader may have left in it. Anything else is an edit.
     written: dict[str, list[str]] = field(default_factory=dict)
-    #: The rows of adjustments.csv that have stood as a whole score, for want of a mark.
-    whole_scores: list[str] = field(default_factory=list)
+    #: For each row of adjustments.csv that has stood as a score, a digest of the work it was for.
+    pinned: dict[str, str] = field(default_factory=dict)
 
-    def is_for(self, assignment: str, place: str, lines: list[str]) -> bool:
-        """Two labs may both call their rubric test_lab.py, but then they share no line."""
-        if self.assignment and self.assignment != assignment:
+    def is_for(self, other: Ledger) -> bool:
+        """Whether both are for one assignment.
+
+        Two labs may both call their rubric test_lab.py, but then they share no line.
+        """
+        if self.assignment and self.assignment != other.assignment:
             return False
-        return self.place == place or bool(set(self.lines) & set(lines))
-
-    def records_for(self, students: list[Student]) -> list[Record]:
-        """Each student's record, added if it is new. No two students get the same one."""
-        found: dict[int, Record] = {}
-        free = list(self.records)
-        for keys in (_by_id_and_name, _by_id, _by_label, _by_name):
-            mine = {i: keys(s) for i, s in enumerate(students) if i not in found}
-            theirs = [(keys(record), record) for record in free]
-            wanted, offered = Counter(mine.values()), Counter(key for key, _ in theirs)
-            records = dict(theirs)
-            for i, key in mine.items():
-                if key and wanted[key] == offered[key] == 1:
-                    one, other = students[i], records[key]
-                    if not (one.id and other.id and one.platform == other.platform) or (
-                        one.id == other.id
-                    ):
-                        found[i] = other
-                        free.remove(other)
-        for i, student in enumerate(students):
-            if i not in found:
-                found[i] = Record(student.name)
-                self.records.append(found[i])
-            if student.platform != "plain":  # a file that came by mail keeps the student's id
-                record = found[i]
-                record.name, record.id, record.platform = student.name, student.id, student.platform
-        return [found[i] for i in range(len(students))]
+        is_from_teams = any(record.platform == "teams" for record in self.records)
+        if is_from_teams and other.title not in ("", self.title):
+            return False
+        return self.place == other.place or bool(set(self.lines) & set(other.lines))
 
     def to_json(self) -> bytes:
         return json.dumps({"format": FORMAT, **vars(self)}, default=vars).encode()
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Ledger:
+        if fields["format"] == 2:
+            fields = _from_format_2(fields)
         ledger = cls(**{name: value for name, value in fields.items() if name != "format"})
-        ledger.roster = [Person(**person) for person in fields["roster"]]
+        people = [Person(**person) for person in fields["roster"]["people"]]
+        ledger.roster = Roster(**fields["roster"] | {"people": people})
         ledger.records = [Record(**record) for record in fields["records"]]
         for record, stored in zip(ledger.records, fields["records"], strict=True):
             record.held_on = stored["held_on"] and Basis(**stored["held_on"])
@@ -157,19 +153,15 @@ class Ledger:
         return ledger
 
 
-def _by_id_and_name(who: Student | Record) -> str:
-    return who.id and f"{who.platform} {who.id} {who.name}"
-
-
-def _by_id(who: Student | Record) -> str:
-    """A student's name may change. Brightspace's number is not known to be the student's alone."""
-    return who.id and f"{who.platform} {who.id}" if who.platform != "brightspace" else ""
-
-
-def _by_label(who: Student | Record) -> str:
-    """Namesakes are shown as "Kim Lee (13)", and a file or an old gradebook may call them so."""
-    return f"{who.name} ({who.id})" if who.id else who.name
-
-
-def _by_name(who: Student | Record) -> str:
-    return who.name
+def _from_format_2(fields: dict[str, Any]) -> dict[str, Any]:
+    """The ledger of 0.2.0, whose roster did not say which column an id was from."""
+    people = [
+        {"name": each["name"], "ids": {f"column {n}": id for n, id in enumerate(each["ids"])}}
+        for each in fields["roster"]
+    ]
+    for record in fields["records"]:
+        # It took Brightspace's student number for the name, and the name for part of the date.
+        if record["platform"] == "brightspace" and " " not in record["name"]:
+            record |= {"platform": "plain", "id": record["name"], "attempt": []}
+    pinned = dict.fromkeys(fields.pop("whole_scores", []), "")
+    return fields | {"roster": {"people": people}, "pinned": pinned}

@@ -1,16 +1,15 @@
-"""Reading a class list, and telling when two ways of writing a student mean the same one."""
+"""Reading the teacher's list of the class, and finding which of its ids are a platform's."""
 
 from __future__ import annotations
 
-import functools
 import re
-import unicodedata
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from .._errors import SetupError
+from .people import Directory, Person, id_key, name_key
 from .sheets import CsvReader, Row, read_sheet
 
 _NAMES = ("student", "studentname", "fullname", "name", "students", "names", "sortablename")
@@ -19,86 +18,73 @@ _LAST_NAMES = ("lastname", "surname", "familyname", "last")
 #: The one to show comes first.
 _IDS = ["id", "identifier", "userid", "uniqueuserid", "username", "studentid", "studentnumber"]
 _IDS += ["orgdefinedid", "idnumber", "sisuserid", "sisloginid", "login", "email", "emailaddress"]
+#: The headings that mark each platform's own export, and its column of the ids that are in a download.
+_EXPORTS = {"canvas": ({"student", "id"}, "id"), "moodle": ({"identifier"}, "identifier")}
 #: Rows of Canvas's export that are nobody.
 _NOT_STUDENTS = ("Points Possible", "Student, Test", "Test Student")
 
 
 @dataclass(frozen=True)
-class Person:
-    name: str
-    ids: list[str]
+class Roster:
+    people: list[Person] = field(default_factory=list)
+    #: If it is headed as a platform's export is: that platform, and its column of ids.
+    export: dict[str, str] = field(default_factory=dict)
+    #: Its headings that are Canvas's for an assignment, as in "Lab 3 (4711)".
+    assignments: list[str] = field(default_factory=list)
+
+    def with_platform_ids(self, students: Iterable[Person]) -> list[Person]:
+        """The people, with the ids of a column given a platform's kind as well where they have it.
+
+        A column holds a platform's ids if at least half of that platform's `students` who are
+        found on the roster have theirs in it. The headings of an export count as one such student.
+        """
+        directory = Directory(self.people)
+        agree: Counter[tuple[str, str]] = Counter(self.export.items())
+        differ: Counter[tuple[str, str]] = Counter()
+        for student in students:
+            for platform, id in student.ids.items():
+                places = directory.named(student.name) or directory.with_id(id)
+                rows = [self.people[place].ids for place in places]
+                for column in dict.fromkeys(column for ids in rows for column in ids):
+                    is_there = any(id_key(ids.get(column, "")) == id_key(id) for ids in rows)
+                    (agree if is_there else differ)[platform, column] += 1
+        columns: dict[str, str] = {}
+        for (platform, column), votes in agree.most_common():
+            if votes >= differ[platform, column]:
+                columns.setdefault(platform, column)
+        return [
+            Person(p.name, p.ids | {kind: p.ids[c] for kind, c in columns.items() if c in p.ids})
+            for p in self.people
+        ]
+
+    def canvas_heading(self, assignment: str) -> str:
+        """The heading with this title, or else the only one that has it inside, or else itself."""
+        titles = {heading: heading.rpartition(" (")[0] for heading in self.assignments}
+        wanted = Directory([Person(assignment)])
+        same = [heading for heading, title in titles.items() if wanted.named(title)]
+        fits = same or [heading for heading, title in titles.items() if wanted.named_inside(title)]
+        return fits[0] if len(fits) == 1 else assignment
 
 
-@functools.cache
-def name_key(name: str) -> str:
-    """The letters and digits of a name, without case or accents."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name.casefold())))
-
-
-def spellings(name: str) -> set[str]:
-    """Keys for a name with any of its words first: "Jane Doe", "Doe, Jane" and "doejane" meet."""
-    words = [name_key(word) for word in re.split(r"[\s,_.]+", name)]
-    return {"".join(words[start:] + words[:start]) for start in range(len(words))} - {""}
-
-
-def id_key(text: str) -> str:
-    """A spreadsheet drops leading zeros, and Brightspace puts # first."""
-    return text.casefold().lstrip("#0") or text
-
-
-class Directory:
-    """Finds people, by their places in a list, from a name or an id however it is written."""
-
-    def __init__(self, people: Iterable[Person]) -> None:
-        self._names: dict[str, set[int]] = defaultdict(set)
-        self._spellings: dict[str, set[int]] = defaultdict(set)
-        self._ids: dict[str, set[int]] = defaultdict(set)
-        for place, person in enumerate(people):
-            self._names[name_key(person.name)].add(place)
-            for spelling in spellings(person.name):
-                self._spellings[spelling].add(place)
-            for each in filter(None, [person.name, *person.ids]):
-                self._ids[id_key(each)].add(place)
-
-    def named(self, name: str) -> set[int]:
-        if not (key := name_key(name)):
-            return set()
-        turned = (self._names[spelling] for spelling in spellings(name))
-        return self._names[key] or self._spellings[key].union(*turned)
-
-    def with_id(self, *ids: str) -> set[int]:
-        return set().union(*(self._ids[id_key(each)] for each in ids))
-
-
-def pair_up(roster: Sequence[Person], students: Sequence[Person]) -> dict[int, int]:
-    """Each student's place on the roster. Surer matches go first, and no doubtful one is made."""
-    directory = Directory(roster)
-    named = [directory.named(student.name) for student in students]
-    numbered = [directory.with_id(student.name, *student.ids) for student in students]
-    both = [one & other for one, other in zip(named, numbered, strict=True)]
-    pairs: dict[int, int] = {}
-    taken: set[int] = set()
-    for candidates in (both, named, numbered):
-        for student, places in enumerate(candidates):
-            free = places - taken
-            # Namesakes whom nothing tells apart may be paired either way.
-            if student not in pairs and len({roster[place].name for place in free}) == 1:
-                pairs[student] = min(free)
-                taken.add(min(free))
-    return pairs
-
-
-def read_roster(path: Path, read_csv: CsvReader, students: Sequence[Person]) -> list[Person]:
+def read_roster(path: Path, read_csv: CsvReader, students: Sequence[Person]) -> Roster:
     """Where no heading is known, the columns are those in which some of `students` are found."""
     rows = read_sheet(path, read_csv, _is_header)
-    if rows and _is_header(rows[0]):
-        people = _under_headings(rows)
-    else:
-        people = _by_content(path, rows, Directory(students))
+    header = rows[0] if rows and _is_header(rows[0]) else Row(0, [])
+    people = _under_headings(rows) if header.cells else _by_content(path, rows, Directory(students))
     if not people:
         raise SetupError(f"{path} lists no students")
-    # A row that is there twice is one student, if an id says so.
-    return [p for place, p in enumerate(people) if not (p.ids and p in people[:place])]
+    export = {
+        platform: column
+        for platform, (headings, column) in _EXPORTS.items()
+        if headings.issubset(header.headings())
+        and all(person.ids.get(column, "0").isdigit() for person in people)
+    }
+    return Roster(
+        # A row that is there twice is one student, if an id says so.
+        [p for place, p in enumerate(people) if not (p.ids and p in people[:place])],
+        export,
+        [cell for cell in header.cells if re.fullmatch(r".+ \(\d+\)", cell)],
+    )
 
 
 def _is_header(row: Row) -> bool:
@@ -113,37 +99,37 @@ def _under_headings(rows: list[Row]) -> list[Person]:
 
     first, last, whole = columns(_FIRST_NAMES)[:1], columns(_LAST_NAMES)[:1], columns(_NAMES)[:1]
     names = (first + last if first and last else first + whole + last) or whole
+    ids = {headings[column]: column for column in columns(_IDS)}
     people = []
     for row in rows[1:]:
         if len(headings) == 1:  # "Doe, Jane", typed without quotes
             row = Row(row.number, [", ".join(filter(None, row.cells))])
         if row.headings() != headings:
-            people += _person(row, names, columns(_IDS))
+            people += _person(row, names, ids)
     return people
 
 
 def _by_content(path: Path, rows: list[Row], known: Directory) -> list[Person]:
-    if all(len(row.cells) == 1 or not any(row.cells[1:]) for row in rows):
-        return [Person(row[0], []) for row in rows]
-    whole = [Person(", ".join(filter(None, row.cells)), []) for row in rows]
-    if any(known.named(person.name) for person in whole):  # a list of "Doe, Jane"
+    whole = [Person(", ".join(filter(None, row.cells))) for row in rows]
+    is_one_column = not any(cell for row in rows for cell in row.cells[1:])
+    if is_one_column or any(known.named(person.name) for person in whole):  # as "Doe, Jane"
         return whole
     columns = range(max(len(row.cells) for row in rows))
     names = [c for c in columns if any(known.named(row[c]) for row in rows)][:1]
-    ids = [c for c in columns if any(known.with_id(_id(row[c])) for row in rows)]
-    if not names + ids:
+    ids = {f"column {c}": c for c in columns if any(known.with_id(_id(row[c])) for row in rows)}
+    if not (names or ids):
         raise SetupError(f'{path} has no column of names or ids; head one "name" or "id"')
-    top = rows[0]
-    has_headings = not any(re.search(r"[\d@]", top[c]) for c in columns) and not any(
-        known.named(cell) or known.with_id(cell) for cell in top.cells
+    has_headings = not any(
+        re.search(r"[\d@]", cell) or known.named(cell) or known.with_id(cell)
+        for cell in rows[0].cells
     )
     return [person for row in rows[has_headings:] for person in _person(row, names, ids)]
 
 
-def _person(row: Row, names: list[int], ids: list[int]) -> list[Person]:
-    name = " ".join(filter(None, (row[column] for column in names)))
-    its = [_id(row[column]) for column in ids if row[column]]
-    name = name or "".join(its[:1])
+def _person(row: Row, names: list[int], ids: dict[str, int]) -> list[Person]:
+    """The student of a row, if it has one."""
+    its = {kind: _id(row[column]) for kind, column in ids.items() if row[column]}
+    name = " ".join(filter(None, (row[column] for column in names))) or next(iter(its.values()), "")
     return [Person(name, its)] if name_key(name) and name not in _NOT_STUDENTS else []
 
 

@@ -76,5 +76,5 @@ def _as_text(cell: object) -> object:
     """Keep a spreadsheet from taking text for a formula."""
     if not isinstance(cell, str):
         return cell
-    text = plain(cell, one_line=True)
+    text = cell if cell.isprintable() else plain(cell, one_line=True)
     return f"'{text}" if text.lstrip().startswith(_FORMULA) else text

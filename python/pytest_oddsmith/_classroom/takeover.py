@@ -32,7 +32,7 @@ def take_over(out: Path, read_csv: CsvReader) -> Ledger:
         if not row[0]:
             continue
         extra = Row(row.number, row.cells[later:] if later < len(header) else [])
-        platform, id = imported.get(row[0], ("plain", ""))
+        platform, id = imported.get(row[0], ("plain", extra[0]))
         record = Record(row[0].removesuffix(f" ({id})"), id, platform, late=bool(extra[1]))
         if (score := number(row[1])) is None:
             record.waiting = "it had no score in the earlier gradebook"
@@ -72,7 +72,7 @@ def _feedback(out: Path, names: set[str]) -> tuple[str, dict[str, str]]:
     for path in sorted(out.glob("feedback/*.txt"), key=lambda path: -path.stat().st_mtime):
         heading, _, text = decode(path.read_bytes()).partition("\n")
         name, _, assignment = heading.rpartition(": ")
-        adjustments = r"(?m)^(Adjustment of [-+]|Comment: |Final score: ).*\n?"
+        adjustments = r"(?m)^(Adjustment of [-+]|Score set to |Comment: |Final score: ).*\n?"
         if name:
             found.append((assignment, name, re.sub(adjustments, "", text).strip("\n")))
     # Files of an assignment that was graded here before are older, and may be more.

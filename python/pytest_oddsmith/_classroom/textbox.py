@@ -66,7 +66,7 @@ def text_of_receipt(receipt: str) -> str:
     heading = r"\n\n\S[^\n]*:\n"
     found = re.search(f"{heading}(.*){heading}.*{heading}", receipt, re.DOTALL)
     text = found[1] if found else ""
-    return text_of_page(text) if re.match(r"\s*<(p|div|pre)\b", text) else text
+    return text_of_page(text) if re.match(r"\s*<[a-z]\w*[\s/>]", text) else text
 
 
 def as_file(text: str) -> dict[str, bytes]:

@@ -117,6 +117,13 @@ def _own_work(source: Source, starters: list[set[str]]) -> int:
     return len(lines.difference(*starters)) or int(bool(is_needed))
 
 
+def has_code(files: dict[str, bytes]) -> bool:
+    """Whether any file is code by its name, or else by its contents."""
+    if any(PurePosixPath(path).suffix.lower() in _SUFFIXES for path in files):
+        return True
+    return any(_guess_kind(decode(data)) for data in files.values())
+
+
 def _guess_kind(text: str) -> str | None:
     return next((kind for kind, sign in _LOOKS_LIKE.items() if sign.search(text)), None)
 
