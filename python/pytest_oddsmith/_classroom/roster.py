@@ -18,7 +18,7 @@ _LAST_NAMES = ("lastname", "surname", "familyname", "last")
 #: The one to show comes first.
 _IDS = ["id", "identifier", "userid", "uniqueuserid", "username", "studentid", "studentnumber"]
 _IDS += ["orgdefinedid", "idnumber", "sisuserid", "sisloginid", "login", "email", "emailaddress"]
-#: The headings that mark each platform's own export, and its column of the ids that are in a download.
+#: The headings that mark each platform's export, and its column of the download's ids.
 _EXPORTS = {"canvas": ({"student", "id"}, "id"), "moodle": ({"identifier"}, "identifier")}
 #: Rows of Canvas's export that are nobody.
 _NOT_STUDENTS = ("Points Possible", "Student, Test", "Test Student")
