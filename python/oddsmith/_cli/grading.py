@@ -116,8 +116,6 @@ def grade_class(
     from pytest_oddsmith._words import plain
     from tqdm import tqdm
 
-    from .._files.cells import read_class_list
-
     with tqdm(unit=" students", disable=None, leave=False) as bar:
 
         def on_progress(done: int, total: int) -> None:
@@ -129,7 +127,7 @@ def grade_class(
                 path,
                 download,
                 out,
-                read_csv=read_class_list,
+                read_csv=_read_csv,
                 platform=platform,
                 assignment=assignment,
                 roster=roster,
@@ -179,6 +177,13 @@ def warm_runner() -> "Runner":
     atexit.register(runner.close)
     runner.warm_up()
     return runner
+
+
+def _read_csv(path: Path) -> list[list[str]]:
+    """Imported late, since a run without a roster or adjustments need not load the games."""
+    from .._files.cells import read_class_list
+
+    return read_class_list(path)
 
 
 def _find_rubric(rubric: str) -> Path:
