@@ -25,7 +25,7 @@ NO_LIMIT = "no limit"
 
 def return_parts(odds: VideoOdds) -> list[Fact]:
     shares = dict(odds.breakdown)
-    if not odds._rules["scatter"]:
+    if not odds._rules.get("scatter"):
         shares = {part: share for part, share in shares.items() if part in ("lines", "max win")}
     names = {"lines": f"from {scoring_name(odds._rules['scoring'])}", "max win": "max win"}
     facts = [(f"  {names.get(p, f'from {p}')}", percent(share)) for p, share in shares.items()]
