@@ -65,7 +65,7 @@ mod _core {
         upcalls::{html, text},
         video::figures::{
             video_feature, video_hit_rate, video_job, video_largest, video_payouts,
-            video_spin_payouts, video_summary, video_variance,
+            video_spin_payouts, video_spin_scores, video_summary, video_variance,
         },
         video::game::VideoGame,
         video::line_table::LineTable,

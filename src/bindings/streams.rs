@@ -70,7 +70,7 @@ pub fn is_supplied() -> bool {
 pub fn draw<T>(own: Option<&SharedStream>, draws: impl FnOnce(&mut Stream) -> T) -> PyResult<T> {
     if is_followed() {
         return Err(halt_for(ImpureError::new_err(
-            "it plays a game whose draws cannot be followed, such as a visit or a video slot; \
+            "it plays a game whose draws cannot be followed, such as a visit; \
              draw with `random` instead",
         )));
     }

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from .._core import Chain
 
@@ -19,6 +19,18 @@ Table = tuple[dict[int, Any], float]
 ENDLESS, LEFT_OUT = -(2**62), 1 - 2**62
 
 
+class Distribution(Protocol):
+    """That of a whole number. It is hashable."""
+
+    def moments(self, steps: int) -> tuple[Any, Any]:
+        """The mean and the variance."""
+
+    def table(self, negligible: float, steps: int) -> Table: ...
+
+    def largest_step(self) -> int:
+        """The most that one pass through a loop adds to it or takes from it."""
+
+
 class Gain(NamedTuple):
     """What a loop adds to one of its counters, given how it ends."""
 
@@ -27,7 +39,6 @@ class Gain(NamedTuple):
     counter: int
 
     def moments(self, steps: int) -> tuple[Any, Any]:
-        """The mean and the variance."""
         chance = self.loop.ends[self.ending]
         first, second = self.loop.moments(self.counter, steps)[self.ending]
         mean = first / chance
@@ -40,15 +51,18 @@ class Gain(NamedTuple):
         # What was left out may belong to any ending. Where that bound is loose, the sum shows more.
         return table, min(left_out / chance, max(1 - math.fsum(table.values()), 0) + 1e-15)
 
+    def largest_step(self) -> int:
+        steps = self.loop.different_gains[self.counter]
+        return max(abs(it) if isinstance(it, int) else it.largest_step() for it in steps)
+
 
 class Reward(NamedTuple):
     """A whole number: a constant, and some multiples of gains that are independent."""
 
     constant: int
-    terms: tuple[tuple[Gain, int], ...]
+    terms: tuple[tuple[Distribution, int], ...]
 
     def moments(self, steps: int) -> tuple[Any, Any]:
-        """The mean and the variance."""
         mean, variance = self.constant, 0
         for gain, times in self.terms:
             its_mean, its_variance = gain.moments(steps)
@@ -56,13 +70,7 @@ class Reward(NamedTuple):
         return mean, variance
 
     def largest_step(self) -> int:
-        """The most that one pass through a loop adds or takes."""
-        sizes = (
-            abs(times) * (abs(step) if isinstance(step, int) else step.largest_step())
-            for gain, times in self.terms
-            for step in gain.loop.different_gains[gain.counter]
-        )
-        return max(abs(self.constant), *sizes)
+        return max(abs(self.constant), *(abs(n) * gain.largest_step() for gain, n in self.terms))
 
     def table(self, negligible: float, steps: int) -> Table:
         table: dict[int, Any] = {self.constant: 1}

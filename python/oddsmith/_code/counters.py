@@ -5,12 +5,13 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import partialmethod
 from typing import Any, NamedTuple, NoReturn
 
-from .._core import TooCostlyError, choose, end_branch
-from .chains import LEFT_OUT, Chance, Gain, Reward, SolvedLoop
+from .._core import choose, end_branch
+from .chains import LEFT_OUT, Chance, Distribution, Gain, Reward, SolvedLoop
 from .current import solver
-from .findings import Level, Variable, restart, stop
+from .findings import Level, Variable, restart
 from .stand_ins import StandIn, role_of
 from .unknowns import NUMBERS, Numeric, UnknownNumber
 
@@ -35,44 +36,59 @@ class Start:
         restart(lambda findings: findings.raise_level(variable, level))
 
 
-class Exit:
-    """The way in which one run of a loop ended, in this branch.
+class Source:
+    """Where some whole numbers come from in this branch, each of which is drawn on first use.
 
-    The counters of a loop depend on each other, so only one of them can be drawn.
+    They depend on each other, so only one of them can be drawn.
     """
 
-    def __init__(self, loop: SolvedLoop, ending: int, variables: Sequence[Variable]) -> None:
-        self.loop, self.ending, self._variables = loop, ending, variables
+    def __init__(self) -> None:
         self.drawn: dict[int, int] = {}
 
+    def gain(self, counter: int) -> Distribution:
+        raise NotImplementedError
+
     def keep(self, counter: int) -> NoReturn:
-        restart(lambda findings: findings.raise_level(self._variables[counter]))
+        """Starts again, with this counter in the state."""
+        raise NotImplementedError
+
+    def narrow(self, test: Callable[[int], bool]) -> bool | None:
+        """Draws only whether a test holds that is monotone in the number. None if it cannot."""
+        return None
 
     def draw(self, counter: int) -> int:
         if counter not in self.drawn:
             if self.drawn:
                 self.keep(counter)
-            session, spent = solver(), self.loop.chain.spent
-            gain = Gain(self.loop, self.ending, counter)
-            try:
-                totals, chances = session.table_of(gain)
-            except TooCostlyError as error:
-                stop(error)
-            session.follower.spend(self.loop.chain.spent - spent)
+            totals, chances = solver().table_of(self.gain(counter))
             if (place := pick(chances)) == len(totals):
                 end_branch(LEFT_OUT)
             self.drawn[counter] = totals[place]
         return self.drawn[counter]
 
 
-class Added(NamedTuple):
-    """What one run of a loop added to a counter."""
+class Exit(Source):
+    """The way in which one run of a loop ended."""
 
-    exit: Exit
+    def __init__(self, loop: SolvedLoop, ending: int, variables: Sequence[Variable]) -> None:
+        super().__init__()
+        self._loop, self._ending, self._variables = loop, ending, variables
+
+    def gain(self, counter: int) -> Gain:
+        return Gain(self._loop, self._ending, counter)
+
+    def keep(self, counter: int) -> NoReturn:
+        restart(lambda findings: findings.raise_level(self._variables[counter]))
+
+
+class Added(NamedTuple):
+    """One number of a source, such as what one run of a loop added to a counter."""
+
+    source: Source
     counter: int
 
     def value(self) -> int:
-        return self.exit.draw(self.counter)
+        return self.source.draw(self.counter)
 
 
 class Sum(Numeric):
@@ -92,19 +108,19 @@ class Sum(Numeric):
     def reward(self, start: Start | None = None) -> int | Reward | None:
         """The sum without the `start` of its own counter, and before its steps. None if it is not
         that start and a reward."""
-        constant, terms = self.constant, dict[Exit, tuple[Gain, int]]()
+        constant, terms = self.constant, dict[Source, tuple[Distribution, int]]()
         if start is not None and (self.terms.get(start) != 1 or self.steps):
             return None
         for term, times in self.terms.items():
             if isinstance(term, Start):
                 if term is not start:
                     return None
-            elif term.exit.drawn:
+            elif term.source.drawn:
                 constant += times * term.value()
-            elif term.exit in terms:
-                term.exit.keep(term.counter)
+            elif term.source in terms:
+                term.source.keep(term.counter)
             else:
-                terms[term.exit] = Gain(term.exit.loop, term.exit.ending, term.counter), times
+                terms[term.source] = term.source.gain(term.counter), times
         return Reward(constant, tuple(terms.values())) if terms else constant
 
     def _then(self, operation: Callable[[Any, Any], Any], number: object) -> Any:
@@ -143,6 +159,26 @@ class Sum(Numeric):
         is_safe = type(other) in NUMBERS and other != 0
         return self._then(operator.truediv, other) if is_safe else NotImplemented
 
+    def _compare(self, comparison: Callable[[Any, Any], bool], other: Any) -> Any:
+        [(term, times), *others] = self.terms.items()
+        if others or not isinstance(term, Added) or type(other) not in NUMBERS:
+            return NotImplemented
+        holds = term.source.narrow(
+            lambda it: comparison(after_steps(self.constant + times * it, self.steps), other)
+        )
+        return NotImplemented if holds is None else holds
+
+    def on_eq(self, other: Any) -> Any:
+        at_least = self.on_ge(other)
+        return self.on_le(other) if at_least is True else at_least
+
+    def on_ne(self, other: Any) -> Any:
+        is_equal = self.on_eq(other)
+        return NotImplemented if is_equal is NotImplemented else not is_equal
+
+    on_lt, on_le = partialmethod(_compare, operator.lt), partialmethod(_compare, operator.le)
+    on_gt, on_ge = partialmethod(_compare, operator.gt), partialmethod(_compare, operator.ge)
+    on_bool = partialmethod(on_ne, 0)
     on_radd = on_iadd = on_add
     on_rmul = on_imul = on_mul
     on_isub = on_sub

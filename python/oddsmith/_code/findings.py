@@ -58,7 +58,8 @@ class Findings:
     #: The sites that draw, and those of them that have a state which cannot be saved.
     sites: set[Site] = field(default_factory=set)
     unrolled: set[Site] = field(default_factory=set)
-    #: The files and lines where a formatted value goes elsewhere than to the output.
+    #: The files and lines where a formatted value goes elsewhere than to the output, or where a
+    #: video slot is played whose steps are read.
     reads: set[tuple[str, int]] = field(default_factory=set)
     #: The user's modules that are imported inside functions.
     modules: list[ModuleType] = field(default_factory=list)

@@ -110,7 +110,7 @@ def shuffled(shuffle: Any, get: Callable[[Any], Any], owner: object = None) -> A
     the `owner` is set here. Only a list that nothing else holds can become a deck."""
     box = [get(None)]
     is_ours = getattr(shuffle, "__func__", None) is Followed.shuffle and is_watched()
-    if is_ours and type(box[0]) is list and solver().may_deal_lazily():
+    if is_ours and type(box[0]) is list and solver().may_stand_in():
         holders = sys.getrefcount(box[0]) - 2 - solver().saved_references(id(box[0]))
         attributes = attributes_of(owner) or {}
         names = [name for name, value in attributes.items() if value is box[0]]

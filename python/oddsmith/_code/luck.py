@@ -113,7 +113,7 @@ class Followed(Replayed):
             population = [card for card, count in pairs for _ in range(count)]
         solver().follower.spend(20 * len(population))
         deck = Deck.of(population, k)
-        return deck if solver().may_deal_lazily() else known(deck)
+        return deck if solver().may_stand_in() else known(deck)
 
     def shuffle(self, x: Any) -> None:  # type: ignore[override, unused-ignore]
         if not is_followed():

@@ -81,7 +81,8 @@ def _receivers(code: CodeType, position: int, height: int = 1) -> frozenset[int]
     return frozenset({position}) if name in _CALLING else None
 
 
-def _caller() -> FrameType:
+def caller() -> FrameType:
+    """The innermost call that is not oddsmith's own."""
     frame = sys._getframe()
     while frame.f_back and is_ours(frame):
         frame = frame.f_back
@@ -91,7 +92,7 @@ def _caller() -> FrameType:
 def _is_only_printed() -> bool:
     if not is_followed():
         return False
-    session, frame = solver(), _caller()
+    session, frame = solver(), caller()
     if session.is_printing:
         return True
     while not is_ours(frame) and frame.f_back:
@@ -111,7 +112,7 @@ def _is_only_printed() -> bool:
 def receive_formatted() -> None:
     """Says that the call under way drops the texts that it is given."""
     if pending := solver().formatted:
-        frame = _caller()
+        frame = caller()
         position = _position(frame)
         pending[:] = [it for it in pending if it.frame is not frame or position not in it.calls]
 
@@ -132,7 +133,7 @@ class Printable(Role):
 
     def on_int(self) -> Any:
         """For `"%d" % value`."""
-        frame = _caller()
+        frame = caller()
         step = _instructions(frame.f_code)[0][_position(frame)]
         is_percent = step.opname == "BINARY_MODULO" or step.argrepr == "%"
         return 0 if is_percent and _is_only_printed() else NotImplemented

@@ -22,8 +22,19 @@ from .._core import (
 )
 from . import helpers
 from .bytecode import mentions, nested
-from .chains import LEFT_OUT, Chance, Gain
-from .findings import Findings, Hiding, Level, NoStates, Restart, Site, Unsavable, refuse, restart
+from .chains import LEFT_OUT, Chance, Distribution
+from .findings import (
+    Findings,
+    Hiding,
+    Level,
+    NoStates,
+    Restart,
+    Site,
+    Unsavable,
+    refuse,
+    restart,
+    stop,
+)
 from .layouts import ABSENT, CLASS, FUNCTION, Global, Setting
 from .memory import Binding, Holders, Memory
 from .output import Formatted, check_formatted
@@ -41,6 +52,8 @@ Role = TypeVar("Role", bound=Unknown)
 LIMIT = 20_000_000_000
 #: Steps for starting again, and for a branch with the saving of its state.
 RESTART_STEPS, BRANCH_STEPS = 1_000_000, 8000
+#: Steps for each entry in the table of a counter.
+TABLE_STEPS = 20_000
 #: Only a branch with so many draws is cut short for being unlikely.
 LONG_BRANCH = 64
 #: These lead to objects that the walk has not seen.
@@ -92,7 +105,7 @@ class Solver(Session):
         #: Sentences on what was done the costly way, for a refusal.
         self.notes: dict[str, None] = {}
         self._unknowns: dict[Any, Any] = {}
-        self._tables: dict[Gain, tuple[list[int], list[Chance]]] = {}
+        self._tables: dict[Distribution, tuple[list[int], list[Chance]]] = {}
         self._originals = {function: function.__code__ for function in self.reach.functions}
         #: The function that each code is part of, and the lines that are known to draw.
         self._code: dict[int, FunctionType] = {}
@@ -200,7 +213,8 @@ class Solver(Session):
             self._has_stand_ins = True
         return cast(Role, role)
 
-    def may_deal_lazily(self) -> bool:
+    def may_stand_in(self) -> bool:
+        """Whether a deck or a round may be a stand-in."""
         if self.findings.hiding < Hiding.ALL or self.is_trusting:
             return False
         if not self.findings.is_guarded:
@@ -221,10 +235,15 @@ class Solver(Session):
         in_lists = sum(id(it) == address for memory in loops for it in memory.holders.objects)
         return in_lists + sum(memory.heap.references(address) for memory in loops)
 
-    def table_of(self, gain: Gain) -> tuple[list[int], list[Chance]]:
+    def table_of(self, gain: Distribution) -> tuple[list[int], list[Chance]]:
         """Its values and their chances. One more chance may follow, of all that was left out."""
         if gain not in self._tables:
-            table, left_out = gain.table(self.negligible, self.follower.steps)
+            try:
+                table, left_out = gain.table(self.negligible, self.follower.steps)
+            except TooCostlyError as error:
+                self.follower.spend(self.follower.steps)
+                stop(error)
+            self.follower.spend(TABLE_STEPS * len(table))
             self._tables[gain] = list(table), [*table.values(), *([left_out] if left_out else [])]
         return self._tables[gain]
 

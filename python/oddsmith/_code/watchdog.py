@@ -15,6 +15,8 @@ from .findings import is_ours
 #: The processor time for which one call may run without a sign of progress.
 SECONDS = 5
 _TICK = 0.05
+#: The modules that wait for the core, which has a budget of its own.
+_SOLVERS = ("oddsmith._code.chains", "oddsmith._code.video")
 
 
 class Watchdog:
@@ -47,9 +49,9 @@ class Watchdog:
             self._thread.join()
 
     def _call(self) -> FrameType | None:
-        """The outermost call of the user's. None while the core is solving a chain for it."""
+        """The outermost call of the user's. None while the core is solving something for it."""
         frame: FrameType | None = sys._current_frames().get(self._watched)
-        if frame is None or frame.f_globals.get("__name__") == "oddsmith._code.chains":
+        if frame is None or frame.f_globals.get("__name__") in _SOLVERS:
             return None
         outermost = None
         while frame is not None and frame is not self._base:

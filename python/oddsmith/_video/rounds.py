@@ -81,25 +81,32 @@ class Round(_Displayed):
             though not the payouts of its steps.
         steps: Each `Step` in the order played: the paid spin, then any free spins, each with its
             falls.
+        awards: The free spins that it was awarded. `play` has played them, and `spin` has not.
     """
 
     payout: int
     #: Most rounds are never looked at, so a played one makes its steps on first use.
     steps: tuple[Step, ...] = cached_property(_replay)  # type: ignore[assignment]
 
+    awards: int = None  # type: ignore[assignment]
+
     #: What the core drew. A copy of a round has its steps instead.
     _draws: ClassVar[PlayedRound | None] = None
+
+    def __post_init__(self) -> None:
+        if self.awards is None:
+            vars(self)["awards"] = sum(step.kind == "free" for step in self.steps)
 
     @classmethod
     def _of(cls, draws: PlayedRound) -> "Round":
         played = cls.__new__(cls)
-        vars(played).update(payout=draws.payout, _draws=draws)
+        vars(played).update(payout=draws.payout, awards=draws.awards, _draws=draws)
         return played
 
     @property
     def _awards(self) -> list[int] | None:
         """For each step, the free spins that it added, if that is known."""
-        return self._draws.awards() if self._draws else None
+        return self._draws.awards_by_step() if self._draws else None
 
     @property
     def _symbols(self) -> Window:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from .._core import VideoGame, choose_seed, shown, suggestion
+from .._core import VideoGame, choose_seed, is_followed, shown, suggestion
 from .._settings import Anywhere, Cascade, Clusters, FreeSpins, Lines, Scatter, Ways, Wild, checks
 from .._settings.checks import Part
 from .._settings.record import Record, setting
@@ -95,7 +95,22 @@ class VideoSlot(Record, VideoGame):
         `stops` fixes where the paid spin's reels stop; free spins are drawn all the same. A round
         of more than 1,000,000 free spins raises `OverflowError`.
         """
-        return Round._of(self._play(stops))
+        return self._round(stops, whole=True)
+
+    def spin(self, stops: Iterable[int] | None = None) -> Round:
+        """Play one paid spin with its cascades, and not the free spins that it `awards`.
+
+        With it, a feature of your own is a plain function, which `solve` and `simulate` take.
+        """
+        return self._round(stops, whole=False)
+
+    def _round(self, stops: Iterable[int] | None, whole: bool) -> Round:
+        if is_followed() and stops is None:
+            from .._code.video import followed_round
+
+            if played := followed_round(self, Round, whole and self.free_spins is not None):
+                return played  # type: ignore[no-any-return]
+        return Round._of(self._play(stops, whole))
 
     def replace(self, **changes: Any) -> "VideoSlot":
         """A new game with some arguments changed, such as `game.replace(cost=25)`.

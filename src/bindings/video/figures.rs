@@ -154,6 +154,17 @@ pub fn video_spin_payouts(
     within(py, steps, |budget| solver.spin_payouts(budget))
 }
 
+/// The weight of each pair of the awards and the payout of a paid spin alone, in rising order.
+#[pyfunction]
+pub fn video_spin_scores(
+    py: Python<'_>,
+    slot: &VideoGame,
+    steps: u64,
+) -> PyResult<BTreeMap<(u64, u64), BigInt>> {
+    let solver = slot.solver()?;
+    within(py, steps, |budget| solver.spin_scores(budget))
+}
+
 /// Each payout with its chance.
 #[pyfunction]
 pub fn video_payouts<'py>(

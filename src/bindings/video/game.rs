@@ -11,6 +11,7 @@ use pyo3::{PyTraverseError, PyVisit};
 use super::design::{Symbols, field};
 use super::round::{PlayedRound, Prize};
 use crate::bindings::arguments::{items, shown, whole};
+use crate::bindings::code::draws::{draw_below, draw_stop, is_followed};
 use crate::bindings::exit::inside;
 use crate::bindings::interrupt::Breather;
 use crate::bindings::machine::Machine;
@@ -89,14 +90,23 @@ impl VideoGame {
         this.prizes(py, &game.paid, game.evaluate(&columns)?)
     }
 
-    fn _play(slf: &Bound<'_, Self>, stops: Option<&Bound<'_, PyAny>>) -> PyResult<PlayedRound> {
+    /// Plays a paid spin, and its free spins too if the round is to be `whole`.
+    fn _play(
+        slf: &Bound<'_, Self>,
+        stops: Option<&Bound<'_, PyAny>>,
+        whole: bool,
+    ) -> PyResult<PlayedRound> {
         let this = slf.get().compiled()?;
         let mut stops = stops.map(|stops| this.read_stops(stops)).transpose()?;
         let (mut round, mut breather) = (Round::default(), None);
         loop {
-            let spin = |stream: &mut _| round.spin(this.game(), stops.take(), stream);
-            streams::draw(this.stream.as_ref(), spin)??;
-            if round.is_over() {
+            if is_followed() {
+                follow_spin(slf.py(), &mut round, this.game(), stops.take())?;
+            } else {
+                let spin = |stream: &mut _| round.spin(this.game(), stops.take(), stream);
+                streams::draw(this.stream.as_ref(), spin)??;
+            }
+            if round.is_over() || !whole {
                 let slot = slf.clone().unbind();
                 return Ok(PlayedRound { slot, round });
             }
@@ -127,6 +137,29 @@ impl VideoGame {
         visit.call(self.0.get().map(|compiled| &compiled.symbols))?;
         visit.call(self.0.get().map(|compiled| &compiled.numbers))
     }
+}
+
+/// Plays the next spin of a round with the draws of the branch that is being followed.
+fn follow_spin(
+    py: Python<'_>,
+    round: &mut Round,
+    game: &Game,
+    given: Option<Stops>,
+) -> PyResult<()> {
+    let mut stops = given.unwrap_or_default();
+    if given.is_none() {
+        for (stop, reel) in stops.iter_mut().zip(&round.next_spin(game).reels) {
+            *stop = draw_below(py, reel.stops() as u64, 0)? as u32;
+        }
+    }
+    let mut halt = Ok(());
+    let played = round.spin_at(game, stops, |values| {
+        let faces = values.weights().map(|it| it.1).enumerate().collect();
+        let place = draw_stop(py, &faces, values.total(), |_| None);
+        let place = place.map_err(|error| halt = Err(error)).unwrap_or(0);
+        values.values().nth(place).unwrap_or(0)
+    });
+    halt.and(played.map_err(Into::into))
 }
 
 impl Compiled {

@@ -47,6 +47,11 @@ impl PlayedRound {
         self.round.payout()
     }
 
+    #[getter]
+    fn awards(&self) -> u64 {
+        self.round.awards()
+    }
+
     fn steps<'py>(&self, py: Python<'py>) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let slot = self.slot.get().compiled()?;
         let (mut steps, mut breather) = (Vec::new(), Breather::new());
@@ -60,7 +65,7 @@ impl PlayedRound {
     }
 
     /// For each step, the free spins that it added.
-    fn awards(&self) -> PyResult<Vec<u64>> {
+    fn awards_by_step(&self) -> PyResult<Vec<u64>> {
         let mut awards = Vec::new();
         for steps in self.round.steps(self.slot.get().compiled()?.game()) {
             awards.extend(steps?.iter().map(|step| step.awards));

@@ -272,6 +272,20 @@ impl Solver {
         Ok((payouts, scores.all.clone()))
     }
 
+    /// The weight of each pair of the awards and the payout of a paid spin alone. One that wins
+    /// `max_win` awards nothing, as its round is over.
+    pub fn spin_scores(&self, budget: &Budget) -> Result<BTreeMap<(u64, u64), BigInt>> {
+        let (game, mut scores) = (&self.game, BTreeMap::new());
+        for (score, weight) in &self.spin_odds(budget, &|_, _| true)?.0.scores(budget)?.of {
+            let pair = match score.payout < game.max_win {
+                true => (score.awards.min(game.max_spins), score.payout),
+                false => (0, game.max_win),
+            };
+            *scores.entry(pair).or_default() += weight;
+        }
+        Ok(scores)
+    }
+
     /// Each payout with its chance, in rising order. With free spins, the list may stop where less
     /// than 1e-9 is left.
     pub fn chances(&self, scope: Scope, budget: &Budget) -> Result<Vec<(u64, f64)>> {

@@ -142,6 +142,15 @@ impl Round {
         self.state.payout
     }
 
+    /// Its free spins: those that were played, and those that wait.
+    pub fn awards(&self) -> u64 {
+        self.free.len() as u64 + self.state.left
+    }
+
+    pub fn next_spin<'a>(&self, game: &'a Game) -> &'a Spin {
+        Self::kind_of(game, self.paid.is_some()).1
+    }
+
     pub fn is_over(&self) -> bool {
         self.paid.is_some() && self.state.left == 0
     }
@@ -149,20 +158,31 @@ impl Round {
     /// Plays the next spin, at these `stops` if they are given.
     #[inline]
     pub fn spin(&mut self, game: &Game, stops: Option<Stops>, stream: &mut Stream) -> Result<()> {
+        let stops = stops.unwrap_or_else(|| self.next_spin(game).draw(stream));
+        self.spin_at(game, stops, |values| values.draw(stream))
+    }
+
+    /// Plays the next spin at these stops. `draw` gives each value that is drawn.
+    #[inline]
+    pub fn spin_at(
+        &mut self,
+        game: &Game,
+        stops: Stops,
+        mut draw: impl FnMut(&Drawn) -> u64,
+    ) -> Result<()> {
         if self.free.len() >= MAX_KEPT_SPINS {
             return Err(Error::Overflow(format!(
                 "a round went past {} free spins; simulate() has no such limit",
                 grouped(MAX_KEPT_SPINS)
             )));
         }
-        let (_, spin) = Self::kind_of(game, self.paid.is_some());
-        let stops = stops.unwrap_or_else(|| spin.draw(stream));
+        let spin = self.next_spin(game);
         match self.paid {
             None => self.paid = Some(stops),
             Some(_) => self.free.push(stops),
         }
         let draw = |values: &Drawn| {
-            let value = values.draw(stream);
+            let value = draw(values);
             self.values.push(value);
             value
         };
