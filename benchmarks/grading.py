@@ -18,6 +18,8 @@ CLASS_SIZE = 300
 def _time(folder: Path, *arguments: object, expect: str, repeats: int = 3) -> float:
     def work() -> None:
         command = [sys.executable, "-m", *map(str, arguments)]
+        if arguments[0] == "oddsmith" and sys.platform != "linux":
+            command.append("--no-sandbox")
         output = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
         if expect not in output.stdout:
             raise RuntimeError(f"expected {expect!r} in:\n{output.stdout}")

@@ -65,7 +65,7 @@ def _discrete_fault(counts: Counter[Any], chances: dict[Any, float], alpha: floa
         if not chances.get(outcome):
             return f"{reprlib.repr(outcome)} came up; it never should"
     for outcome in furthest_off(counts, chances, alpha):
-        return f"{reprlib.repr(outcome)} came up {how_often(counts, outcome, chances[outcome])}"
+        return came_up(reprlib.repr(outcome), counts[outcome], counts.total(), chances[outcome])
     return ""
 
 
@@ -117,6 +117,13 @@ def _continuous_fault(
         f"{seen:,} of {count(draws, 'value')} were {side} {float(value):.4g}; "
         f"it should be about {about(draws * chance)}"
     )
+
+
+def came_up(name: str, times: int, draws: int, chance: float) -> str:
+    due = about(draws * chance)
+    if times == 0:
+        return f"{name} never came up in {draws:,} tries; it should about {due} times"
+    return f"{name} came up {count(times, 'time')} in {draws:,}; it should be about {due}"
 
 
 def how_often(counts: Counter[Any], outcome: Any, chance: float) -> str:

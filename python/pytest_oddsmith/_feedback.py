@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import ast
+import linecache
 import re
 import traceback
 
@@ -10,6 +12,7 @@ import pytest
 from ._errors import SubmissionError
 from ._submission.interface import Trace
 from ._submission.sources import Source
+from ._words import excerpt
 
 # What a rubric raises on purpose, to fail a line.
 VERDICTS = (AssertionError, SubmissionError, pytest.fail.Exception, pytest.skip.Exception)
@@ -17,7 +20,7 @@ VERDICTS = (AssertionError, SubmissionError, pytest.fail.Exception, pytest.skip.
 
 def feedback(error: BaseException, trace: Trace, sources: list[Source]) -> str:
     is_java = any(source.language == "java" for source in sources)
-    text = _missed_exception(error, trace, is_java) or _message(error)
+    text = _missed_exception(error, trace, is_java) or _bare_assert(error, trace) or _message(error)
     if (
         trace.printed_instead
         and not trace.judges_effects
@@ -39,6 +42,31 @@ def _message(error: BaseException) -> str:
     if isinstance(error, VERDICTS):
         return str(error)
     return f"The rubric could not use what your code gave it ({type(error).__name__}: {error})"
+
+
+def _bare_assert(error: BaseException, trace: Trace) -> str:
+    """The check and its values, if it is an `assert` without a message that has failed."""
+    if not isinstance(error, AssertionError):
+        return ""
+    *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+    for node in ast.walk(ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))):
+        if isinstance(node, ast.Assert) and node.lineno <= line <= (node.end_lineno or 0):
+            break
+    else:
+        return ""
+    if node.msg:
+        return ""
+    text = [f"This should be true, and is not: {ast.unparse(node.test)}"]
+    if isinstance(node.test, ast.Compare) and trace.comparison:
+        text.append(f"With the values: {trace.comparison}")
+    else:
+        names = dict.fromkeys(each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+        text += [
+            f"{name} is {excerpt(value)}"
+            for name in names
+            if isinstance(value := frame.f_locals.get(name), int | float | str | list | tuple)
+        ]
+    return "\n".join(filter(None, [*text, trace.latest]))
 
 
 def _missed_exception(error: BaseException, trace: Trace, is_java: bool) -> str:

@@ -2,37 +2,26 @@
 
 from __future__ import annotations
 
-import argparse
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import pytest
 
 if TYPE_CHECKING:
+    from ._runner import Job
     from ._scoring import Scoring
     from ._submission.interface import Submission
 
+JOB: pytest.StashKey[Job] = pytest.StashKey()
 SCORING: pytest.StashKey[Scoring] = pytest.StashKey()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("oddsmith", "grading with oddsmith")
-    group.addoption(
-        "--oddsmith-submission",
-        metavar="PATH",
-        help="the file, folder or zip to grade; write it with '=' (default: the starter file)",
-    )
     group.addoption("--oddsmith-seed", metavar="N", type=int, help="replay a grading")
     group.addoption("--oddsmith-user", metavar="NAME", help="run the student's code as this user")
     group.addoption(
         "--oddsmith-no-sandbox", action="store_true", help="do not confine the student's code"
     )
-    # Paths that the student's code must not read, even where they lie among what it may.
-    group.addoption(
-        "--oddsmith-private", type=Path, action="append", default=[], help=argparse.SUPPRESS
-    )
-    # A folder for what one grading can save the next, which `_runner` keeps for a whole class.
-    group.addoption("--oddsmith-cache", type=Path, help=argparse.SUPPRESS)
 
 
 def pytest_configure(config: pytest.Config) -> None:

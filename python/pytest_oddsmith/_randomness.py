@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from ._distribution import about, check_alpha, furthest_off, hashable, how_often, widest_gap
-from ._words import count
+from ._distribution import came_up, check_alpha, furthest_off, hashable, how_often, widest_gap
+from ._words import count, listing
 
 FEWEST_DRAWS = 100
 FURTHEST_LAG = 16
@@ -90,6 +90,8 @@ class _Outcomes:
     def span(self, first: int, last: int) -> str:
         if first == last:
             return self.name(first)
+        if not isinstance(self.values[first], numbers.Real):  # so there is no order to go by
+            return f"one of {listing(map(self.name, range(first, last + 1)), 5)}"
         return f"one of {self.name(first)} to {self.name(last)}"
 
 
@@ -102,7 +104,15 @@ def _faults(values: list[Any], outcomes: _Outcomes, alpha: float) -> Iterator[st
             return
         draws.append(place)
     for check in _CHECKS:
-        yield from check(draws, outcomes, alpha / len(_CHECKS))
+        for fault in check(draws, outcomes, alpha / len(_CHECKS)):
+            yield fault if check is _cycles else _never_drawn(draws, outcomes) or fault
+
+
+def _never_drawn(draws: list[int], outcomes: _Outcomes) -> str:
+    """The plainest account of draws that have failed: an outcome that is long overdue."""
+    if len(draws) >= 10 * outcomes.size and (missing := set(range(outcomes.size)) - set(draws)):
+        return came_up(outcomes.name(min(missing)), 0, len(draws), 1 / outcomes.size)
+    return ""
 
 
 def _cycles(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:
@@ -138,10 +148,7 @@ def _skew(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:
         seen += times
     gap, upto, seen = max(gaps)
     if gap > widest_gap(len(draws), alpha):
-        yield (
-            f"{outcomes.span(0, upto - 1)} came up {count(seen, 'time')} in {len(draws):,}; "
-            f"it should be about {about(len(draws) * upto / outcomes.size)}"
-        )
+        yield came_up(outcomes.span(0, upto - 1), seen, len(draws), upto / outcomes.size)
 
 
 class _Binning(NamedTuple):
@@ -178,7 +185,7 @@ def _frequencies(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterato
     for binning in binnings:
         counts = Counter(binning.bins)
         for kind in furthest_off(counts, dict(enumerate(binning.chances)), alpha / len(binnings)):
-            yield f"{binning.name(kind)} came up {how_often(counts, kind, binning.chances[kind])}"
+            yield came_up(binning.name(kind), counts[kind], len(draws), binning.chances[kind])
 
 
 def _serial_differences(draws: list[int], outcomes: _Outcomes, alpha: float) -> Iterator[str]:

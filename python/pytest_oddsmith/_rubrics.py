@@ -1,16 +1,22 @@
-"""Finding a rubric, built in or a teacher's own, and the files that travel with it."""
+"""Finding an assignment's rubric, and the other files of its folder.
+
+Beside the rubric lie its helper modules and support files, `README.md`, and three folders:
+`starter` is handed out, and `solution` and `hidden` never are.
+"""
 
 from __future__ import annotations
 
 import ast
 import functools
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from ._errors import SetupError
-from ._words import did_you_mean
+from ._submission.unpacking import folder_entries, is_clutter
+from ._words import did_you_mean, listing
 
+STARTER, SOLUTION, HIDDEN = "starter", "solution", "hidden"
 _FOLDER = Path(__file__).with_name("assignments")
 #: Each built-in assignment's rubric. The two casinos share a folder, for they share helpers.
 ASSIGNMENTS = {
@@ -21,82 +27,118 @@ ASSIGNMENTS = {
 }
 
 
-def find_rubric(rubric: str) -> Path:
-    """The file for an assignment's name, or the teacher's own file."""
-    if rubric in ASSIGNMENTS:
-        return ASSIGNMENTS[rubric]
-    path = Path(rubric)
+def find_rubric(assignment: str) -> Path:
+    """The rubric of a built-in assignment, or of the teacher's folder; or her file itself."""
+    if assignment in ASSIGNMENTS:
+        return ASSIGNMENTS[assignment]
+    path = Path(assignment)
+    if path.is_dir():
+        rubrics = sorted(path.glob("test_*.py"))
+        if len(rubrics) != 1:
+            found = listing(rubric.name for rubric in rubrics) or "no test_*.py"
+            raise SetupError(f"{path} holds {found}; give the path of the rubric")
+        [path] = rubrics
     if path.suffix != ".py" or not path.is_file():
         raise SetupError(
-            f"no rubric {rubric!r}: give {', '.join(ASSIGNMENTS)}, or a pytest file (.py)"
-            + did_you_mean(rubric, ASSIGNMENTS)
+            f"no assignment {assignment!r}: give {', '.join(ASSIGNMENTS)}, a folder, or a pytest "
+            f"file (.py){did_you_mean(assignment, ASSIGNMENTS)}"
         )
     return path.resolve()
 
 
 def assignment_of(rubric: Path) -> str:
-    """`test_dice.py` grades the assignment `dice`, whose starter file is `dice.py`."""
+    """`test_dice.py` grades the assignment `dice`."""
     return rubric.stem.removeprefix("test_")
 
 
-def statement_and_starters(rubric: Path) -> dict[str, Path]:
-    """What lies beside the rubric for students to start from, by its name in a handout."""
+def statement_and_starters(rubric: Path) -> dict[str, bytes]:
+    """What students start from, by its path in a handout."""
     if rubric == ASSIGNMENTS["casino-original"]:
-        return {"README.md": rubric.with_name("README-original.md")}
-    names = ["README.md", f"{assignment_of(rubric)}.py"]
-    paths = [*map(rubric.with_name, names), *sorted(rubric.parent.glob("*.java"))]
-    return _by_name(rubric, [path for path in paths if path.is_file() and path != rubric])
+        return {"README.md": rubric.with_name("README-original.md").read_bytes()}
+    statement = rubric.with_name("README.md")
+    files = {statement.name: statement.read_bytes()} if statement.is_file() else {}
+    return files | _folder_files(rubric.with_name(STARTER))
 
 
+def solution_files(rubric: Path) -> dict[str, bytes]:
+    return _folder_files(rubric.with_name(SOLUTION))
+
+
+def _folder_files(folder: Path) -> dict[str, bytes]:
+    files = {}
+    for entry in folder_entries(folder) if folder.is_dir() else ():
+        if entry.open and not is_clutter(entry.path):
+            with entry.open() as file:
+                files[entry.path] = file.read()
+    return files
+
+
+@functools.cache
 def starter_lines() -> list[set[str]]:
     """The lines of each built-in starter file."""
     return [
         {line.strip() for line in path.read_text("utf-8").splitlines()}
-        for rubric in ASSIGNMENTS.values()
-        for path in statement_and_starters(rubric).values()
-        if path.suffix != ".md"
+        for path in _FOLDER.glob(f"*/{STARTER}/*")
+        if path.is_file()
     ]
 
 
-def files_of(rubric: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> dict[str, Path]:
-    """The rubric first, then its helper modules and support files, by their paths from its folder.
+def hidden_tests(rubric: Path) -> list[Path]:
+    return sorted(rubric.with_name(HIDDEN).glob("test_*.py"))
 
-    They are found from the rubric's text, as `read` gives it. Nothing is run.
+
+def files_of(rubric: Path, *, hidden: bool = True) -> dict[str, Path]:
+    """The tests, their helper modules and their support files, by paths from the rubric's folder.
+
+    They are found from the tests' text. Nothing is run.
     """
-    modules = modules_of(rubric, read)
-    return _by_name(rubric, [*modules.values(), *support_of(rubric, read).values()])
+    paths = [*modules_of(rubric, hidden=hidden), *support_of(rubric, hidden=hidden).values()]
+    if hidden:  # where a test may also keep its answers
+        paths += _files_beneath(rubric.with_name(HIDDEN))
+    return {path.relative_to(rubric.parent).as_posix(): path for path in paths}
 
 
-def modules_of(rubric: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> dict[str, Path]:
-    """The rubric, and the modules and packages beside it that it imports, however indirectly."""
-    modules = [rubric]
+def modules_of(rubric: Path, *, hidden: bool = True) -> list[Path]:
+    """The tests, and the modules and packages beside them that they import, however indirectly."""
+    modules = [rubric, *hidden_tests(rubric)] if hidden else [rubric]
+    folders = {module.parent for module in modules}
     for module in modules:
-        for name in _imported(read(module)):
-            place = rubric.with_name(name)
-            found = [place.with_suffix(".py"), *sorted(place.rglob("*.py"))]
-            modules += [path for path in found if path.is_file() and path not in modules]
-    return _by_name(rubric, modules)
+        for name in _imported(module.read_bytes()):
+            for place in sorted(folder / name for folder in folders):
+                found = [place.with_suffix(".py"), *sorted(place.rglob("*.py"))]
+                modules += [path for path in found if path.is_file() and path not in modules]
+    return modules
 
 
-def support_of(rubric: Path, read: Callable[[Path], bytes] = Path.read_bytes) -> dict[str, Path]:
-    """What the rubric names in `pytest.mark.oddsmith(files=...)`. A folder stands for its files."""
-    paths = []
-    for module in modules_of(rubric, read).values():
-        for name in _support_names(read(module)):
-            path = rubric.parent / name
-            if ".." in PurePosixPath(name).parts or rubric.parent not in path.parents:
+def support_of(rubric: Path, *, hidden: bool = True) -> dict[str, Path]:
+    """What the tests name in `pytest.mark.oddsmith(files=...)`, by its path beside the code."""
+    support: dict[str, Path] = {}
+    for module in modules_of(rubric, hidden=hidden):
+        for name in _support_names(module.read_bytes()):
+            folder = rubric.parent
+            if module.parent == folder / HIDDEN and (module.parent / name).exists():
+                folder = module.parent
+            path = folder / name
+            if ".." in PurePosixPath(name).parts or folder not in path.parents:
                 raise SetupError(f"the support file {name!r} must lie in the rubric's folder")
             if not path.exists():
                 raise SetupError(
-                    f"{rubric.name} names the support file {name!r}, which is not beside it"
-                    + did_you_mean(name, (each.name for each in rubric.parent.iterdir()))
+                    f"{module.name} names the support file {name!r}, which is not beside it"
+                    + did_you_mean(name, (each.name for each in folder.iterdir()))
                 )
-            paths += [path, *sorted(path.rglob("[!.]*"))]
-    return _by_name(rubric, [p for p in paths if p.is_file() and p.suffix != ".pyc"])
+            support |= {file.relative_to(folder).as_posix(): file for file in _files_beneath(path)}
+    return support
 
 
-def _by_name(rubric: Path, paths: list[Path]) -> dict[str, Path]:
-    return {path.relative_to(rubric.parent).as_posix(): path for path in paths}
+def _files_beneath(path: Path) -> list[Path]:
+    paths = [path, *sorted(path.rglob("[!.]*"))]
+    return [each for each in paths if each.is_file() and each.suffix != ".pyc"]
+
+
+def hidden_markers(module: Path) -> list[int]:
+    """The lines on which it says `points(..., hidden=True)`."""
+    given = _marker_arguments(_parse(module.read_bytes()), "points", "hidden")
+    return sorted(each.lineno for each in given if ast.unparse(each) != "False")
 
 
 def _parse(code: bytes) -> ast.Module:
@@ -129,7 +171,7 @@ def _support_names(code: bytes) -> Iterator[str]:
     def value_of(node: ast.expr) -> ast.expr:
         return constants.get(node.id, node) if isinstance(node, ast.Name) else node
 
-    for given in marker_arguments(tree, "oddsmith", "files"):
+    for given in _marker_arguments(tree, "oddsmith", "files"):
         listed = value_of(given)
         for node in map(value_of, getattr(listed, "elts", [ast.Constant(None)])):
             if not (isinstance(node, ast.Constant) and isinstance(node.value, str)):
@@ -140,7 +182,7 @@ def _support_names(code: bytes) -> Iterator[str]:
             yield node.value
 
 
-def marker_arguments(tree: ast.AST, marker: str, keyword: str) -> list[ast.expr]:
+def _marker_arguments(tree: ast.AST, marker: str, keyword: str) -> list[ast.expr]:
     """What is given for this keyword, wherever in the tree the marker is called."""
     return [
         argument.value

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -12,11 +13,14 @@ import tempfile
 import threading
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ._errors import LeftForTeacherError, SetupError
 from ._report import Report
+from ._rubrics import SOLUTION, solution_files
+from ._submission.unpacking import require_room
 from ._words import plain
 
 MOST_SECONDS = 1800
@@ -27,17 +31,30 @@ _START = (
 )
 
 
+@dataclass(frozen=True)
+class Job:
+    """What one pytest run grades, and how. A student's own run grades the code beside the rubric.
+
+    The paths are never pytest's arguments, since it obeys the `conftest.py` of any path there.
+    """
+
+    rubric: Path | None = None
+    submission: Path | None = None
+    seed: int | None = None
+    user: str | None = None
+    sandbox: bool = True
+    private: Sequence[Path] = ()  # which the student's code must not read, wherever they lie
+    cache: Path | None = None  # a folder for what one grading can save the next
+
+
 class Runner:
     """Grades one submission after another, through a `_worker` that imports pytest only once."""
 
     def __init__(self) -> None:
+        require_room()
         self._home = tempfile.TemporaryDirectory(prefix="oddsmith-", ignore_cleanup_errors=True)
         self._log = Path(self._home.name, "log")
         self._worker: subprocess.Popen[bytes] | None = None
-
-    def warm_up(self) -> None:
-        """Has the worker import pytest now, while the caller does something else."""
-        self._worker = self._worker or self._start()
 
     def grade(
         self,
@@ -57,16 +74,11 @@ class Runner:
         """
         if not submission.exists():
             raise SetupError(f"there is no submission at {submission}")
-        # pytest runs the conftest.py of any path on its command line, so `=` joins the options.
-        arguments = [str(rubric), f"--oddsmith-submission={submission.resolve()}"]
-        arguments += [f"--oddsmith-cache={self._home.name}"]
-        arguments += [] if seed is None else [f"--oddsmith-seed={seed}"]
-        arguments += [] if user is None else [f"--oddsmith-user={user}"]
-        arguments += [] if sandbox else ["--oddsmith-no-sandbox"]
-        arguments += [f"--oddsmith-private={path.resolve()}" for path in private]
+        private = [path.resolve() for path in private]
+        job = Job(rubric, submission.resolve(), seed, user, sandbox, private, Path(self._home.name))
         with tempfile.TemporaryDirectory(dir=self._home.name) as name:
             try:
-                result = self._run(Path(name), arguments, seconds, cancelled or threading.Event())
+                result = self._run(Path(name), job, seconds, cancelled or threading.Event())
             except BaseException:
                 self._stop()
                 raise
@@ -75,14 +87,14 @@ class Runner:
         return Report.from_dict(result)
 
     def _run(
-        self, folder: Path, arguments: list[str], seconds: float, cancelled: threading.Event
+        self, folder: Path, job: Job, seconds: float, cancelled: threading.Event
     ) -> dict[str, Any]:
         self._log.write_bytes(b"")
         if self._worker is None or self._worker.poll() is not None:
             self._stop()
             self._worker = self._start()
         assert self._worker.stdin
-        self._worker.stdin.write(json.dumps([str(folder), arguments]).encode() + b"\n")
+        self._worker.stdin.write(pickle.dumps((folder, job)))
 
         deadline = time.monotonic() + seconds
         while self._worker.poll() is None and not (folder / "finished").exists():
@@ -92,6 +104,7 @@ class Runner:
                 raise SetupError(f"grading took more than {seconds:g} s")
         with contextlib.suppress(FileNotFoundError, ValueError):
             return dict(json.loads((folder / "result.json").read_text()))
+        require_room()
         output = self._log.read_text("utf-8", errors="replace").strip()
         raise SetupError(plain(output[-1400:]) or "grading was cut short")
 
@@ -141,3 +154,13 @@ def blank_report(rubric: Path, **options: Any) -> Report:
     """The rubric's lines, all failed. This also finds out whether the rubric works at all."""
     with tempfile.TemporaryDirectory() as nothing:
         return grade(rubric, Path(nothing), **options)
+
+
+def check_assignment(rubric: Path, runner: Runner) -> None:
+    """Raise `SetupError` unless the rubric works, and the solution, if any, earns full marks."""
+    if not solution_files(rubric):
+        blank_report(rubric)
+        return
+    report = runner.grade(rubric, rubric.with_name(SOLUTION))
+    if report.score < report.max_score:
+        raise SetupError(f"{SOLUTION}/ does not earn full marks:\n{report.table()}")

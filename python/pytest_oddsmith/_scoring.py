@@ -18,17 +18,20 @@ from typing import Any, NoReturn
 import pytest
 from _pytest.runner import runtestprotocol
 
-from ._errors import SetupError, SubmissionError
+from ._errors import LeftForTeacherError, SetupError, SubmissionError
 from ._feedback import VERDICTS, feedback
 from ._mistakes import is_a_failed_import, is_the_rubrics_mistake, place_of
+from ._plugin import JOB
 from ._report import Flag, Line, Report
-from ._rubrics import assignment_of
+from ._rubrics import HIDDEN, assignment_of
+from ._runner import Job
 from ._submission.interface import Submission, Trace
 from ._submission.process import warning
 from ._submission.teacher_files import TeacherFiles
+from ._submission.unpacking import require_room
 from ._submission.workspace import Settings, Workspace
 from ._tables import table_of
-from ._words import plain
+from ._words import excerpt, plain
 
 MOST_FAILED_RETRIES = 3  # by then it is plain that the code is slow, and not the computer
 
@@ -41,14 +44,19 @@ class Scoring:
         self.is_left_for_the_teacher = False
         self._config = config
         self._began = time.monotonic()
-        seed = config.getoption("oddsmith_seed")
+        self._job = config.stash.get(JOB, None) or Job(
+            seed=config.getoption("oddsmith_seed"),
+            user=config.getoption("oddsmith_user"),
+            sandbox=not config.getoption("oddsmith_no_sandbox"),
+        )
+        seed = self._job.seed
         if seed is None:  # xdist's workers must agree on one
             shared = getattr(config, "workerinput", {}).get("testrunuid")
             seed = (random.Random(shared) if shared else random.SystemRandom()).randrange(10**9)
         self._seed: int = seed
-        self._user: str | None = config.getoption("oddsmith_user")
-        self._is_always_confined = not config.getoption("oddsmith_no_sandbox")
-        self._workspaces: dict[Path, Workspace] = {}
+        self._is_always_confined = self._job.sandbox
+        self._workspaces: dict[Path, Workspace] = {}  # one for each rubric
+        self._modules = {item.path: item.getparent(pytest.Module) for item in items}
         self._submission: Submission | None = None  # the running test's
         self._flags: dict[Flag, str] = {}
         self._ran: list[pytest.Item] = []
@@ -60,24 +68,36 @@ class Scoring:
             if any(line.name == name for line in self._lines.values()):
                 name = f"{name} ({len(self._lines) + 1})"
             points, hidden = _points(item)
+            hidden |= self._rubric_of(item) != item.path
             self._lines[item] = Line(name, points, False, "This test did not run.", hidden)
 
     def begin_test(self, item: pytest.Item) -> Submission:
         settings = self._settings(item)
         self._is_always_confined &= settings.sandbox
-        if item.path not in self._workspaces:
-            self._workspaces[item.path] = self._open(item.path, settings)
-        self._workspaces[item.path].begin_test(settings, f"{self._seed} {item.name}")
-        self._submission = Submission(self._workspaces[item.path])
+        rubric = self._rubric_of(item)
+        if rubric not in self._workspaces:
+            path = self._job.submission or rubric.parent
+            self._workspaces[rubric] = self._open(path, rubric, settings)
+        self._workspaces[rubric].begin_test(settings, f"{self._seed} {item.name}")
+        self._submission = Submission(self._workspaces[rubric])
         return self._submission
+
+    def _rubric_of(self, item: pytest.Item) -> Path:
+        """A test in `hidden` belongs to the rubric above it."""
+        above = (path for path in self._modules if path.with_name(HIDDEN) == item.path.parent)
+        return self._job.rubric or next(above, item.path)
+
+    def _workspace_of(self, item: pytest.Item) -> Workspace:
+        return self._workspaces[self._rubric_of(item)]
 
     def _settings(self, item: pytest.Item) -> Settings:
         given: dict[str, Any] = {}
         unnamed: list[Any] = []
-        for marker in item.iter_markers("oddsmith"):
+        nodes = filter(None, [item, self._modules.get(self._rubric_of(item))])
+        for marker in [marker for node in nodes for marker in node.iter_markers("oddsmith")]:
             given = {**marker.kwargs, **given}
             unnamed += marker.args
-        if self._config.getoption("oddsmith_no_sandbox"):
+        if not self._job.sandbox:
             given["sandbox"] = False
         try:
             if unnamed:
@@ -91,19 +111,15 @@ class Scoring:
         except SetupError as error:
             self._give_up(f"pytest.mark.oddsmith: {error}")
 
-    def _open(self, rubric: Path, settings: Settings) -> Workspace:
-        option = self._config.getoption("oddsmith_submission")
-        path = rubric.parent if option is None else self._config.invocation_params.dir / option
-        if not path.exists():
-            self._give_up(f"there is no submission at {path}")
+    def _open(self, path: Path, rubric: Path, settings: Settings) -> Workspace:
         try:
             return Workspace(
                 path,
                 assignment_of(rubric),
-                self._user,
-                handout=option is None,
-                cache=self._config.getoption("oddsmith_cache"),
-                private=[rubric, rubric.parent, *self._config.getoption("oddsmith_private")],
+                self._job.user,
+                handout=path == rubric.parent and not self._job.submission,
+                cache=self._job.cache,
+                private=[rubric, rubric.parent, *self._job.private],
                 sandbox=settings.sandbox,
                 teacher_files=TeacherFiles.of(rubric),
             )
@@ -130,7 +146,7 @@ class Scoring:
         failed_retries = sum(each in self._too_slow for each in self._retried)
         if timed_out and not self._lines[item].passed and failed_retries < MOST_FAILED_RETRIES:
             self._retried.append(item)
-            self._workspaces[item.path].undo_test()
+            self._workspace_of(item).undo_test()
             reports, timed_out = self._try(item, nextitem)
         if timed_out:
             self._too_slow.append(item)
@@ -145,7 +161,7 @@ class Scoring:
     ) -> tuple[list[pytest.TestReport], bool]:
         self._submission = None
         reports = runtestprotocol(item, log=False, nextitem=nextitem)
-        return reports, self._submission is not None and self._workspaces[item.path].timed_out
+        return reports, self._submission is not None and self._workspace_of(item).timed_out
 
     @property
     def _trace(self) -> Trace:
@@ -153,10 +169,13 @@ class Scoring:
 
     def _remark_on_printing(self, item: pytest.Item) -> None:
         if self._trace.has_printing_methods and not self._trace.judges_effects:
-            self._workspaces[item.path].notes.remark(
+            self._workspace_of(item).notes.remark(
                 "Your methods print as they work. That costs nothing, but printing is better "
                 "left to the caller."
             )
+
+    def pytest_assertrepr_compare(self, op: str, left: object, right: object) -> None:
+        self._trace.comparison = f"{excerpt(left)} {op} {excerpt(right)}"
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_makereport(
@@ -168,7 +187,7 @@ class Scoring:
         if call.excinfo is not None:
             error = call.excinfo.value
             self._check_blame(item, error)
-            sources = self._workspaces[item.path].sources if self._submission else []
+            sources = self._workspace_of(item).sources if self._submission else []
             text = plain(feedback(error, self._trace, sources))
             self._lines[item] = dataclasses.replace(self._lines[item], passed=False, feedback=text)
             # A student needs the counterexample, not the rubric's traceback. --tb=long shows that.
@@ -181,8 +200,14 @@ class Scoring:
 
     def _check_blame(self, item: pytest.Item, error: BaseException) -> None:
         """Give no score, unless the student's code may be the cause of this error."""
+        if isinstance(error, LeftForTeacherError):
+            pytest.exit(str(error))
         if isinstance(error, SetupError):
             self._give_up(str(error))
+        try:
+            require_room()
+        except SetupError as full:
+            self._give_up(str(full))
         if isinstance(error, pytest.FixtureLookupError):
             self._give_up(f"{item.name}: fixture {error.argname!r} not found")
         if isinstance(error, VERDICTS) and not is_a_failed_import(error):
@@ -200,16 +225,17 @@ class Scoring:
         remarks = [text for space in spaces for text in space.notes.remarks]
         flags = {kind: text for space in spaces for kind, text in space.notes.flags.items()}
         if self._too_slow:
-            flags["time_limit"] = f"It ran out of time in {self._names(self._too_slow)}."
+            flags["time_limit"] = (
+                f"It ran out of time in {self._names(self._too_slow)}. If right code needs longer, "
+                "set pytest.mark.oddsmith(seconds=...) in the rubric."
+            )
         if self._retried:
             remarks.append(f"After a time limit, {self._names(self._retried)} got a second try.")
         if saved := [item for item in self._retried if item not in self._too_slow]:
             flags["retried"] = f"It ran out of time in {self._names(saved)}, but not when retried."
         versions = [f"Java {space.version}" for space in spaces if space.version][:1]
         versions += [f"Python {platform.python_version()}", f"pytest {pytest.__version__}"]
-        option = (
-            "--user NAME" if self._config.getoption("oddsmith_cache") else "--oddsmith-user=NAME"
-        )
+        option = "--user NAME" if self._job.submission else "--oddsmith-user=NAME"
         return Report(
             list(self._lines.values()),
             [plain(text, one_line=True) for text in remarks],
@@ -218,7 +244,7 @@ class Scoring:
             time.monotonic() - self._began,
             {kind: plain(text, one_line=True) for kind, text in (flags | self._flags).items()},
             ", ".join([*versions, *own_version()]),
-            warning(sandbox=self._is_always_confined, user=self._user, option=option),
+            warning(sandbox=self._is_always_confined, user=self._job.user, option=option),
         )
 
     def _names(self, items: list[pytest.Item]) -> str:
@@ -226,11 +252,15 @@ class Scoring:
         return f'"{self._lines[items[0]].name}"{more}'
 
     def pytest_sessionfinish(self) -> None:
+        if not self.problem and not all(self._lines[item].passed for item in self._ran):
+            reasons = (workspace.reason_to_leave() for workspace in self._workspaces.values())
+            self.problem = plain(next(filter(None, reasons), ""))
+            self.is_left_for_the_teacher = bool(self.problem)
         ran = [number for number, item in enumerate(self._lines) if item in self._ran]
         part = [dataclasses.asdict(self.report()), ran if self._workspaces else [], self.problem]
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput["oddsmith"] = part
-        elif not self.problem:  # which pytest prints itself
+        else:
             table_of(self._config).add(*part)  # type: ignore[arg-type]
 
     def pytest_unconfigure(self) -> None:

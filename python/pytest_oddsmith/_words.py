@@ -3,15 +3,31 @@
 from __future__ import annotations
 
 import difflib
+import reprlib
 import unicodedata
 from collections.abc import Iterable
 
 LONGEST_FEEDBACK = 1500
+_EXCERPTS = reprlib.Repr()
+_EXCERPTS.maxstring, _EXCERPTS.maxlist, _EXCERPTS.maxtuple = 200, 12, 12
+
+
+def excerpt(value: object) -> str:
+    """Its `repr`, without the middle of long text or the end of a long list."""
+    return _EXCERPTS.repr(value)
 
 
 def count(number: int, noun: str) -> str:
     """As in "1 student" and "2,000 files"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listing(names: Iterable[str], most: int = 10) -> str:
+    """As in "a, b and c", each name once; or, of many, as in "a, b and 7 more"."""
+    names = list(dict.fromkeys(names))
+    if len(names) > most:
+        names[most:] = [f"{len(names) - most} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def did_you_mean(name: str, names: Iterable[str]) -> str:

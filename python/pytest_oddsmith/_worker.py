@@ -1,4 +1,4 @@
-"""The process that `_runner` starts. It runs pytest once for each JSON line that it is sent.
+"""The process that `_runner` starts. It runs pytest once for each `Job` that it is sent.
 
 Each run is in a fork, so it starts warm and leaves nothing behind for the next. Where there is no
 `fork`, the worker ends after one run.
@@ -12,6 +12,7 @@ import gc
 import importlib
 import json
 import os
+import pickle
 import signal
 import sys
 import traceback
@@ -21,7 +22,8 @@ import pytest
 from _pytest.config import default_plugins
 
 from . import _plugin, _scoring
-from ._rubrics import modules_of
+from ._rubrics import HIDDEN, hidden_tests, modules_of
+from ._runner import Job
 from ._submission.python import compiled_host
 
 _UNUSED_PLUGINS = ["cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "pastebin"]
@@ -29,6 +31,13 @@ _UNUSED_PLUGINS += ["setuponly", "setupplan", "stepwise", "unraisableexception"]
 
 
 class _Results:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    def pytest_configure(self, config: pytest.Config) -> None:
+        config.stash[_plugin.JOB] = self._job
+
+    @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         scoring = session.config.stash.get(_plugin.SCORING, None)
         if scoring and scoring.problem:
@@ -42,15 +51,17 @@ class _Results:
         (session.config.rootpath / "result.json").write_text(json.dumps(result))
 
 
-def _run_pytest(folder: str, arguments: list[str]) -> None:
+def _run_pytest(folder: Path, job: Job) -> None:
+    assert job.rubric
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     os.chdir(folder)
-    sys.path.append(str(Path(arguments[0]).parent))  # for the rubric's helper modules
+    sys.path += [str(job.rubric.parent), str(job.rubric.with_name(HIDDEN))]  # for helper modules
     Path("pytest.ini").write_text("[pytest]\n")
     options = ["-c", "pytest.ini", "--rootdir=.", "--noconftest", "--import-mode=importlib"]
-    options += [f"--confcutdir={Path(arguments[0]).parent}", "--strict-markers"]
+    options += [f"--confcutdir={job.rubric.parent}", "--strict-markers"]
     options += ["-q", "--tb=short", *(f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS)]
-    pytest.main([*options, *arguments], plugins=[_plugin, _Results()])
+    tests = map(str, [job.rubric, *hidden_tests(job.rubric)])
+    pytest.main([*options, *tests], plugins=[_plugin, _Results(job)])
 
 
 def _warm_up() -> None:
@@ -66,18 +77,18 @@ def main() -> None:
     _warm_up()
     gc.freeze()
     gc.enable()  # importing made no garbage worth looking for
-    for line in sys.stdin:
-        folder, arguments = json.loads(line)
+    while sys.stdin.buffer.peek():  # type: ignore[attr-defined, union-attr, unused-ignore]
+        folder, job = pickle.load(sys.stdin.buffer)
         if sys.platform == "win32":
-            _run_pytest(folder, arguments)
+            _run_pytest(folder, job)
             return
         with contextlib.suppress(OSError):  # so that no fork has to find what the rubric imports
-            modules_of(Path(arguments[0]))
+            modules_of(job.rubric)
         # When told to stop, this process must outlast the fork, which has clearing up to do.
         signal.signal(signal.SIGTERM, lambda *_: None)
         if (fork := os.fork()) == 0:
             try:
-                _run_pytest(folder, arguments)
+                _run_pytest(folder, job)
             except BaseException:
                 traceback.print_exc()
             finally:

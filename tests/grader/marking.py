@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 from pytest_oddsmith import _runner
 from pytest_oddsmith._rubrics import find_rubric
+from pytest_oddsmith._submission.process import has_sandbox
 
 SUBMISSIONS = Path(__file__).with_name("submissions")
 needs_java = pytest.mark.skipif(
@@ -85,6 +86,8 @@ def assert_loses(report, lines, feedback=""):
 
 
 def command(*arguments, **options):
+    if arguments[0] in ("grade", "grade-class") and not has_sandbox():
+        arguments = (*arguments, "--no-sandbox")
     return subprocess.run(
         [sys.executable, "-m", "oddsmith", *map(str, arguments)],
         capture_output=True,

@@ -142,7 +142,10 @@ def test_a_real_loop_fails_twice_and_retries_stop(tmp_path):
     rubric = write_rubric(tmp_path, rubric, "seconds=0.2")
     report = grade(rubric, tmp_path, {"a.py": "def f():\n    while True: pass"})
     assert_loses(report, [f"{n}: it" for n in range(5)], "time limit of 0.2 s")
-    assert report.flags == {"time_limit": 'It ran out of time in "0: it" and 4 more.'}
+    assert report.flags == {
+        "time_limit": 'It ran out of time in "0: it" and 4 more. If right code needs longer, '
+        "set pytest.mark.oddsmith(seconds=...) in the rubric."
+    }
     assert report.remarks == ['After a time limit, "0: it" and 2 more got a second try.']
 
 
@@ -248,7 +251,7 @@ def test_a_rubric_can_leave_work_for_the_teacher(tmp_path):
         ({"a.py": "def work(): raise ValueError('Several files define; No Python file')"}, []),
         ({"essay.pdf": "%PDF"}, ["no_code"]),
         ({"a.zip": "damaged"}, ["refused"]),
-        ({"a.py": "def work(): return 1", "b.py": "def work(): return 2"}, ["chosen"]),
+        ({"a.py": "def work(): return 1", "own.py": "def work(): return 2"}, ["chosen"]),
         ({"a.py": "def work():\n    return 1\n", "A.java": "class A {}"}, ["chosen"]),
         ({"a.py": "def work(: return 1"}, ["not_compiled"]),
         ({"a.py": "def wrok(: return 1"}, ["not_compiled"]),
@@ -289,12 +292,42 @@ def test_a_compact_source_file_is_graded_by_jdk_25_and_gets_no_score_before_it(t
                 assert submission.run(stdin=[name]).stdout == f"Name? \\nHello, {name}[4]\\n"
     """
     rubric, files = write_rubric(tmp_path, rubric), {"GameSpinner.java": COMPACT}
-    version = subprocess.check_output(["javac", "-version"], text=True).split()[1]
-    if int(re.match(r"\d+", version)[0]) < 25:
-        with pytest.raises(SetupError, match=f"GameSpinner.java is written for Java 25.*{version}"):
+    if jdk_release() < 25:
+        with pytest.raises(LeftForTeacherError, match=r"GameSpinner\.java is written for Java 25"):
             grade(rubric, tmp_path, files)
     else:
         assert_loses(grade(rubric, tmp_path, files), [])
+
+
+def jdk_release():
+    return int(re.search(r"\d+", subprocess.check_output(["javac", "-version"], text=True))[0])
+
+
+@needs_java
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "body",
+    [
+        "return new java.util.ArrayList<>(java.util.List.of(1)).getLast();",
+        "Object one = 1; return switch (one) { case Integer n -> n; default -> 0; };",
+    ],
+)
+def test_java_21_is_left_for_the_teacher_by_an_older_jdk(tmp_path, body):
+    rubric = write_rubric(tmp_path, CALL)
+    files = {"A.java": f"class A {{ static int work() {{ {body} }} }}"}
+    if jdk_release() < 21:
+        with pytest.raises(LeftForTeacherError, match="grade it with JDK 21 or later"):
+            grade(rubric, tmp_path, files)
+    else:
+        assert_loses(grade(rubric, tmp_path, files), [])
+
+
+@needs_java
+@pytest.mark.slow
+def test_a_newer_method_excuses_no_other_error(tmp_path):
+    text = "class A { static int work() { return java.util.List.of(1).getLast() + two; } }"
+    report = grade(write_rubric(tmp_path, CALL), tmp_path, {"A.java": text})
+    assert_loses(report, ["it"], "variable two")
 
 
 @needs_java

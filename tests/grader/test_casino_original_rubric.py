@@ -176,7 +176,10 @@ FOR_THE_TEACHER = {
         {'print(f"Round': '__import__("logging").warning(f"Round'},
         "prints no win",
     ),
-    "shows the prize less its cost": ({"pays {won}": "pays {won - 1}"}, "cannot be sure of lines"),
+    "shows the prize less its cost": (
+        {"pays {won}": "pays {won - 1}"},
+        "line 'Round.*read as a prize of",
+    ),
 }
 
 

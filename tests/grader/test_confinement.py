@@ -329,7 +329,7 @@ def test_a_rubric_or_an_option_turns_the_sandbox_off(tmp_path):
     report = grade(write_rubric(tmp_path, rubric), tmp_path, {"a.py": ATTEMPT})
     assert [line.passed for line in report.lines] == [False, True, False]
     assert "the sandbox is off" in report.warning
-    output = run_pytest(tmp_path, "--oddsmith-submission=handed in", "--oddsmith-no-sandbox").stdout
+    output = run_pytest(write(tmp_path, {"own.py": ATTEMPT}), "--oddsmith-no-sandbox").stdout
     assert "3 passed" in output
     assert output.count("the sandbox is off") == 1
 

@@ -11,7 +11,7 @@ CASES = {
     "guess/right/Guess.java": ([], ""),
     "guess/wrong/guess.py": (
         ["The number is picked at random", "A line that is no number gets another question"],
-        "20 came up 0 times in 600; it should be about 30",
+        "20 never came up in 600 tries; it should about 30 times",
     ),
     "guess/wrong/Guess.java": (["The guesses are counted"], "The guesses [10"),
     "shuffle/right/shuffle.py": ([], ""),

@@ -109,3 +109,21 @@ def test_printing_is_noticed_among_calls_that_return(tmp_path):
     rubric = write_rubric(tmp_path, f"BOTH = ['last_roll', 'roll']\n{rubric}")
     report = grade(rubric, tmp_path, {"a.py": PYTHON + "    def roll(self): return 4"})
     assert "Die.last_roll() printed something, but returned nothing" in report.lines[0].feedback
+
+
+def test_an_assert_without_a_message_shows_the_check_and_what_the_code_did(tmp_path):
+    rubric = """
+        def test_wording(submission):
+            opening = "you rolled"
+            assert submission.run().stdout.lower().startswith(opening)
+
+        def test_value(submission):
+            assert submission.call("twice", 3) == 2 * 3
+    """
+    files = {"a.py": "def twice(n): return n * n\nif __name__ == '__main__': print('It is 4')"}
+    assert list(lost(grade(write_rubric(tmp_path, rubric), tmp_path, files)).values()) == [
+        "This should be true, and is not: submission.run().stdout.lower().startswith(opening)\n"
+        "opening is 'you rolled'\nThe program printed 'It is 4'",
+        "This should be true, and is not: submission.call('twice', 3) == 2 * 3\n"
+        "With the values: 9 == 6\ntwice(3) returned 9",
+    ]

@@ -2,13 +2,27 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
+import types
 
 import pytest
-from grader.marking import command, grade, run_pytest, solution, write, write_rubric
+from grader.marking import (
+    command,
+    grade,
+    needs_linux,
+    run_pytest,
+    solution,
+    write,
+    write_rubric,
+    write_zip,
+)
+from oddsmith._cli import app, grading
 from pytest_oddsmith._errors import SetupError
 from pytest_oddsmith._handouts import write_handout
+from pytest_oddsmith._submission import process
+from typer.testing import CliRunner
 
 RESETS_TO_0 = solution("spinner.py", {"self.run = 1": "self.run = 0"})
 
@@ -40,12 +54,12 @@ def test_a_student_just_runs_pytest_in_the_handout(tmp_path):
     names = ["GameSpinner.java", "README.md", "requirements.txt", "spinner.py", "test_spinner.py"]
     [wheel] = (tmp_path / "lab").glob("*.whl")
     assert set(os.listdir(tmp_path / "lab")) == {*names, wheel.name}
-    write(tmp_path, {"lab/spinner.py": RESETS_TO_0, "other.py": solution("spinner.py")})
+    write(tmp_path, {"lab/spinner.py": RESETS_TO_0})
     result = run_pytest(tmp_path / "lab")
     assert "Score: 7/10" in result.stdout
     assert "def test_" not in result.stdout
-    result = run_pytest(tmp_path, "lab", "--oddsmith-submission=other.py", "--oddsmith-seed=5")
-    assert "Graded other.py with seed 5.\nScore: 10/10" in result.stdout
+    result = run_pytest(tmp_path, "lab", "--oddsmith-seed=5")
+    assert "Graded spinner.py with seed 5.\nScore: 7/10" in result.stdout
 
 
 @pytest.mark.parametrize("name", ["casino", "spinner", "maze"])
@@ -89,7 +103,7 @@ def test_grade_prints_a_table_or_json_and_exits_0(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("grade roulette a.java", "no rubric 'roulette'"),
+        ("grade roulette a.java", "no assignment 'roulette'"),
         ("grade spinner b.py", "no submission at b.py"),
         ("grade spinner a.java", "no JDK"),
         ("handout roulette lab", "no assignment 'roulette'"),
@@ -143,6 +157,41 @@ def test_lines_are_named_and_scored(tmp_path):
     report = grade(write_rubric(tmp_path, rubric), tmp_path, {"a.py": ""})
     assert (report.score, report.max_score) == (0.3, 2.4)
     assert [(line.name, line.feedback) for line in report.lines[3:]] == [
-        ("4: small numbers", "assert 4 < 4"),
+        ("4: small numbers", "This should be true, and is not: n < 4\nWith the values: 4 < 4"),
         ("Told by its docstring", "Skipped: not today"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("typed", "options", "is_graded"),
+    [(None, [], False), (None, ["--no-sandbox"], True), ("\n", [], False), ("y\n", [], True)],
+)
+@pytest.mark.parametrize("words", ["grade own class/ann.py", "grade-class own class --out marks"])
+@pytest.mark.slow
+def test_without_a_sandbox_the_teacher_agrees_first(
+    tmp_path, monkeypatch, words, typed, options, is_graded
+):
+    write_rubric(tmp_path / "own", "def test_it(submission): open(__file__ + '.ran', 'w').close()")
+    monkeypatch.chdir(write(tmp_path, {"class/ann.py": "x = 1"}))
+    monkeypatch.setattr(process, "has_sandbox", lambda: False)
+    monkeypatch.setattr(grading, "has_terminal", lambda: typed is not None)
+    result = CliRunner().invoke(app, [*words.split(), *options], input=typed)
+    assert (result.exit_code == 0, (tmp_path / "own/test_own.py.ran").exists()) == (is_graded,) * 2
+    if typed is None and not is_graded:
+        assert "give --no-sandbox" in str(result.exception)
+
+
+def test_a_full_temporary_folder_gives_no_score(tmp_path, monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: types.SimpleNamespace(free=4096))
+    with pytest.raises(SetupError, match=r"temporary folder .* is full"):
+        grade("spinner", tmp_path, {"a.py": RESETS_TO_0}, cold=True)
+
+
+@needs_linux
+@pytest.mark.slow
+def test_an_ascii_locale_gets_a_remedy(tmp_path):
+    write_zip(tmp_path / "class.zip", {"Zo\u00eb.py": RESETS_TO_0})
+    locale = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    result = command("grade-class", "spinner", "class.zip", "--out=out", cwd=tmp_path, env=locale)
+    assert result.returncode == 2
+    assert "set PYTHONUTF8=1" in result.stderr

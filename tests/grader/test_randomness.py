@@ -8,6 +8,7 @@ import pytest
 from pytest_oddsmith import _randomness, assert_random
 
 DIE = range(1, 7)
+FRUIT = ["fig", "kiwi", "lime", "pear", "date"]
 
 
 def congruential(times, plus, modulus, n=10_000):
@@ -74,6 +75,8 @@ FAULTS = {
     ),
     "dealt from a deck": (decks, DIE, "the same as the one before it"),
     "told by two draws together": (sum_of_the_last_two, range(6), "and then . and then"),
+    "a word short": (lambda: rolls(FRUIT[:4], 1000), FRUIT, "'date' never came up in 1,000 tries"),
+    "words that lean": (lambda: rolls(FRUIT + FRUIT[:2]), FRUIT, "one of 'fig' and 'kiwi' came up"),
     "off by one": (lambda: rolls(range(6)), DIE, "0 came up; it never should"),
     "fractions": (lambda: [1.5] * 100, range(2**64), "1.5 came up; it never should"),
     "too few": (lambda: rolls(DIE, 99), DIE, "99 draws cannot be judged"),

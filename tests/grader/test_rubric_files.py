@@ -1,12 +1,9 @@
 """What travels with a teacher's rubric: helper modules and support files, but no hidden test."""
 
-import re
-
 import pytest
 from grader.marking import grade, needs_java, run_pytest, write, write_rubric
 from pytest_oddsmith._errors import SetupError
 from pytest_oddsmith._handouts import write_handout
-from pytest_oddsmith._hiding import without_hidden_tests
 from pytest_oddsmith._rubrics import files_of, find_rubric, statement_and_starters
 from pytest_oddsmith._submission.notes import Notes
 from pytest_oddsmith._submission.sources import find_sources
@@ -49,39 +46,28 @@ def test_a_support_file_that_could_not_travel_is_refused(tmp_path, files, messag
 
 
 RUBRIC = """
-    import answers
     import rules
-    pytestmark = pytest.mark.oddsmith(files=["words.txt", "deck.py", "Deck.java"])
-    secret = pytest.mark.points(1, hidden=True)
-    PLACES = [2]  # kept from students
+    pytestmark = pytest.mark.oddsmith(files=["words.txt", "deck.py", "Deck.java"], seconds=7)
 
     @pytest.mark.points(2)
     def test_first_word(submission):
         assert submission.call("word", 0) == rules.FIRST
-
-    @pytest.fixture
-    def place():
-        return PLACES[0]
-
-    # The last is "owl".
-    @pytest.mark.points(
-        3, hidden=True
-    )
-    def test_last_word(submission, place):
-        assert submission.call("word", place) == answers.LAST
-
-    class TestMore:
-        @secret
-        def test_middle_word(self, submission):
-            assert submission.call("word", 1) == "emu"
+"""
+HIDDEN = """
+import answers, pytest, rules
+@pytest.mark.points(2)
+@pytest.mark.parametrize("place", [1, 2])
+def test_later_word(submission, place):
+    assert submission.call("word", place) == answers.WORDS[place] != rules.FIRST
+    assert submission._workspace._settings.seconds == 7
 """
 BESIDE = {
     "rules.py": "FIRST = 'ant'\n",
-    "answers.py": "LAST = 'owl'\n",
     "words.txt": "ant emu owl",
     "deck.py": "SPACE = ' '",
     "Deck.java": 'class Deck { static String SPACE = " "; }',
 }
+PRIVATE = {"hidden/test_own.py": HIDDEN, "hidden/answers.py": "WORDS = 'ant', 'emu', 'owl'"}
 RIGHT = "import deck\ndef word(n): return open('words.txt').read().split(deck.SPACE)[n]"
 RIGHT_JAVA = """class Own { static String word(int n) throws Exception {
     return java.nio.file.Files.readString(java.nio.file.Path.of("words.txt")).split(Deck.SPACE)[n];
@@ -90,7 +76,7 @@ RIGHT_JAVA = """class Own { static String word(int n) throws Exception {
 
 @pytest.fixture
 def rubric(tmp_path):
-    return write_rubric(write(tmp_path / "course", BESIDE), RUBRIC)
+    return write_rubric(write(tmp_path / "course", BESIDE | PRIVATE), RUBRIC)
 
 
 @pytest.mark.parametrize(
@@ -113,36 +99,45 @@ def test_a_students_own_file_may_have_a_helpers_name(tmp_path, rubric):
 
 
 @pytest.mark.slow
-def test_a_handout_works_and_tells_nothing_of_the_hidden_tests(tmp_path, rubric):
-    write(rubric.parent, {"own.py": "def word(n): ...", "README.md": "Words!", "mine.py": RIGHT})
-    names = {path.name for path in write_handout(str(rubric), tmp_path / "lab")}
-    assert names >= {"README.md", "own.py", "rules.py", "words.txt", "deck.py", "requirements.txt"}
-    assert not names & {"answers.py", "mine.py"}
-    text = (tmp_path / "lab/test_own.py").read_text()
-    assert not re.findall("owl|emu|place|kept|hidden|answers|TestMore", text, re.IGNORECASE)
+def test_a_handout_works_and_has_nothing_but_what_is_said(tmp_path, rubric):
+    files = {"starter/own.py": "def word(n): ...", "README.md": "Words!"}
+    write(rubric.parent, files | {"solution/own.py": RIGHT, "mine.py": RIGHT})
+    paths = write_handout(str(rubric.parent), tmp_path / "lab")
+    names = {path.name for path in paths if path.suffix != ".whl"}
+    assert names == {"README.md", "own.py", "test_own.py", "requirements.txt", *BESIDE}
+    assert (tmp_path / "lab/own.py").read_text() == "def word(n): ..."
     write(tmp_path, {"lab/own.py": RIGHT})
     assert "Score: 2/2" in run_pytest(tmp_path / "lab").stdout
 
 
-@pytest.mark.slow
-def test_a_solution_is_not_handed_out_as_the_starter(tmp_path, rubric):
-    write(rubric.parent, {"own.py": RIGHT})
-    with pytest.raises(SetupError, match=r"own\.py would be handed out .* full marks"):
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"own.py": "def word(n): ..."}, r"own\.py lies beside the rubric; move it to starter/"),
+        ({"Own.java": RIGHT_JAVA}, r"Own\.java lies beside the rubric"),
+        ({"rules.py": "\nsecret = points(1, hidden=True)"}, r"line 2; move .* hidden/test_own\.py"),
+        ({"rules.py": "from hidden import answers"}, "hidden/ is never handed out"),
+        ({"rules.py": "import solution.own", "solution/own.py": ""}, "solution/ is never handed"),
+        ({"starter/own.py": RIGHT}, r"own\.py would be handed out .* full marks"),
+        ({"solution/own.py": "def word(n): return 'ant'"}, "(?s)not earn full marks.*Score: 2/6"),
+    ],
+)
+def test_a_handout_that_would_leak_or_mislead_is_refused(tmp_path, rubric, files, message):
+    write(rubric.parent, files)
+    with pytest.raises(SetupError, match=message):
         write_handout(str(rubric), tmp_path / "lab")
     assert not (tmp_path / "lab").exists()
 
 
-@pytest.mark.parametrize(
-    "body",
-    [
-        "pytestmark = pytest.mark.points(1, hidden=True)",
-        "@pytest.mark.parametrize('n', [pytest.param(1, marks=pytest.mark.points(1, hidden=True))])"
-        "\ndef test_it(n): pass",
-    ],
-)
-def test_a_hidden_test_that_cannot_be_cut_out_is_refused(tmp_path, body):
-    with pytest.raises(SetupError, match="hid"):
-        without_hidden_tests(write_rubric(tmp_path, body))
+def test_a_test_marked_hidden_still_counts_and_is_hidden_on_gradescope(tmp_path):
+    body = "@pytest.mark.points(3, hidden=True)\ndef test_it(submission): pass"
+    [test] = grade(write_rubric(tmp_path, body), tmp_path, {"a.py": ""}).for_gradescope()["tests"]
+    assert (test["score"], test["visibility"]) == (3, "after_published")
+
+
+def test_a_folder_with_several_rubrics_is_not_guessed_at(tmp_path):
+    with pytest.raises(SetupError, match=r"holds test_a\.py and test_b\.py"):
+        find_rubric(str(write(tmp_path, {"test_a.py": "", "test_b.py": ""})))
 
 
 def test_the_starter_of_the_language_that_was_not_used_is_passed_over():
@@ -155,7 +150,7 @@ def test_the_starter_of_the_language_that_was_not_used_is_passed_over():
 
 
 def test_a_class_moved_unchanged_out_of_a_starter_file_is_still_graded():
-    starter = statement_and_starters(find_rubric("maze"))["maze.py"].read_text()
+    starter = statement_and_starters(find_rubric("maze"))["maze.py"].decode()
     room, rest = starter.split("class ElfRoom")
     files = {"room.py": room, "maze.py": f"from room import *\nclass ElfRoom{rest}"}
     sources = find_sources({path: text.encode() for path, text in files.items()}, "maze", Notes())

@@ -53,14 +53,13 @@ PYTHON_FAULTS = {
     "never above 9": ({DRAW: "random.randint(1, min(9, self.sectors))"}, [RANGE], "never spun 10"),
     "always 1": ({DRAW: "int(random.random()) * self.sectors + 1"}, [RANGE, FAIR], "every time"),
     "rounded": ({DRAW: "round(random.uniform(1, self.sectors))"}, [FAIR], "should be about 800"),
-    "in turn": ({DRAW: "(self.last or 0) % self.sectors + 1"}, [FAIR], "'a repeat' came up 0"),
+    "in turn": ({DRAW: "(self.last or 0) % self.sectors + 1"}, [FAIR], "'a repeat' never came up"),
     "fixed seed": ({"self.last = None": "self.last = None; random.seed(4)"}, [FAIR], "seed"),
     "shared sectors": ({"self.sectors": "GameSpinner.sectors"}, [STATE], "its own number"),
     "shared run": ({"self.run": "GameSpinner.run"}, [STATE], "share a variable"),
     "shared last spin": ({"self.last": "GameSpinner.last"}, [STATE], "share a variable"),
     "a variable hides the method": ({".run": ".current_run"}, [RUN, ASKING], "not a method"),
     "syntax error": ({"else:": "else"}, EVERYTHING, "(spinner.py, line 14: else)"),
-    "misnamed": ({"GameSpinner": "Gamespinner"}, EVERYTHING, "you have Gamespinner"),
 }
 
 JAVA_DRAW = "(int) (Math.random() * sectors) + 1"

@@ -60,9 +60,3 @@ def test_count(submission):
         guesses, last_words = play(submission)
         shown = re.findall(r"\d+", last_words)
         assert str(len(guesses)) in shown, f"The guesses {guesses} end with {last_words!r}"
-
-
-@pytest.mark.points(1, hidden=True)
-def test_nonsense(submission):
-    """A line that is no number gets another question."""
-    play(submission, first=["ten"])

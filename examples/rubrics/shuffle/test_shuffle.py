@@ -32,11 +32,3 @@ def test_silent(submission):
     """Nothing is printed."""
     shuffled(submission, [1, 2, 3])
     assert not submission.printed, f"shuffle printed {submission.printed!r}"
-
-
-@pytest.mark.points(1, hidden=True)
-def test_short_lists(submission):
-    """One card, or none, is no trouble."""
-    for cards in ([], [4]):
-        after = shuffled(submission, cards)
-        assert after == cards, f"shuffle({cards}) left {after}"

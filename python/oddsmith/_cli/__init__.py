@@ -87,6 +87,10 @@ def main() -> None:
             sys.exit(0)
         _tell("Error", f"{error.filename}: {error.strerror}" if error.filename else error)
         sys.exit(2)
+    except UnicodeEncodeError as error:
+        advice = "set PYTHONUTF8=1, or a UTF-8 locale, and run again"
+        _tell("Error", f"this locale ({error.encoding}) cannot spell {error.object!r}; {advice}")
+        sys.exit(2)
     except (ValueError, TypeError, OverflowError, ImportError) as error:
         _tell("Error", error)
         sys.exit(2)

@@ -1,22 +1,20 @@
 """The teacher's commands. The work is `pytest_oddsmith`'s, imported only when one is run."""
 
-import atexit
-import functools
 import importlib.util
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from pytest_oddsmith._runner import Runner
+from .options import has_terminal
 
 Rubric = Annotated[
     str,
     typer.Argument(
-        metavar="RUBRIC", help="casino, casino-original, spinner, maze, or your own pytest file."
+        metavar="ASSIGNMENT",
+        help="casino, casino-original, spinner, maze, or your own folder or rubric.",
     ),
 ]
 Seed = Annotated[
@@ -33,13 +31,7 @@ NoSandbox = Annotated[
 
 
 def handout(
-    assignment: Annotated[
-        str,
-        typer.Argument(
-            metavar="ASSIGNMENT",
-            help="casino, casino-original, spinner, maze, or your own pytest file.",
-        ),
-    ],
+    assignment: Rubric,
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="Where to write it.")],
 ) -> None:
     """Write an assignment's statement, starter files, rubric and grader. Overwrites nothing."""
@@ -64,9 +56,13 @@ def grade(
 ) -> None:
     """Grade one submission, and print its marks and feedback. Exits 0 whatever the score."""
     path = _find_rubric(rubric)
-    report = warm_runner().grade(path, submission, seed=seed, user=user, sandbox=not no_sandbox)
-    if report.warning:
-        print(report.warning, file=sys.stderr)
+    from pytest_oddsmith import _runner
+
+    if not no_sandbox:
+        _require_sandbox_or_consent()
+    report = _runner.grade(path, submission, seed=seed, user=user, sandbox=not no_sandbox)
+    for notice in filter(None, [report.warning, *(f"note: {x}" for x in report.flags.values())]):
+        print(notice, file=sys.stderr)
     print(json.dumps(report.for_gradescope(), indent=2) if as_json else report.table())
 
 
@@ -116,6 +112,8 @@ def grade_class(
     from pytest_oddsmith._words import plain
     from tqdm import tqdm
 
+    if not no_sandbox:
+        _require_sandbox_or_consent()
     with tqdm(unit=" students", disable=None, leave=False) as bar:
 
         def on_progress(done: int, total: int) -> None:
@@ -168,15 +166,15 @@ def gradescope(
     print(out)
 
 
-@functools.cache
-def warm_runner() -> "Runner":
-    """What `grade` grades with. Its process starts at the first call, and ends with this one."""
-    from pytest_oddsmith._runner import Runner
+def _require_sandbox_or_consent() -> None:
+    from pytest_oddsmith._submission.process import has_sandbox
 
-    runner = Runner()
-    atexit.register(runner.close)
-    runner.warm_up()
-    return runner
+    if has_sandbox():
+        return
+    danger = "this system cannot keep students' code from your files and the network"
+    if not has_terminal():
+        raise ValueError(f"{danger}; to run it all the same, give --no-sandbox")
+    typer.confirm(f"{danger.capitalize()}. Run it all the same?", abort=True, err=True)
 
 
 def _read_csv(path: Path) -> list[list[str]]:

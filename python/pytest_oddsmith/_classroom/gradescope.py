@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import json
 import re
@@ -11,8 +12,8 @@ import zipfile
 from pathlib import Path
 
 from .._errors import LeftForTeacherError, SetupError
-from .._rubrics import files_of
-from .._runner import blank_report, grade
+from .._rubrics import SOLUTION, files_of
+from .._runner import Runner, check_assignment, grade
 from .._wheel import grader_files
 
 MOST_SECONDS = 540  # Gradescope allows ten minutes, and then keeps no results
@@ -33,7 +34,10 @@ def write_autograder(rubric: Path, out: Path, wheel: Path | None = None) -> None
                 "named like oddsmith-*-manylinux*_x86_64.whl"
             )
         files[wheel.name] = wheel
-    blank_report(rubric)
+    if used := [name for name in files_of(rubric) if name.startswith(f"{SOLUTION}/")]:
+        raise SetupError(f"the rubric uses {used[0]}, but {SOLUTION}/ is never uploaded; move it")
+    with contextlib.closing(Runner()) as runner:
+        check_assignment(rubric, runner)
 
     contents = grader_files() | {name: path.read_bytes() for name, path in files.items()}
     contents[_WHICH] = rubric.name.encode()

@@ -6,6 +6,7 @@ import contextlib
 import dataclasses
 import os
 import queue
+import shutil
 import sys
 import tempfile
 import threading
@@ -209,7 +210,12 @@ class _Marker:
         code = [path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".java")]
         grader = {path.relative_to(_PACKAGE).as_posix(): path.read_bytes() for path in code}
         grader["settings"] = ascii(
-            (sys.version_info[:2], options["user"], options["sandbox"])
+            (
+                sys.version_info[:2],
+                os.path.realpath(shutil.which("javac") or "/"),
+                options["user"],
+                options["sandbox"],
+            )
         ).encode()
         texts = {name: path.read_bytes() for name, path in files_of(rubric).items()}
         self.basis = Basis("", _digest_of(texts), _digest_of(grader))

@@ -114,7 +114,8 @@ class Child:
             is_silent = True
         else:
             raise SubmissionError(
-                f"did not finish within the time limit of {seconds:g} s; is there an endless loop?",
+                f"did not finish within the time limit of {seconds:g} s; "
+                "it is too slow, or it never ends",
                 timed_out=True,
             )
         if not is_stdout:

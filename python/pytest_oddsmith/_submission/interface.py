@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._errors import MissingAttributeError, SetupError, SubmissionError
+from .._words import excerpt
+from .project import Address
 from .scripted_input import Input, ScriptedInput
 from .workspace import Workspace
 
@@ -51,6 +53,7 @@ class Trace:
 
     names: set[str] = field(default_factory=set)  # that it asked for
     latest: str = ""  # the latest call, and what came of it
+    comparison: str = ""  # the latest that failed in an `assert`, with its values
     crash: SubmissionError | None = None  # the latest that came from running the code
     printed_instead: str = ""  # a call that printed, and returned nothing
     has_printing_methods: bool = False
@@ -100,34 +103,45 @@ class Submission:
 
     def new(self, class_name: str, /, *args: Any, **kwargs: Any) -> Any:
         """Make an object of the student's class, and return its proxy."""
-        return self.call(class_name, *args, **kwargs)
+        address = self._load(class_name, len(args), is_class=True)
+        return self._call_all([(None, address.name, args, kwargs)], owner=address.owner)[0]
 
     def call(self, function: str, /, *args: Any, **kwargs: Any) -> Any:
-        """Call a top-level function, or in Java a static method, and return its result."""
-        self._load(function)
-        return self._call_all([(None, function, args, kwargs)])[0]
+        """Call a top-level function, or in Java a static method, and return its result.
+
+        `"Lottery.draw"` says which class or file has it, in any style of name.
+        """
+        address = self._load(function, len(args))
+        return self._call_all([(None, address.name, args, kwargs)], owner=address.owner)[0]
 
     def get(self, name: str) -> Any:
         """A module's variable, as `"LIMIT"`, or a class's or a static field, as `"Game.LIMIT"`."""
-        self._load(name)
-        return self._ask({"do": "variable", "name": name}, name)
+        return self._ask({"do": "variable", **self._load(name)._asdict()}, name)
 
-    def run(self, *args: object, stdin: Input | None = None) -> Run:
+    def run(self, *args: object, stdin: Input | None = None, program: str | None = None) -> Run:
         """Run the program from its start with these arguments; gives `stdout` and `exit_code`.
 
         `stdin` is the lines to type, one for each prompt. Or it is a function, which is given what
         was printed since its last answer, and returns the next line, or None to end the input.
         Without it, Enter is pressed at every prompt.
+
+        `program` is the class or the file to run, in any style of name. By default it is the only
+        program, or the one named as the rubric is.
         """
         script = self._script if stdin is None else ScriptedInput(stdin)
         self._trace.names.add("main")
         self._printed = ""
-        request = {"do": "run", "arguments": [str(arg) for arg in args]}
+        owner = self._workspace.program(program)
+        request = {"do": "run", "owner": owner, "arguments": [str(arg) for arg in args]}
         reply = self._converse(request, "The program", script)
         if not isinstance(status := reply.get("value"), int):
             raise self._failure("The program", reply, script)
-        self._trace.latest = "The program ran to its end"
+        self._trace.latest = f"The program printed {excerpt(self._printed.strip())}"
         return Run(self._printed, status)
+
+    def programs(self) -> list[str]:
+        """The names of the programs that were handed in, as `run` takes them."""
+        return self._workspace.programs()
 
     @contextlib.contextmanager
     def typing(self, *lines: Any) -> Iterator[None]:
@@ -148,8 +162,8 @@ class Submission:
 
         Nothing is made, so the class may be abstract.
         """
-        self._load(class_name)
-        return _outline(self._ask({"do": "outline", "name": class_name}, class_name))
+        address = self._load(class_name, is_class=True)
+        return _outline(self._ask({"do": "outline", **address._asdict()}, class_name))
 
     def outlines(self) -> list[Outline]:
         """The `outline` of each of the student's classes; in Python, of those at the top level."""
@@ -164,9 +178,9 @@ class Submission:
         """Load the code afresh, as between tests: globals start over, and proxies stop working."""
         self._workspace.forget()
 
-    def _load(self, name: str) -> None:
+    def _load(self, name: str, arguments: int | None = None, *, is_class: bool = False) -> Address:
         self._trace.names.add(name)
-        self._workspace.load(name)
+        return self._workspace.load(name, arguments, is_class=is_class)
 
     def _converse(self, request: dict[str, Any], subject: str, script: ScriptedInput | None) -> Any:
         try:
@@ -191,7 +205,7 @@ class Submission:
             raise kind(f"{subject} {reply['error']}")
         return self._decode(reply.get("value"))
 
-    def _call_all(self, one_round: list[_Call], rounds: int = 1) -> list[Any]:
+    def _call_all(self, one_round: list[_Call], rounds: int = 1, owner: str = "") -> list[Any]:
         calls = one_round * rounds
         results = []
         self._printed = ""
@@ -204,7 +218,7 @@ class Submission:
             if self.language == "java" and any(call[3] for call in cycle):
                 raise SetupError(f"the rubric calls {subject}, and Java has no keyword arguments")
             self._latest = (self._workspace.generation, len(batch[-1][2]) + len(batch[-1][3]))
-            request = {"do": "calls", "calls": encoded, "count": len(batch)}
+            request = {"do": "calls", "owner": owner, "calls": encoded, "count": len(batch)}
             reply = self._converse(request, subject, self._script)
             values = self._decode(reply.get("value"))
             if not isinstance(values, list) or (len(values) < len(batch)) != ("error" in reply):

@@ -8,13 +8,13 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-from typing import Any
 
-from .._errors import SetupError, SubmissionError
+from .._errors import LeftForTeacherError, SetupError, SubmissionError
 from .clock import TICK, Clock
 from .java_text import JavaText
 from .notes import Notes
 from .process import Scratch
+from .project import Candidate, Project, same_name
 from .sources import Source
 from .unpacking import write_files
 
@@ -28,10 +28,21 @@ _JVM = [
 _COMPLAINT = re.compile(
     r"^\.src[/\\](\d+)[/\\].*?\.java:(\d+): error: (.*)((?:\n(?!\.src).*)*)", re.M
 )
+# javac's complaints on a JDK that lacks what a later release added to the library.
+_NEW_LIBRARY = {
+    25: r"symbol: +variable IO\b",
+    21: r"method ((get|add|remove)(First|Last)|reversed|(first|last)Entry)\(.*\n.*(List|Set|Map)\b"
+    r"|method clamp\(.*\n.*class Math|method repeat\(.*\n.*StringBu",
+    17: r"Random\.next(Int|Long|Double)\(|next(Long|Double|Float) in class Random|RandomGenerator",
+    16: r"method toList\(\)\n.*Stream",
+    15: r"method formatted\(",
+}
 
 
-class JavaProject:
+class JavaProject(Project):
     """A scratch folder with what compiles of the student's files, each known by a number."""
+
+    placement = "static"
 
     def __init__(
         self,
@@ -41,6 +52,7 @@ class JavaProject:
         scratch: Scratch,
         cache: Path | None,
     ) -> None:
+        super().__init__(sources, assignment)
         javac = shutil.which("javac")
         java = javac and (shutil.which("java", path=Path(javac).parent) or shutil.which("java"))
         if not javac or not java:
@@ -51,9 +63,10 @@ class JavaProject:
         javac = shutil.which("javac", path=home / "bin") or javac
         scratch.programs = [home, Path(javac).resolve().parent.parent]
         scratch.programs += [home.parent] if home.parent.name == "lib" else []  # conda's libraries
-        self._folder, self._sources = scratch.folder, sources
+        self._folder = scratch.folder
         self._texts = texts = [JavaText(source.text) for source in sources]
         self._errors: dict[int, list[str]] = {}  # in the order in which files were left out
+        self._complaints: dict[int, list[str]] = {}  # the same, in javac's own words
 
         # Each file gets a folder, and the name that javac wants for it.
         names = [
@@ -79,23 +92,23 @@ class JavaProject:
             for found in complaints:
                 number = int(found[1])
                 self._errors.setdefault(number, []).append(_describe(sources[number], found))
+                self._complaints.setdefault(number, []).append(found[3] + found[4])
                 paths.pop(number, None)
         if cache and paths and not compiled:
             write_files(_host_classes(scratch.folder), cache)
 
-        def rank(number: int) -> tuple[bool, bool]:
-            source = sources[number]
-            reads_arguments = re.search(r"\barg[sv]\s*(\[\s*0|\.\s*length)", source.text)
-            return not reads_arguments, source.stem.lower() not in (assignment, "main")
-
-        # For each top-level class, its file, with the likeliest program first.
-        classes = [
-            [name, sources[number].path]
-            for number in sorted(paths, key=rank)
-            for name in ([names[number]] if texts[number].is_compact else texts[number].types)
-        ]
-        compact = [names[number] for number in paths if texts[number].is_compact]
-        self.greeting: dict[str, Any] = {"files": classes, "compact": compact}
+        # Each top-level class, with its file's number. A compact source file stands for one class.
+        self._classes: list[tuple[int, Candidate]] = []
+        for number, (source, text) in enumerate(zip(sources, texts, strict=True)):
+            if text.is_compact:
+                self._classes.append((number, Candidate(source.stem, names[number], source)))
+            else:
+                owners = {name: f"{text.package}.{name}".lstrip(".") for name in text.types}
+                self._classes += [(number, Candidate(*pair, source)) for pair in owners.items()]
+        self.greeting = {
+            "files": [[each.owner, each.source.path] for n, each in self._classes if n in paths],
+            "compact": [names[number] for number in paths if texts[number].is_compact],
+        }
 
     def command(self, megabytes: int) -> list[str]:
         """What starts the host. The heap takes half the memory, and the JVM needs the rest."""
@@ -114,7 +127,6 @@ class JavaProject:
                 notes.remark(f"Left out, as it does not compile: {errors[0]}")
 
     def check_compiled(self, name: str, *, is_missing: bool) -> None:
-        """Raise the compiler's errors, if nothing compiled or they are why `name` is missing."""
         nothing_compiled = len(self._errors) == len(self._sources)
         if not (self._errors and (is_missing or nothing_compiled)):
             return
@@ -128,22 +140,66 @@ class JavaProject:
                 and any(map(self._texts[number].mentions, self._texts[other].types))
             ]
         files = [number for number in self._errors if number in needed] or list(self._errors)
-        for number in files:
-            self._check_version(number)
+        if newer := self.needs_newer_jdk():
+            raise LeftForTeacherError(newer)
         errors = [error for n in files for error in self._errors[n][: 3 if len(files) == 1 else 2]]
         opening = "Your Java does not compile:"
         if not needed and not nothing_compiled:
             opening = f"{name} is not defined in the files that compile. The others have errors:"
         raise SubmissionError("\n".join([opening, *errors[:4]]))
 
-    def _check_version(self, number: int) -> None:
+    def _check_chosen(self, candidate: Candidate) -> None:
+        if self._sources.index(candidate.source) in self._errors:
+            self.check_compiled(candidate.name, is_missing=True)
+
+    def needs_newer_jdk(self) -> str:
         major = re.match(r"\d+", self.version)
-        own_io = any("IO" in text.all_types for text in self._texts)
-        if major and int(major[0]) < 25 and self._texts[number].needs_java_25 and not own_io:
-            raise SetupError(
-                f"{self._sources[number].path} is written for Java 25, and the JDK on the PATH is "
-                f"{self.version}; grade it with JDK 25 or later"
+        for number, complaints in self._complaints.items():
+            releases = [
+                max((n for n, form in _NEW_LIBRARY.items() if re.search(form, each)), default=0)
+                for each in complaints
+            ]
+            # Unknown syntax hides any other error. Of the library's, each must be explained.
+            needed = max(self._texts[number].oldest_jdk(), max(releases) if all(releases) else 0)
+            if major and needed > int(major[0]) and not (needed == 25 and "IO" in self.classes()):
+                return (
+                    f"{self._sources[number].path} is written for Java {needed}, and the JDK on "
+                    f"the PATH is {self.version}; grade it with JDK {needed} or later"
+                )
+        return ""
+
+    def classes(self) -> list[str]:
+        return [name for text in self._own_texts() for name in text.all_types]
+
+    def functions(self) -> list[str]:
+        return [name for text in self._own_texts() for name in text.methods()]
+
+    def _own_texts(self) -> list[JavaText]:
+        return [text for n, text in enumerate(self._texts) if not self._sources[n].is_teachers]
+
+    def _candidates(self) -> list[tuple[JavaText, Candidate]]:
+        """A class that does not compile could be meant only if it is the rubric's or a copy."""
+        compiled = {each.owner for number, each in self._classes if number not in self._errors}
+        return [
+            (self._texts[number], each)
+            for number, each in self._classes
+            if each.owner in compiled or same_name(each.name, self._assignment)
+        ]
+
+    def _definers(self, name: str, arguments: int | None) -> list[Candidate]:
+        candidates = self._candidates()
+        classes = [each for text, each in candidates if each.name == name and not text.is_compact]
+        return classes or [
+            each
+            for text, each in candidates
+            if any(
+                member[0] == name[0] and same_name(member, name) and arity in (None, arguments)
+                for member, arity in text.members(each.name)
             )
+        ]
+
+    def _programs(self) -> list[Candidate]:
+        return [each for text, each in self._candidates() if text.has_main(each.name)]
 
 
 def _find_jdk(java: str) -> tuple[Path, str]:

@@ -23,5 +23,10 @@ class Notes:
     def flag(self, kind: Flag, text: str) -> None:
         self.flags.setdefault(kind, text)
 
+    def choice(self, text: str) -> None:
+        """Tell both of them which code the grader took."""
+        self.remark(text)
+        self.flag("chosen", text)
+
     def copy(self) -> Notes:
         return Notes(list(self.remarks), dict(self.flags))

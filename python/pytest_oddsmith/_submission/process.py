@@ -37,6 +37,11 @@ def is_root() -> bool:
     return sys.platform != "win32" and os.geteuid() == 0
 
 
+def has_sandbox() -> bool:
+    """Whether this system can keep students' code from the teacher's files and the network."""
+    return sys.platform == "linux" and confinement.shuts_off_files_and_network()
+
+
 def warning(*, sandbox: bool, user: str | None, option: str) -> str:
     """One line on what students' code is not kept from doing, or nothing."""
     facts = []

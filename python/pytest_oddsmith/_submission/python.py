@@ -14,9 +14,9 @@ import site
 import sys
 import sysconfig
 from pathlib import Path, PurePosixPath
-from typing import Any
 
 from .process import FONT_CACHE, Scratch
+from .project import Candidate, Project, same_name
 from .sources import Source
 from .unpacking import portable, write_files
 
@@ -26,8 +26,10 @@ _IS_A_TEST = re.compile(r"^\s*(import|from) (pytest|unittest|setuptools)\b", re.
 _DRAWS = re.compile(r"^\s*(import|from) .*\b(matplotlib|pylab|seaborn)\b|\.(plot|hist)[.(]", re.M)
 
 
-class PythonProject:
+class PythonProject(Project):
     """A scratch folder with the student's files and the host."""
+
+    placement = "at the top level of its file"
 
     def __init__(
         self,
@@ -37,15 +39,17 @@ class PythonProject:
         scratch: Scratch,
         cache: Path | None,
     ) -> None:
+        super().__init__(sources, assignment)
         self._folder, self._cache = scratch.folder, cache
         self._draws = any(_DRAWS.search(source.text) for source in sources)
-        self.greeting: dict[str, Any] = {}
+        self.greeting = {}
         modules: dict[str, Source] = {}
         for source in sources:
             path = PurePosixPath(portable(source.path)).with_suffix(".py")
             while str(path) in modules:  # a notebook beside its export
                 path = path.with_stem(path.stem + "_")
             modules[str(path)] = source
+        self._files = [Candidate(source.stem, path, source) for path, source in modules.items()]
         # The code on disk is for `import` to find. What runs is the decoded text in the manifest.
         data = {path: data for path, data in files.items() if not path.endswith(".py")}
         code = {path: source.text.encode() for path, source in modules.items()}
@@ -53,7 +57,7 @@ class PythonProject:
         manifest = {
             "modules": {path: source.cells for path, source in modules.items()},
             "names": {path: source.path for path, source in modules.items()},
-            "program": min(modules, key=lambda path: _rank(modules[path], sources, assignment)),
+            "program": self.programs()[0].owner,
         }
         (scratch.folder / "manifest.json").write_text(json.dumps(manifest))
         write_files(compiled_host(), scratch.folder / "host")
@@ -67,8 +71,35 @@ class PythonProject:
         ahead = ["matplotlib.font_manager"] if self._draws else []
         return [sys.executable, "-B", str(self._folder / "host" / "python_host.pyc"), *ahead]
 
-    def keep_font_cache(self) -> None:
-        """Save it for the next student. Call this only before this one's code has run."""
+    def classes(self) -> list[str]:
+        return self._names_after("class")
+
+    def functions(self) -> list[str]:
+        return [name for name in self._names_after("def") if not name.startswith("_")]
+
+    def _names_after(self, keyword: str) -> list[str]:
+        text = "\n".join(source.text for source in self._sources if not source.is_teachers)
+        return re.findall(rf"^[ \t]*{keyword} +(\w+)", text, re.MULTILINE)
+
+    def _definers(self, name: str, arguments: int | None) -> list[Candidate]:
+        for pattern in (r"^(?:class|def) +(\w+)", r"^(\w+) *[:=]"):
+            if files := [
+                file
+                for file in self._files
+                if any(
+                    found[0] == name[0] and same_name(found, name)
+                    for found in re.findall(pattern, file.source.text, re.MULTILINE)
+                )
+            ]:
+                return _without_tests(files)
+        return []
+
+    def _programs(self) -> list[Candidate]:
+        programs = [file for file in self._files if _is_program(file.source, self._sources)]
+        return _without_tests(programs) or self._files[:1]
+
+    def on_first_start(self) -> None:
+        """Save matplotlib's list of fonts for the next student."""
         if self._draws and self._cache:
             _copy_font_cache(self._folder, self._cache)
 
@@ -112,13 +143,18 @@ def _import_folders() -> list[Path]:
     return [*folders, Path(sysconfig.get_path("stdlib"))]
 
 
-def _rank(source: Source, sources: list[Source], assignment: str) -> tuple[bool, ...]:
-    """Lowest for the file that is likeliest to be the program."""
-    importing = re.compile(rf"^\s*(import|from) [\w.]*\b{re.escape(source.stem)}\b", re.MULTILINE)
-    return (
-        not _DOES_SOMETHING.search(source.text),
-        source.stem == "conftest" or bool(_IS_A_TEST.search(source.text)),
-        not re.search("argv|argparse", source.text),
-        source.stem.lower().strip("_") not in (assignment, "main"),
-        any(importing.search(other.text) for other in sources if other is not source),
-    )
+def _is_program(source: Source, sources: list[Source]) -> bool:
+    """A file that another imports is a program too only if it asks whether it is being run."""
+    if not _DOES_SOMETHING.search(source.text):
+        return False
+    importing = rf"^\s*(import [\w., ]*|from [\w.]*)\b{re.escape(source.stem)}\b"
+    others = [other.text for other in sources if other is not source and not _is_test(other)]
+    return "__main__" in source.text or not re.search(importing, "\n".join(others), re.MULTILINE)
+
+
+def _is_test(source: Source) -> bool:
+    return source.stem == "conftest" or bool(_IS_A_TEST.search(source.text))
+
+
+def _without_tests(files: list[Candidate]) -> list[Candidate]:
+    return [file for file in files if not _is_test(file.source)] or files

@@ -36,6 +36,7 @@ class Source:
     path: str
     language: str
     cells: dict[str, str]
+    is_teachers: bool = False  # a support file, or a starter file that was never changed
 
     @property
     def text(self) -> str:

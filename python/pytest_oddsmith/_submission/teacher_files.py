@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
-from .._rubrics import assignment_of, modules_of, support_of
+from .._rubrics import assignment_of, modules_of, statement_and_starters, support_of
 from .sources import Source, decode
 
 _LANGUAGES = {".py": "python", ".java": "java"}
@@ -36,13 +36,17 @@ class TeacherFiles:
 
     modules: dict[str, bytes] = field(default_factory=dict)
     support: dict[str, bytes] = field(default_factory=dict)
+    starters: frozenset[str] = frozenset()  # their digests
 
     @classmethod
     def of(cls, rubric: Path) -> TeacherFiles:
-        modules = modules_of(rubric)
+        modules = {path.relative_to(rubric.parent).as_posix(): path for path in modules_of(rubric)}
         modules.pop(f"{assignment_of(rubric)}.py", None)  # the student's, whoever imports it
-        listings = modules, support_of(rubric)
-        return cls(*({name: path.read_bytes() for name, path in x.items()} for x in listings))
+        return cls(
+            {name: path.read_bytes() for name, path in modules.items()},
+            {name: path.read_bytes() for name, path in support_of(rubric).items()},
+            frozenset(map(_digest, statement_and_starters(rubric).values())),
+        )
 
     def removed_from(self, files: dict[str, bytes]) -> dict[str, bytes]:
         """The student's own files, without the starter files of a language that she never used."""
@@ -76,7 +80,14 @@ class TeacherFiles:
             language = _LANGUAGES.get(PurePosixPath(name).suffix)
             if language == sources[0].language:
                 path = str(PurePosixPath(sources[0].path).parent / name)
-                more.append(Source(path, sources[0].language, {path: decode(data)}))
+                more.append(
+                    Source(path, sources[0].language, {path: decode(data)}, is_teachers=True)
+                )
             elif language is None:
                 files |= {str(folder / name): data for folder in folders}
-        return files, [*sources, *more]
+        own = [replace(each, is_teachers=self._is_starter(each)) for each in sources]
+        return files, [*own, *more]
+
+    def _is_starter(self, source: Source) -> bool:
+        code = source.text.encode()
+        return _is_untouched(code) or _digest(code) in self.starters

@@ -7,6 +7,8 @@ import functools
 import io
 import os
 import re
+import shutil
+import tempfile
 import unicodedata
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
@@ -160,6 +162,15 @@ def _is_zip(path: str, data: bytes) -> bool:
     return suffix == ".zip" or (suffix in ("", ".py", ".java") and data.startswith(b"PK\x03\x04"))
 
 
+def require_room() -> None:
+    """Code that fails on a full disk is not at fault, so this gives no score."""
+    if shutil.disk_usage(tempfile.gettempdir()).free < 2**20:
+        raise SetupError(
+            f"the temporary folder {tempfile.gettempdir()} is full; free some space there, or set "
+            "TMPDIR to another folder"
+        )
+
+
 def write_files(files: dict[str, bytes], folder: Path) -> None:
     for path, data in files.items():
         target = folder.joinpath(*portable(path).split("/"))
@@ -168,6 +179,9 @@ def write_files(files: dict[str, bytes], folder: Path) -> None:
             target.write_bytes(data)
         except (FileExistsError, IsADirectoryError, NotADirectoryError) as error:
             raise SubmissionError(f"{path} is both a file and a folder.") from error
+        except OSError:
+            require_room()
+            raise
 
 
 def portable(path: str) -> str:

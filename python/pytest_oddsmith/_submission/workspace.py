@@ -12,11 +12,13 @@ from typing import Any
 
 from .._errors import SetupError, SubmissionError
 from .._wheel import STANDS_ALONE
+from .._words import listing
 from .child import Child
 from .clock import Clock
 from .java import JavaProject
 from .notes import Notes
 from .process import Scratch
+from .project import Address, Project
 from .python import PythonProject
 from .scripted_input import ScriptedInput
 from .sources import Source, find_sources
@@ -76,7 +78,7 @@ class Workspace:
         self.is_asking = False
         self._assignment, self._cache = assignment, cache
         self._scratch = Scratch(user, [path.absolute().parent, path, *private], sandbox=sandbox)
-        self._project: JavaProject | PythonProject | None = None
+        self._project: Project | None = None
         self._clock = Clock()
         self._child: Child | None = None
         self._is_fresh = False
@@ -87,7 +89,11 @@ class Workspace:
         self._requests = 0
         self._step: Any = None
         self._skipped: list[Any] = []
-        self._loaded: set[str] = set()
+        self._loaded: set[Address] = set()
+        self._addresses: dict[tuple[str, int | None], Address] = {}
+        self._programs: dict[str | None, str] = {}
+        self._missing_classes: list[str] = []
+        self._has_found_a_name = False
         self._used: list[Source] = []
         self._refusal = ""
         try:
@@ -111,8 +117,7 @@ class Workspace:
         kind = JavaProject if self.language == "java" else PythonProject
         files, sources = self._teacher_files.added_to(self._files, self.sources)
         self._project = kind(sources, files, self._assignment, self._scratch, self._cache)
-        if isinstance(self._project, JavaProject):
-            self._project.take_notes(self.notes)
+        self._project.take_notes(self.notes)
 
     @property
     def language(self) -> str:
@@ -121,16 +126,24 @@ class Workspace:
     @property
     def version(self) -> str:
         """Of the JDK, if one was used."""
-        return self._project.version if isinstance(self._project, JavaProject) else ""
+        return self._project.version if self._project else ""
 
     @property
     def graded(self) -> str:
         """The files of code. Of many, those that the rubric used come first."""
-        paths = [source.path for source in self.sources]
-        if len(paths) <= _MOST_LISTED:
-            return ", ".join(paths)
-        paths = list(dict.fromkeys([*(source.path for source in self._used), *paths]))
-        return f"{', '.join(paths[:_MOST_LISTED])} and {len(paths) - _MOST_LISTED} more"
+        sources = self.sources if len(self.sources) <= _MOST_LISTED else self._used + self.sources
+        return listing((source.path for source in sources), _MOST_LISTED)
+
+    def reason_to_leave(self) -> str:
+        """Why the lines that were lost may not be the student's doing, or nothing."""
+        if self._project is None:
+            return ""
+        if self._missing_classes and self._project.classes() and not self._has_found_a_name:
+            return (
+                f"The rubric wants {listing(self._missing_classes)}, and the classes that were "
+                f"handed in are {listing(self._project.classes())}."
+            )
+        return self._project.needs_newer_jdk()
 
     def begin_test(self, settings: Settings, seed: str) -> None:
         if self._child and settings != self._settings:
@@ -147,6 +160,7 @@ class Workspace:
     def undo_test(self) -> None:
         """Drop what was concluded in this test, which is to be tried again."""
         self.notes, self._skipped = self._before_test
+        self._addresses, self._programs = {}, {}  # whose remarks have gone with the notes
 
     def forget(self) -> None:
         """Have the student's code loaded anew before it is next used."""
@@ -154,17 +168,51 @@ class Workspace:
         self._is_fresh = False
         self._loaded.clear()
 
-    def load(self, name: str) -> None:
-        """Run the top level of the file that defines `name`; with no name, of all with a class.
+    def programs(self) -> list[str]:
+        return [each.owner for each in self._project.programs()] if self._project else []
 
-        The host reports each statement as it begins. One that hangs or kills the host is skipped
-        from then on, so that no demo can cost a student the classes around it.
+    def program(self, name: str | None) -> str:
+        """The owner of the program that is meant."""
+        if name not in self._programs:
+            owner = self._laid_out().program(name, self.notes)
+            if not owner:
+                self._laid_out().check_compiled("main", is_missing=True)
+            self._programs[name] = owner
+        return self._programs[name]
+
+    def load(self, name: str, arguments: int | None = None, *, is_class: bool = False) -> Address:
+        """Run the top level of the file that defines `name`; with no name, of all with a class."""
+        project = self._laid_out()
+        if (name, arguments) not in self._addresses:
+            address = project.locate(name, arguments, self.notes) if name else Address("")
+            self._addresses[name, arguments] = address
+        address = self._addresses[name, arguments]
+        if address in self._loaded:
+            return address
+        head = address.name.partition(".")[0]
+        project.check_compiled(head, is_missing=False)
+        reply = self._run_top_level(address)
+        if "error" not in reply:
+            self._has_found_a_name |= bool(name)
+            self._loaded.add(address)
+            return address
+        if head in project.classes():
+            self._has_found_a_name = True
+        elif reply.get("missing") and (is_class or (head != address.name and head[0].isupper())):
+            self._missing_classes.append(head)
+        project.check_compiled(head, is_missing=True)
+        hint = project.hint(head) if reply.get("missing") else ""
+        first_line, newline, causes = str(reply["error"]).partition("\n")
+        raise SubmissionError(f"{first_line} {hint}".rstrip() + newline + causes)
+
+    def _run_top_level(self, address: Address) -> dict[str, Any]:
+        """The host reports each statement as it begins. One that hangs or kills the host is
+        skipped from then on, so that no demo can cost a student the classes around it.
         """
-        while name not in self._loaded:
+        while True:
             self._step = None
-            self._check_compiled(name, is_missing=False)
             try:
-                reply, _ = self._exchange({"do": "load", "name": name, "skip": self._skipped})
+                return self._exchange({"do": "load", **address._asdict(), "skip": self._skipped})[0]
             except SubmissionError as error:
                 if not isinstance(self._step, str) or len(self._skipped) > MOST_SKIPPED:
                     raise self._about("Your code", error) from None
@@ -173,32 +221,23 @@ class Workspace:
                 if len(self._skipped) == MOST_SKIPPED:
                     self._skipped.append("all but definitions")
                 self._deadline += self._settings.seconds
-                continue
-            if "error" in reply:
-                self._check_compiled(name, is_missing=True)
-                raise SubmissionError(str(reply["error"]))
-            self._loaded.add(name)
 
-    def _check_compiled(self, name: str, *, is_missing: bool) -> None:
-        if isinstance(self._project, JavaProject):
-            self._project.check_compiled(name, is_missing=is_missing)
+    def _laid_out(self) -> Project:
+        if self._project is None:
+            raise SubmissionError(self._refusal)
+        return self._project
 
     def ask(
         self, request: dict[str, Any], subject: str, script: ScriptedInput | None = None
     ) -> tuple[dict[str, Any], str]:
         """The host's reply, and what was printed. `subject` opens the message about a limit."""
-        if request["do"] == "run":
-            self._check_compiled("main", is_missing=False)
         try:
-            reply, printed = self._exchange(request | {"typing": bool(script)}, script)
+            return self._exchange(request | {"typing": bool(script)}, script)
         except SubmissionError as error:
             raise self._about(subject, error) from None
-        if request["do"] == "run" and reply.get("missing"):
-            self._check_compiled("main", is_missing=True)
-        return reply, printed
 
     def _about(self, subject: str, error: SubmissionError) -> SubmissionError:
-        error.args = (self._refusal or f"{subject} {error}",)
+        error.args = (f"{subject} {error}",)
         return error
 
     def _exchange(
@@ -206,8 +245,6 @@ class Workspace:
     ) -> tuple[dict[str, Any], str]:
         if self.is_asking:
             raise SetupError("a function that answers a prompt cannot call the student's code")
-        if self._refusal:
-            raise SubmissionError(self._refusal)
         self.is_asking = True
         try:
             self._count_request()
@@ -234,9 +271,6 @@ class Workspace:
             match note:
                 case ["remark", str(text)]:
                     self.notes.remark(text)
-                case ["chosen", str(text)]:
-                    self.notes.remark(text)
-                    self.notes.flag("chosen", text)
                 case ["not_compiled", str(text)]:
                     self.notes.flag("not_compiled", text)
                 case ["absent", "oddsmith"] if STANDS_ALONE:
@@ -285,20 +319,18 @@ class Workspace:
                 child = self._greet()
             except SubmissionError as error:
                 raise self._scratch.cannot_run(self._command()[0], f"it {error}") from None
-        if not self._has_started and isinstance(self._project, PythonProject):
-            self._project.keep_font_cache()
+        if self._project and not self._has_started:
+            self._project.on_first_start()
         self._has_started = True
         self._is_fresh = False
         self._deadline += self._clock.read() - began
         return child
 
     def _command(self) -> list[str]:
-        assert self._project
-        return self._project.command(self._settings.megabytes)
+        return self._laid_out().command(self._settings.megabytes)
 
     def _greet(self) -> Child:
-        assert self._project
-        hello = {"do": "hello", "allow": self._settings.allow, **self._project.greeting}
+        hello = {"do": "hello", "allow": self._settings.allow, **self._laid_out().greeting}
         child = Child(self._scratch, self._command(), self._settings.megabytes, self._clock)
         child.ask(hello, START_SECONDS, self._on_step)
         return child

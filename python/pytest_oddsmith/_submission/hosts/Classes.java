@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,9 +30,9 @@ final class Classes extends ClassLoader {
         return COMPILED.containsKey(binaryName);
     }
 
-    /** The simple name of the top-level class in which this one lies. */
+    /** The name, with its package, of the top-level class in which this one lies. */
     static String topLevel(String binaryName) {
-        return binaryName.substring(binaryName.lastIndexOf('.') + 1).split("\\$")[0];
+        return binaryName.split("\\$")[0];
     }
 
     @Override
@@ -46,24 +45,25 @@ final class Classes extends ClassLoader {
     }
 
     /** The class with this simple name, in any package and however nested, or null. */
-    Class<?> named(String simpleName) throws ClassNotFoundException {
+    Class<?> named(String simpleName, String owner) throws ClassNotFoundException {
         String best = null;
-        for (String name : COMPILED.keySet()) {
+        for (String name : namesIn(owner)) {
             boolean matches = ("." + name.replace('$', '.')).endsWith("." + simpleName);
             if (matches && (best == null || name.length() < best.length())) best = name;
         }
         return best == null ? null : loadClass(best);
     }
 
-    /** Every class; first those that lie in the top-level classes named, in that order. */
-    List<Class<?>> all(List<String> first) throws ClassNotFoundException {
-        List<String> names = new ArrayList<>(COMPILED.keySet());
-        names.sort(Comparator.comparing(name -> {
-            int place = first.indexOf(topLevel(name));
-            return place < 0 ? first.size() : place;
-        }));
+    List<Class<?>> all(String owner) throws ClassNotFoundException {
         List<Class<?>> classes = new ArrayList<>();
-        for (String name : names) classes.add(loadClass(name));
+        for (String name : namesIn(owner)) classes.add(loadClass(name));
         return classes;
+    }
+
+    /** The top-level class `owner` and those inside it; with no owner, every class. */
+    private static List<String> namesIn(String owner) {
+        List<String> names = new ArrayList<>(COMPILED.keySet());
+        if (!owner.isEmpty()) names.removeIf(name -> !topLevel(name).equals(owner));
+        return names;
     }
 }

@@ -25,7 +25,6 @@ import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +44,10 @@ public final class Host {
     private static SplittableRandom entropy = new SplittableRandom();
     private static long clockAhead;
 
-    /** The file of each top-level class, with the likeliest program first. */
-    private final Map<String, String> files = new LinkedHashMap<>();
+    /** The file of each top-level class. */
+    private final Map<String, String> files = new HashMap<>();
+    /** The top-level class that the request is about, if it names one. */
+    private String owner;
     /** The classes that compact source files stand for, and the one object that each has. */
     private List<?> compact;
     private final Map<Class<?>, Object> instances = new HashMap<>();
@@ -128,6 +129,7 @@ public final class Host {
 
     private void answer(Map<?, ?> request, Map<String, Object> reply) throws Throwable {
         String name = (String) request.get("name");
+        owner = Objects.toString(request.get("owner"), "");
         switch ((String) request.get("do")) {
             case "hello":
                 for (Object pair : (List<?>) request.get("files")) {
@@ -142,7 +144,8 @@ public final class Host {
                 values = new Values();
                 break;
             case "load":
-                if (!name.isEmpty()) notes.add(List.of("used", fileOf(owner(name.split("\\.")[0]).getName())));
+                reply.put("missing", true);
+                if (!name.isEmpty()) notes.add(List.of("used", fileOf(definer(name.split("\\.")[0]).getName())));
                 break;
             case "calls":
                 List<Object> results = new ArrayList<>();
@@ -171,11 +174,11 @@ public final class Host {
                 reply.put("value", Objects.equals(pair[0], pair[1]));
                 break;
             case "outline":
-                reply.put("value", outline(classes.named(name)));
+                reply.put("value", outline(classes.named(name, owner)));
                 break;
             case "outlines":
                 List<Object> outlines = new ArrayList<>();
-                for (Class<?> kind : all(classes)) {
+                for (Class<?> kind : classes.all(owner)) {
                     if (!kind.isAnonymousClass() && !kind.isSynthetic() && !isCompact(kind)) outlines.add(outline(kind));
                 }
                 reply.put("value", outlines);
@@ -206,10 +209,15 @@ public final class Host {
         latest = new Object[arguments.size()];
         if (call.get(0) != null) {
             Object target = values.decode(call.get(0), Object.class);
-            return invoke(methods(target.getClass(), name), target, arguments);
+            List<Method> methods = methods(target.getClass(), name);
+            if (methods.isEmpty()) throw Members.missingFrom(lineage(target.getClass()));
+            return invoke(methods, target, arguments);
         }
-        Class<?> kind = classes.named(name);
-        return kind == null ? invoke(staticMethods(name), null, arguments) : make(kind, arguments);
+        Class<?> kind = classes.named(name, owner);
+        if (kind != null) return make(kind, arguments);
+        List<Method> methods = staticMethods(name);
+        if (methods.isEmpty()) throw Members.missingFrom(holders(name));
+        return invoke(methods, null, arguments);
     }
 
     private Object make(Class<?> kind, List<?> arguments) throws Throwable {
@@ -245,13 +253,9 @@ public final class Host {
         return Modifier.isStatic(member.getModifiers()) ? null : instance(member.getDeclaringClass());
     }
 
-    private List<Class<?>> all(Classes copy) throws ClassNotFoundException {
-        return copy.all(new ArrayList<>(files.keySet()));
-    }
-
     /** The class of this name, or the one that has a static method or field of this name. */
-    private Class<?> owner(String name) throws ClassNotFoundException {
-        if (classes.named(name) != null) return classes.named(name);
+    private Class<?> definer(String name) throws ClassNotFoundException {
+        if (classes.named(name, owner) != null) return classes.named(name, owner);
         List<Method> methods = staticMethods(name);
         Member member = methods.isEmpty() ? staticField(name) : methods.get(0);
         if (member == null) throw new Refusal(name + " is not defined.");
@@ -281,25 +285,30 @@ public final class Host {
             if (choice instanceof Constructor) return ((Constructor<?>) choice).newInstance(decoded);
             return ((Method) choice).invoke(target == null ? holder(choice) : target, decoded);
         }
-        if (choices.isEmpty()) throw new Refusal("is not defined");
         List<String> types = new ArrayList<>();
         for (Class<?> type : choices.get(0).getParameterTypes()) types.add(type.getSimpleName());
         throw new Refusal("cannot be called so: yours takes (" + String.join(", ", types) + ")");
     }
 
-    private List<Method> staticMethods(String name) throws ClassNotFoundException {
+    /** The classes in which to look for "draw", or for "Lottery.draw". */
+    private List<Class<?>> holders(String path) throws ClassNotFoundException {
+        int dot = path.lastIndexOf('.');
+        return dot < 0 ? classes.all(owner) : lineage(classes.named(path.substring(0, dot), owner));
+    }
+
+    private List<Method> staticMethods(String path) throws ClassNotFoundException {
+        String name = path.substring(path.lastIndexOf('.') + 1);
         List<Method> methods = new ArrayList<>();
-        for (Class<?> kind : all(classes)) methods.addAll(methods(kind, name));
+        for (Class<?> kind : holders(path)) methods.addAll(methods(kind, name));
         methods.removeIf(method -> !standsAlone(method));
         return methods;
     }
 
     /** The field that "LIMIT" or "Game.LIMIT" names, or null. The exact spelling wins. */
     private Field staticField(String path) throws ClassNotFoundException {
-        int dot = path.lastIndexOf('.');
-        String name = path.substring(dot + 1);
+        String name = path.substring(path.lastIndexOf('.') + 1);
         Field found = null;
-        for (Class<?> kind : dot < 0 ? all(classes) : lineage(classes.named(path.substring(0, dot)))) {
+        for (Class<?> kind : holders(path)) {
             for (Field field : kind.getDeclaredFields()) {
                 if (!standsAlone(field) || !sameName(field.getName(), name)) continue;
                 field.setAccessible(true);
@@ -320,14 +329,14 @@ public final class Host {
                 }
             }
         }
-        throw new Refusal("is not defined");
+        throw Members.missingFrom(lineage(target.getClass()));
     }
 
     private void run(List<?> arguments, Map<String, Object> reply) throws Throwable {
         seed(nextSeed());
         keyboard.beginProgram();
         Object[] ofLatestCall = latest;
-        for (Class<?> kind : all(new Classes())) {
+        for (Class<?> kind : new Classes().all(owner)) {
             for (Method main : methods(kind, "main")) {
                 notes.add(List.of("used", fileOf(kind.getName())));
                 try {
@@ -343,7 +352,6 @@ public final class Host {
                 return;
             }
         }
-        reply.put("missing", true);
         throw new Refusal("has no main method");
     }
 

@@ -5,6 +5,8 @@ import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** What a student's class declares and inherits. */
 final class Members {
@@ -30,6 +32,16 @@ final class Members {
         if (methods.isEmpty()) Collections.addAll(methods, kind.getMethods());
         methods.removeIf(method -> method.isSynthetic() || !sameName(method.getName(), name));
         return methods;
+    }
+
+    static Refusal missingFrom(List<Class<?>> kinds) {
+        Set<String> names = new TreeSet<>();
+        for (Class<?> kind : kinds) {
+            for (Method method : kind.getDeclaredMethods()) if (!method.isSynthetic()) names.add(method.getName());
+            for (Field field : kind.getDeclaredFields()) if (!field.isSynthetic()) names.add(field.getName());
+        }
+        List<String> some = new ArrayList<>(names).subList(0, Math.min(10, names.size()));
+        return new Refusal("is not defined; found " + (some.isEmpty() ? "no other name" : String.join(", ", some)));
     }
 
     static List<Object> outline(Class<?> first) {

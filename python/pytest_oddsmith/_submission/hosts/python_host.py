@@ -61,6 +61,7 @@ class Host:
 
     def answer(self, request: dict[str, Any]) -> None:
         self.environment.begin_request(request.pop("typing", False))
+        self.modules.owner = request.pop("owner", "")
         try:
             reply = getattr(self, request.pop("do"))(**request)
         except BaseException as error:
@@ -87,7 +88,7 @@ class Host:
             else:
                 self.modules.classes()
         except python_environment.Refusal as refusal:
-            return {"error": str(refusal)}
+            return {"error": str(refusal), "missing": isinstance(refusal, python_modules.Missing)}
         return {}
 
     def calls(self, calls: list[list[Any]], count: int) -> Reply:
@@ -99,7 +100,7 @@ class Host:
             )
             for owner, target, name, args, kwargs in itertools.islice(cycle, count):
                 if target is None:
-                    function = self.modules.find(spellings(name))
+                    function = self.look_up(name)
                 elif not callable(function := attribute(owner, name)):
                     raise python_environment.Refusal(
                         f"cannot be called: {name} is the value {function!r:.40}, not a method"
@@ -122,11 +123,7 @@ class Host:
         return {"value": {"method": name} if is_method(value) else self.encode(value)}
 
     def variable(self, name: str) -> Reply:
-        first, *others = name.split(".")
-        value = self.modules.find(spellings(first))
-        for other in others:
-            value = attribute(value, other)
-        return {"value": self.encode(value)}
+        return {"value": self.encode(self.look_up(name))}
 
     def arguments(self, count: int) -> Reply:
         return {"value": self.encode(self.latest)}
@@ -155,6 +152,10 @@ class Host:
         except BaseException as error:
             return {"error": self.modules.explain(error) + self.environment.note_on_input()}
         return {"value": 0}
+
+    def look_up(self, dotted_name: str) -> Any:
+        first, *others = dotted_name.split(".")
+        return functools.reduce(attribute, others, self.modules.find(spellings(first)))
 
     def encode(self, value: Any) -> Any:
         if (
@@ -225,7 +226,8 @@ def attribute(target: object, name: str) -> Any:
             if isinstance(getattr(type(target), spelling, None), property):
                 raise
     if not found:
-        raise python_environment.Refusal("is not defined")
+        names = ", ".join([each for each in dir(target) if not each.startswith("_")][:10])
+        raise python_environment.Refusal(f"is not defined; found {names or 'no other name'}")
     return found[0]
 
 

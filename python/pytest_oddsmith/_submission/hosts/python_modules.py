@@ -25,6 +25,10 @@ DEFINITIONS = (ast.ClassDef, ast.FunctionDef, *IMPORTS)
 Statement = tuple[str, type, "types.CodeType | Exception"]
 
 
+class Missing(Refusal):
+    """No file defines the name that the rubric asks for."""
+
+
 class Modules:
     """The import system's finder and loader for the student's files."""
 
@@ -33,11 +37,11 @@ class Modules:
             manifest = json.load(file)
         self.root = root = os.path.abspath("work")
         self.files: dict[str, dict[str, str]] = {
-            os.path.normpath(os.path.join(root, path)): cells
-            for path, cells in manifest["modules"].items()
+            self.path_of(path): cells for path, cells in manifest["modules"].items()
         }
         self.names: dict[str, str] = dict(zip(self.files, manifest["names"].values(), strict=True))
-        self.program = os.path.normpath(os.path.join(root, manifest["program"]))
+        self.program = self.path_of(manifest["program"])
+        self.owner = ""  # the file that the request is about, if it names one
         self.texts = {label: text for cells in self.files.values() for label, text in cells.items()}
         self.folders = list(dict.fromkeys(map(self.import_root, self.files)))
         self.send = send
@@ -52,6 +56,9 @@ class Modules:
         sys.meta_path.insert(sys.meta_path.index(importlib.machinery.PathFinder), self)
         sys.argv = [self.program]
         os.chdir(os.path.dirname(self.program))
+
+    def path_of(self, relative: str) -> str:
+        return os.path.normpath(os.path.join(self.root, relative))
 
     def import_root(self, path: str) -> str:
         folder = os.path.dirname(path)
@@ -108,29 +115,19 @@ class Modules:
         defining = self.files_with(rf"^\s*(class|def)\s+({either})\b")
         assigning = self.files_with(rf"^({either})\s*[:=,]")
         mentioning = self.files_with(rf"\b({either})\b|import \*")
-        for path in dict.fromkeys([*defining, *assigning, *mentioning]):
+        owners = [self.path_of(self.owner)] if self.owner else []
+        for path in dict.fromkeys([*owners, *defining, *assigning, *mentioning]):
             namespace = vars(self.loaded.get(path) or self.load(path))
             for name in filter(namespace.__contains__, names):
                 self.notes.append(("used", self.names[path]))
-                if len(defining) > 1:
-                    text = f"Several files define {name}; {self.names[path]} was graded."
-                    self.notes.append(("chosen", text))
                 found = namespace[name]
                 # A demo may have given the class's name to an object, as in `SMA = SMA()`.
                 return type(found) if type(found).__name__ == name else found
-        near = re.search(
-            rf"^\s*(?:class|def)\s+({either.replace('_', '_?')})\b",
-            "\n".join(self.texts.values()),
-            re.MULTILINE | re.IGNORECASE,
-        )
-        hint = f"; you have {near[1]}" if near and near[1] not in names else ""
-        if near and not hint and not self.failures:
-            hint = " at the top level"
         if not mentioning and isinstance(error := self.first_error(self.program), SyntaxError):
             self.notes.append(("remark", f"Your code {self.explain(error)}"))
         failures = sorted(self.failures, key=lambda failure: failure[0] not in defining)
         causes = [remark for _, remark in failures[:2]]
-        raise Refusal("\n".join([f"{names[0]} is not defined{hint}.", *causes]))
+        raise Missing("\n".join([f"{names[0]} is not defined.", *causes]))
 
     def first_error(self, path: str) -> Exception | None:
         return next((x for _, _, x in self.statements(path) if isinstance(x, Exception)), None)
@@ -183,7 +180,10 @@ class Modules:
         return modules
 
     def run_program(self, arguments: list[str]) -> None:
-        """Run the main file in modules of its own. A notebook goes on after a cell that fails."""
+        """Run the owner in modules of its own. A notebook goes on after a cell that fails."""
+        if self.program != self.path_of(self.owner):
+            self.program = self.path_of(self.owner)
+            os.chdir(os.path.dirname(self.program))
         loaded, failures = self.loaded, self.failures
         outer = self.forget() | {"__main__": sys.modules["__main__"]}
         main = sys.modules["__main__"] = types.ModuleType("__main__")

@@ -8,7 +8,7 @@ from pytest_oddsmith import Submission, SubmissionError
 from rubric_classes import Family
 from rubric_prizes import NEVER, Machine
 from rubric_rules import GOAL, REELS, START
-from rubric_visits import EXAMPLE, Visit, Win, shown_loss, visits, wrong_count
+from rubric_visits import EXAMPLE, Visit, Win, program_of, shown_loss, visits, wrong_count
 
 WINS = 8000  # chances are judged on this many, however many more it takes to see the rare ones
 MOST_WINS = 45_000
@@ -76,7 +76,7 @@ class Evidence:
         if re.search("HeadlessException|TclError|tkinter|pygame", self.visits[0].trouble):
             leave_for_the_teacher("The program opens a window")
         try:
-            submission.run(stdin=[])
+            submission.run(stdin=[], program=program_of(submission))
         except SubmissionError as error:
             if error.wanted_input and not any(win.reserve >= GOAL for win in self.wins):
                 leave_for_the_teacher("The program asks for input, and Enter alone will not do")
@@ -90,16 +90,24 @@ class Evidence:
                 line for visit in self.visits for line in visit.lines if re.search(r"\d", line)
             ]
             odd = lines[len(lines) // 2 :] if len(set(lines)) > 3 * len(self.visits) else []
-        elif self.wrong_reserve and (
-            any(win.is_guess for win in self.wins) or all(m.wrong_amount() for m in machines)
-        ):
+            why = "it has no attempt, machine, prize and symbols that can be told apart"
+        elif self.wrong_reserve and (guesses := [win for win in self.wins if win.is_guess]):
+            odd = [guesses[0].line]
+            why = "no word says which number is which, and in the usual order they do not add up"
+        elif self.wrong_reserve and all(m.wrong_amount() for m in machines):
             odd = [self.wins[0].line]
+            why = (
+                f"it was read as a prize of {self.wins[0].amount}, and read so, every machine "
+                "has a wrong prize and the reserves do not add up"
+            )
         elif not all(m.wins for m in machines) and not any(win.label for win in self.wins):
             odd = [self.wins[0].line] if len({win.words for win in self.wins}) > 2 else []
+            why = "it does not name its machine as A, B or C, and the symbols do not tell"
         else:
             odd = self.unread_wins()
+            why = "the reserve rises there as after a win, but it cannot be read as one"
         if odd:
-            leave_for_the_teacher(f"The grader cannot be sure of lines such as {odd[0]!r}")
+            leave_for_the_teacher(f"The grader cannot read the line {odd[0]!r}: {why}")
 
     def unread_wins(self) -> list[str]:
         """Lines that look like wins, since tokens come from nowhere only where they stand."""

@@ -56,7 +56,7 @@ NUMBER_FORMS = {
         r"(?:\b(?:attempt|round|spin|game|play|try|turn|pull|at)\b(?: number| no)?\W{0,4}|# ?)(\d+)"
     ],
     "amount": [
-        r"\b(?:paid|pay\w*|won|wins?|winnings?|prize|reward|gain\w*|earned)\b"
+        r"\b(?:paid|pay\w*|won|wins?|winnings?|prize|reward|gain\w*|earned|gave|gives)\b"
         r"(?: out| off| you| of| is)?[^\w#]{0,4}?((?<= )-\d+|\d+)",
         r"\+(\d+)",
     ],
@@ -378,7 +378,29 @@ def shown_loss(played: list[Visit]) -> str:
     return ""
 
 
+PROGRAM: list[str | None] = []  # every line runs the same one
+
+
+def program_of(submission: Submission) -> str | None:
+    """Of several programs, the one that prints wins. Failing that, the grader's own rule holds."""
+    if not PROGRAM:
+        names = submission.programs()
+        winners = [name for name in names if len(names) > 1 and prints_wins(submission, name)]
+        PROGRAM.append(winners[0] if len(winners) == 1 else None)
+    return PROGRAM[0]
+
+
+def prints_wins(submission: Submission, program: str) -> bool:
+    return any(visit.wins for visit in islice(visits_of(submission, program), 8))
+
+
 def visits(submission: Submission, start: int | None = None) -> Iterator[Visit]:
+    return visits_of(submission, program_of(submission), start)
+
+
+def visits_of(
+    submission: Submission, program: str | None, start: int | None = None
+) -> Iterator[Visit]:
     """One visit after another, until one passes a limit, as the next would likely do too."""
     arguments = [] if start is None else [start]
 
@@ -386,7 +408,7 @@ def visits(submission: Submission, start: int | None = None) -> Iterator[Visit]:
         error = None
         while not (error and error.over_limit):
             try:
-                printed, error = submission.run(*arguments).stdout, None
+                printed, error = submission.run(*arguments, program=program).stdout, None
             except SubmissionError as raised:
                 printed, error = raised.stdout, raised
             lines = [line[:300].strip() for line in printed.splitlines()[:MOST_LINES]]
