@@ -10,6 +10,10 @@ from .. import _core
 from .._core import items, shown, whole
 from .._mapping import ReadOnlyDict
 from .record import Check
+from .spread import spread
+
+#: The core's limit on a strip. Counts are held to it before they are laid out.
+MOST_STOPS = 100_000
 
 
 def wrong_type(what: str, wanted: str, value: object) -> TypeError:
@@ -66,9 +70,27 @@ def symbol(value: Any, what: str) -> Hashable:
 
 
 def strips(value: object, what: str) -> tuple[tuple[Hashable, ...], ...]:
-    """A list of symbols for each reel. `what` is the word for one of those lists."""
+    """For each reel, a list of symbols or their counts. `what` is the word for one reel."""
+    reels = items(value, f"{what}s", "a list with a list of symbols for each reel")
+    return tuple(
+        (_from_counts if isinstance(reel, Mapping) else _strip)(reel, f"{what} {number}")
+        for number, reel in enumerate(reels, 1)
+    )
+
+
+def window(value: object, what: str) -> tuple[tuple[Hashable, ...], ...]:
     reels = items(value, f"{what}s", "a list with a list of symbols for each reel")
     return tuple(_strip(reel, f"{what} {number}") for number, reel in enumerate(reels, 1))
+
+
+def _from_counts(value: object, what: str) -> tuple[Hashable, ...]:
+    counts = {}
+    for name, count in mapping(value, what, "a dict of counts"):
+        symbol(name, f"each key of {what}")
+        counts[name] = natural(count, f"the count of {shown(name)} on {what}")
+    if (stops := sum(counts.values())) > MOST_STOPS:
+        raise ValueError(f"the counts of {what} make {stops:,} stops; the most is {MOST_STOPS:,}")
+    return spread(counts)
 
 
 def _strip(value: object, what: str) -> tuple[Hashable, ...]:

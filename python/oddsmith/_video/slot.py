@@ -23,6 +23,7 @@ class VideoSlot(Record, VideoGame):
 
     Args:
         reels: 3 to 7 strips, each a list of symbols in their order. Their lengths may differ.
+            Counts such as `{"A": 5, "K": 7}` are laid out as a strip, each symbol spread evenly.
         rows: How many symbols of each reel the window shows, 1 to 6.
         cost: The tokens that a round costs, for all its lines together.
         scoring: `Lines(paylines)` or `Ways()`; or `Anywhere()` or `Clusters()`, which allow 8 by 8.
@@ -86,7 +87,7 @@ class VideoSlot(Record, VideoGame):
         Wilds expand, but nothing falls and `max_win` does not apply. A window whose prize is drawn
         is refused.
         """
-        columns = checks.strips(window, "the window's reel")
+        columns = checks.window(window, "the window's reel")
         return tuple(Prize(**prize) for prize in self._evaluate(columns))
 
     def play(self, stops: Iterable[int] | None = None) -> Round:
