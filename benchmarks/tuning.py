@@ -64,5 +64,15 @@ def run() -> Iterator[Row]:
     yield Row("Its solves", f"{ours[1]:g}", f"a plain search: {plain[1]:g}")
     changed = f"{ours[2]:g}", f"a plain search: {plain[2]:g}"
     yield Row("Its stops changed", *changed, "", "fewer", ours[2] < plain[2])
+    capped = draft.replace(max_win=50_000)
+    design = {"feature_rate": 1 / 135, "hold": ["Lighthouse"]}
+    taken = [seconds(partial(tune, capped, **TARGETS, **design, seed=it), 1) for it in SEEDS[:9]]
+    one = seconds(lambda: solve(capped.replace()).std)
+    yield Row(
+        "Tuning a capped game to four targets",
+        duration(median := statistics.median(taken)),
+        f"one solve of it: {duration(one)}",
+        f"{median / one:.3g}x as long",
+    )
     slowest = max(seconds(partial(tune, kind(), rtp=0.95, seed=1)) for kind in (SMA, SMB, SMC))
     yield Row("Tuning the slowest of SMA, SMB and SMC", duration(slowest))

@@ -165,6 +165,8 @@ def calls():
                 "rtp": 0.8,
                 "hit_rate": 0.4,
                 "std": 0.98,
+                "feature_rate": None,
+                "hold": [],
                 "change": "reels",
                 "seed": 1,
             },

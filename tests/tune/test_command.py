@@ -49,11 +49,23 @@ def test_the_changes_that_it_prints_are_those_in_the_sheet(folder):
     assert cells(run.stdout, "return")[0] == "94.0231%"
 
 
+@pytest.mark.parametrize("rate", ["1/200", "1 in 200", "0.5%"])
+def test_it_takes_a_feature_rate_and_symbols_to_hold(rate, folder):
+    arguments = ["--feature-rate", rate, "--hold", "Wave", "--hold", "Ship", "--out", "new.toml"]
+    run = oddsmith("tune", "lighthouse-draft.toml", "--rtp", "96%", *arguments, cwd=folder)
+    assert abs(solve(load(folder / "new.toml")).feature_rate * 200 - 1) <= 0.02
+    changes = "".join(line for line in run.stdout.splitlines() if ", stop " in line)
+    assert "(no stop)" in changes
+    assert not re.search("Wave|Ship", changes)
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
         ("smb --rtp 96 --out a.toml", "for 96%, write 0.96"),
         ("smb --rtp lots --out a.toml", "not a share such as 96%"),
+        ("smb --rtp 96% --feature-rate 1/0 --out a.toml", "not a chance such as 1/135"),
+        ("smb --rtp 96% --hold Chery --out a.toml", "did you mean"),
         ("casino --rtp 96% --out a.toml", "only a machine can be tuned"),
         ("smb --rtp 96% --out a.csv", "no weights or pays; write a.toml"),
         ("smb --rtp 96% --out absent/a.toml", "there is no folder absent"),

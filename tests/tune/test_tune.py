@@ -121,14 +121,6 @@ def test_a_machine_on_target_is_left_as_it_is(machine, change):
     assert (weights(tuned), solve(tuned)) == (weights(machine), solve(machine))
 
 
-def scatters_in_view(game, scatter):
-    """For each reel, the most that it can show."""
-    return [
-        max((strip * 2)[stop : stop + game.rows].count(scatter) for stop in range(len(strip)))
-        for strip in game.reels
-    ]
-
-
 @pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_strips_meet_three_targets_with_few_stops(seed):
@@ -166,11 +158,10 @@ def test_a_small_game_is_tuned_whatever_the_seed():
 
 @pytest.mark.slow
 @pytest.mark.parametrize("several", [False, True])
-def test_scatters_stay_apart_even_where_more_would_help(several):
+def test_scatters_stay_even_where_more_would_help(several):
     game = small_game(several=several)
-    tuned = tune(game, rtp=5, seed=1)
-    assert sum(strip.count("S") for strip in tuned.reels) > 9
-    assert scatters_in_view(tuned, "S") == [1, 1, 1]
+    tuned = tune(game, rtp=1.5, seed=1)
+    assert [(strip[0], strip.count("S")) for strip in tuned.reels] == [("S", 1)] * 3
     assert [set(strip) for strip in tuned.reels] == [set(strip) for strip in game.reels]
 
 
@@ -198,7 +189,7 @@ def test_pays_stay_round_and_in_their_order(machine, rtp, most):
 
 def test_an_error_gives_the_nearest_that_it_came():
     # The pays of a fair coin return only halves.
-    with pytest.raises(ValueError, match=r"found no pays .* rtp=0.9; the nearest had rtp=1$"):
+    with pytest.raises(ValueError, match=r"found no pays .* rtp=0.9; the nearest had rtp=1\. "):
         tune(coin(), rtp=0.9, change="pays")
     # Every win of SMB pays 10 or more, so it returns at least 10 times its hit rate.
     with pytest.raises(ValueError, match=r"the nearest had rtp=.*, hit_rate="):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import tempfile
 import warnings
 from enum import Enum
@@ -46,6 +47,16 @@ def share(given: str) -> float:
         raise typer.BadParameter(f"{given!r} is not a share such as 96% or 0.96") from None
 
 
+def chance(given: str) -> float:
+    """1/135, which may be written as "1 in 135" or as a share."""
+    if match := re.fullmatch(r"1 *(?:/|in) *([1-9]\d*(?:\.\d+)?)", given.strip()):
+        return 1 / float(match[1])
+    try:
+        return share(given)
+    except typer.BadParameter:
+        raise typer.BadParameter(f"{given!r} is not a chance such as 1/135 or 0.74%") from None
+
+
 def _check_out(machine: SlotMachine | VideoSlot, game: str, change: Change, out: Path) -> None:
     """Finds out before a long search whether its result can be written."""
     from .._files import SPREADSHEETS, save
@@ -81,6 +92,14 @@ def tune(
     std: Annotated[
         float | None, typer.Option(metavar="X", help="The standard deviation, in stakes.")
     ] = None,
+    feature_rate: Annotated[
+        float | None,
+        typer.Option(parser=chance, metavar="P", help="How often free spins start, such as 1/135."),
+    ] = None,
+    hold: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SYMBOL", help="It keeps its stops and its pays. May be repeated."),
+    ] = None,
     change: Annotated[Change, typer.Option(help="What may be changed.")] = Change.reels,
     seed: Seed = None,
 ) -> None:
@@ -93,6 +112,7 @@ def tune(
     from .._odds import solve
     from .._report.comparison import tuning
     from .._report.text import text
+    from .._tune.symbols import symbols_of
 
     with users_code(game):
         old = find(game)
@@ -101,7 +121,17 @@ def tune(
         if isinstance(old, SlotMachine) and (rules := AS_RULES.get(type(old))):
             old = SlotMachine(old.reels, rules=rules, cost=old.cost, name=old.name, seed=old.seed)
         _check_out(old, game, change, out)
-        new = _tune.tune(old, rtp=rtp, hit_rate=hit_rate, std=std, change=change.value, seed=seed)
+        symbols = {str(symbol): symbol for symbol in symbols_of(old)}
+        new = _tune.tune(
+            old,
+            rtp=rtp,
+            hit_rate=hit_rate,
+            std=std,
+            feature_rate=feature_rate,
+            hold=[symbols.get(it, it) for it in hold or ()],
+            change=change.value,
+            seed=seed,
+        )
         report = text(tuning(old, new, [solve(each)._work_out() for each in (old, new)]))
     save(new, out)
     print(f"{report}\n\nWrote {out}")

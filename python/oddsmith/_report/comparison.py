@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from .._core import SlotMachine, name_of, whole_weights
 from .._odds.machine import prize_name
@@ -37,7 +38,7 @@ def _changes(old: SlotMachine | VideoSlot, new: SlotMachine | VideoSlot) -> Iter
 
     for number, reels in enumerate(zip(old.reels or (), new.reels or (), strict=True), 1):
         if isinstance(old, VideoSlot):
-            for stop, symbols in enumerate(zip(*reels, strict=True)):
+            for stop, symbols in enumerate(zip_longest(*reels, fillvalue="(no stop)")):
                 yield from differing(f"reel {number}, stop {stop}", *symbols)
         else:
             before, after = map(whole_weights, reels)

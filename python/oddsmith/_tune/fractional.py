@@ -17,7 +17,7 @@ def _newton(
     table: MomentTable, start: Setting, search: Search, logs: Floats, free: NDArray[np.bool_]
 ) -> Floats | None:
     """Moves the `free` ones among the logarithms of the weights' factors, by the shortest steps."""
-    scales = np.array([LOOSENESS, 1, 1])[: len(search.targets.wanted)]
+    scales = np.array([LOOSENESS, 1, 1])[: len(search.names)]
     logs = logs * free
     passed: list[tuple[float, Floats]] = []
     for _ in range(_STEPS):
@@ -40,20 +40,22 @@ def _newton(
 
 
 def fractional_weights(
-    table: MomentTable, start: Setting, search: Search, spread: float
+    table: MomentTable, start: Setting, is_free: NDArray[np.bool_], search: Search, spread: float
 ) -> Floats | None:
     """Few of them differ from `start`. The search begins at random, about `spread` from there."""
-    free = np.ones(len(start), bool)
+    free = is_free.copy()
     logs = _newton(table, start, search, search.random.normal(0, spread + 0.05, len(start)), free)
     if logs is None:
         return None
-    # Only ratios matter, so each reel is scaled to leave its middle weight where it was.
-    for reel in np.unique(table.reel_of):
+    # Only ratios matter, so a reel with no held weight is scaled to leave its middle one alone.
+    for reel in np.setdiff1d(table.reel_of, table.reel_of[~is_free]):
         own = logs[table.reel_of == reel]
         logs[table.reel_of == reel] -= np.sort(own)[(len(own) - 1) // 2]
     # Then weights go back to what they were, the least changed first, while the rest can make up.
     failures = 0
     for parameter in np.argsort(np.abs(logs), kind="stable"):
+        if not is_free[parameter]:
+            continue
         free[parameter] = False
         if (fewer := _newton(table, start, search, logs, free)) is not None:
             logs = fewer

@@ -4,6 +4,10 @@ A parameter is a whole number: a weight, the symbol at a stop, or a pay. A setti
 value. Each kind of parameter has a linear forecast of what one change would do to the figures. A
 round first looks for the cheapest change, or pair of changes, that is forecast to meet every
 target, and measures it. Failing that, it takes the step that comes nearest.
+
+A `max_win` makes a solve tens of times slower, so measurements leave it out, and are scaled by the
+share of each figure that it left in the last setting solved with it. Each setting that seems to
+meet the targets is solved with it.
 """
 
 from __future__ import annotations
@@ -27,6 +31,9 @@ Floats: TypeAlias = NDArray[np.float64]
 #: deviation, each is about linear in the parameters. One without a target may be left at 0.
 Moments: TypeAlias = Floats
 
+FIGURES = ("rtp", "hit_rate", "std")
+#: How many settings may seem to meet the targets, and miss them with the `max_win`.
+MOST_REFUTED = 100
 #: The partners to try for each change, on either side of the one that best fixes the return.
 _PARTNERS = np.arange(-6, 6)
 #: Until the last step, the return's tolerance is so many times wider: it is easy to fix.
@@ -56,6 +63,9 @@ class Parameters(ABC):
     rounds = 1
     #: How many measurements a search may make.
     allowance: int
+    #: For a failure's message: how to make the changes finer, and what bounds them.
+    finer: str
+    bounds: str
 
     @abstractmethod
     def machine(self, setting: Setting) -> SlotMachine | VideoSlot: ...
@@ -63,6 +73,10 @@ class Parameters(ABC):
     @abstractmethod
     def measure(self, setting: Setting) -> Moments | None:
         """None if that setting makes no machine."""
+
+    def left_by_cap(self, setting: Setting) -> Floats:
+        """The machine's return, hit rate and deviation, each over that of its measurement."""
+        return np.ones(3)
 
     def may_hit(self, before: Setting, after: Setting, gap: float) -> bool:
         """False if a cheap look shows that this change does not add `gap` to the return."""
@@ -96,13 +110,30 @@ class Search:
         self.measurements = 0
         self.nearest, self._least_miss = parameters.start, np.inf
         self._known: dict[bytes, Moments | None] = {}
+        #: The figures that it steers. A `feature_rate` is met before it begins.
+        self.names = [name for name in FIGURES if name in targets.wanted]
+        self._left = parameters.left_by_cap(parameters.start)
+        self._refuted: set[bytes] = set()
+
+    def gap(self, moments: Moments) -> float:
+        """What the measured return lacks."""
+        return float(self.targets.wanted["rtp"] / self._left[0] - moments[0])
 
     def misses(self, moments: Moments) -> Floats:
         """Along the first axis, how far each figure is above its target, in tolerances."""
         rtp, hit_rate, square = moments.T
-        figures = {"rtp": rtp, "hit_rate": hit_rate, "std": np.sqrt(np.maximum(square - rtp**2, 0))}
-        wanted = self.targets.wanted
-        return np.array([(figures[it] - wanted[it]) / self.targets.tolerance(it) for it in wanted])
+        measured = rtp, hit_rate, np.sqrt(np.maximum(square - rtp**2, 0))
+        return np.array(
+            [
+                (figure * left - self.targets.wanted[name]) / self.targets.tolerance(name)
+                for name, figure, left in zip(FIGURES, measured, self._left, strict=True)
+                if name in self.names
+            ]
+        )
+
+    def measured(self) -> Moments:
+        """A row for each setting that was measured."""
+        return np.array([moments for moments in self._known.values() if moments is not None])
 
     def _worst(self, moments: Moments) -> Floats:
         worst: Floats = np.abs(self.misses(moments)).max(axis=0)
@@ -116,7 +147,7 @@ class Search:
 
     def count(self) -> None:
         """Counts one measurement."""
-        if self.measurements == self.parameters.allowance:
+        if self.is_spent():
             raise OutOfMeasurements
         self.measurements += 1
         self._advance(self.measurements)
@@ -130,33 +161,54 @@ class Search:
                 self.nearest, self._least_miss = setting, float(miss)
         return self._known[key]
 
+    def is_spent(self) -> bool:
+        return self.measurements == self.parameters.allowance or len(self._refuted) >= MOST_REFUTED
+
     def is_near(self) -> bool:
         """Whether any setting so far came so near that another try is likely to succeed."""
         return bool(self._least_miss < 5)
 
+    def _meets_targets(self, setting: Setting, moments: Moments) -> bool:
+        """Where it only seems to, the search aims afresh."""
+        if self._worst(moments) >= 0.999 or setting.tobytes() in self._refuted:
+            return False
+        self._left = self.parameters.left_by_cap(setting)
+        if self._worst(moments) < 0.999:
+            return True
+        self._refuted.add(setting.tobytes())
+        misses = {key: self.distance(it) for key, it in self._known.items() if it is not None}
+        nearest = min(misses, key=lambda key: float(misses[key]))
+        self.nearest, self._least_miss = np.frombuffer(nearest, np.int64), float(misses[nearest])
+        if self.is_spent():
+            raise OutOfMeasurements
+        return False
+
     def descend(self, setting: Setting, *, steps: int, noise: float = 0) -> Setting | None:
         """A setting that meets the targets, or None. `noise` randomises the order of steps."""
-        moments = self.measure(setting)
-        if moments is None or self._worst(moments) < 0.999:
-            return None if moments is None else setting
-        for _ in range(steps):
-            here, distance = setting, self.distance(moments)
+        if (moments := self.measure(setting)) is None:
+            return None
+        if self._meets_targets(setting, moments):
+            return setting
+        while steps:
+            here, aim = setting, self._left
             for changed in self._candidates(here, moments, noise):
                 if (found := self.measure(changed)) is None:
                     continue
-                if self._worst(found) < 0.999:
+                if self._meets_targets(changed, found):
                     return changed
                 self.parameters.learn(here, changed, found - moments)
-                if self.distance(found) < distance:
-                    setting, moments = changed, found
+                if self._left is not aim:
+                    break  # Another forecast from here costs fewer changes than a step would.
+                if self.distance(found) < self.distance(moments):
+                    setting, moments, steps = changed, found, steps - 1
                     break
-            if setting is here:
+            else:
                 break
         return None
 
     def _candidates(self, setting: Setting, moments: Moments, noise: float) -> Iterator[Setting]:
         """The settings to try: those forecast to meet the targets, and then mere steps."""
-        gap = self.targets.wanted["rtp"] - moments[0]
+        gap = self.gap(moments)
         for number in range(self.parameters.rounds):
             hits, steps = self._forecast(setting, moments, noise)
             tried = list(islice(hits, self.parameters.tries))
@@ -170,7 +222,7 @@ class Search:
     ) -> tuple[Iterator[Setting], Iterator[Setting]]:
         """The settings that are forecast to meet the targets, and the mere steps, best first."""
         changes = self.parameters.changes(setting, moments, self)
-        first, second = self._pairs(changes, self.targets.wanted["rtp"] - moments[0])
+        first, second = self._pairs(changes, self.gap(moments))
         is_pair = first != second
         forecast = moments + changes.effects[first] + changes.effects[second] * is_pair[:, None]
         prices = changes.prices[first] + changes.prices[second] * is_pair

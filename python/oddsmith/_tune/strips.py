@@ -7,15 +7,17 @@ corrects the estimates, by a Kalman filter.
 
 from __future__ import annotations
 
+from collections.abc import Hashable
 from contextlib import suppress
 from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 
-from .._settings import Scatter
 from .._video import VideoSlot
 from .search import Changes, Moments, OutOfMeasurements, Search, Setting
 from .solved import SolvedParameters
+from .symbols import scatter_symbols
 from .targets import Targets
 
 #: The filter's noise, as shares of an effect: how far it may drift with each step, and how far one
@@ -28,43 +30,30 @@ class Strips(SolvedParameters):
 
     tries = 2
     rounds = 12
+    finer = "start from longer strips"
+    bounds = "Scatters and held symbols stay, and no symbol leaves a reel or comes to a new one"
 
-    def __init__(self, game: VideoSlot, targets: Targets) -> None:
-        self._game = game
+    def __init__(self, game: VideoSlot, targets: Targets, held: set[Hashable]) -> None:
         stops = [(reel, symbol) for reel, strip in enumerate(game.reels) for symbol in strip]
         kinds = {stop: kind for kind, stop in enumerate(dict.fromkeys(stops))}
         self._symbols = [symbol for _, symbol in kinds]
         self._stops = [slice(*ends) for ends in pairwise([0, *accumulate(map(len, game.reels))])]
         self._reel_of = np.array([reel for reel, _ in kinds])
-        listed = [game.scatter] if isinstance(game.scatter, Scatter) else game.scatter or ()
-        scatters = [scatter.symbol for scatter in listed]
-        self._is_scatter = np.array([symbol in scatters for symbol in self._symbols])
-        #: For each stop, the others that can be in view with it.
-        strips = [np.arange(len(stops))[strip] for strip in self._stops]
-        shifts = [shift for shift in range(1 - game.rows, game.rows) if shift]
-        self._near = np.array(
-            [np.concatenate([np.roll(strip, shift) for strip in strips]) for shift in shifts], int
-        ).reshape(-1, len(stops))
+        fixed = held | scatter_symbols(game)
+        self._is_free = np.array([symbol not in fixed for symbol in self._symbols])
         self._rough: dict[bytes, Moments] = {}
         self._effects = np.zeros((len(kinds), 3))
         #: For each moment, the covariance of the effects' errors, and the setting where that holds.
         self._covariances = np.zeros((3, len(kinds), len(kinds)))
         self._drifted_at: Setting | None = None
-        super().__init__(np.array([kinds[stop] for stop in stops]), targets)
+        super().__init__(game, np.array([kinds[stop] for stop in stops], np.int64), targets)
 
-    def machine(self, setting: Setting) -> VideoSlot:
+    def arguments(self, setting: Setting) -> dict[str, Any]:
         symbols = [self._symbols[kind] for kind in setting.tolist()]
-        return self._game.replace(reels=[symbols[strip] for strip in self._stops])
-
-    def _is_crowded(self, setting: Setting) -> Setting:
-        """For each stop, whether a scatter can be in view with it."""
-        crowded: Setting = self._is_scatter[setting[self._near]].any(axis=0)
-        return crowded
+        return {"reels": [symbols[strip] for strip in self._stops]}
 
     def allows(self, setting: Setting) -> bool:
-        is_new_scatter = self._is_scatter[setting] & (setting != self.start)
-        keeps_symbols = np.bincount(setting, minlength=len(self._symbols)).all()
-        return bool(keeps_symbols and not (is_new_scatter & self._is_crowded(setting)).any())
+        return bool(np.bincount(setting, minlength=len(self._symbols)).all())
 
     def changes(self, setting: Setting, moments: Moments, search: Search) -> Changes:
         # Stops of one kind are forecast alike, so one stands for all, beside those already changed.
@@ -74,7 +63,7 @@ class Strips(SolvedParameters):
         stops = stops[np.bincount(setting)[setting[stops]] > 1]
         old, kinds = setting[stops, None], np.arange(len(self._symbols))
         fits = (self._reel_of[old] == self._reel_of) & (old != kinds)
-        rows, new = np.nonzero(fits & ~(self._is_crowded(setting)[stops, None] & self._is_scatter))
+        rows, new = np.nonzero(fits & self._is_free[old] & self._is_free)
         parameters = stops[rows]
         prices = (new != self.start[parameters]) * 1.0 - (setting != self.start)[parameters]
         return Changes(
@@ -121,20 +110,27 @@ class Strips(SolvedParameters):
         assert moments is not None
         assert base is not None
         scale = np.divide(moments, base, out=np.ones(3), where=base > 0)
-        # Wins overlap, so the hit rate grows added slowly than their number.
+        # Wins overlap, so the hit rate grows more slowly than their number.
         scale[1] *= 1 - moments[1] if is_rough else 1
         self._covariances[:], self._drifted_at = 0, None
-        for kind, reel in enumerate(self._reel_of):
-            commonest = np.argmax(counts * (self._reel_of == reel))
-            self._effects[kind] = 0
-            for stop in search.random.permutation(np.flatnonzero(setting == commonest)):
-                changed = setting.copy()
-                changed[stop] = kind
-                if self.allows(changed):
-                    search.count()
-                    if (found := measure(changed)) is not None:
-                        self._effects[kind] = (found - base) * scale
-                    break
+        self._effects[:] = 0
+        for kind in np.flatnonzero(self._is_free):
+            commonest = np.argmax(counts * self._is_free * (self._reel_of == self._reel_of[kind]))
+            changed = setting.copy()
+            changed[search.random.choice(np.flatnonzero(setting == commonest))] = kind
+            if kind != commonest and self.allows(changed):
+                search.count()
+                if (found := measure(changed)) is not None:
+                    self._effects[kind] = (found - base) * scale
+
+    def _shaken(self, setting: Setting, search: Search, stops: int) -> Setting:
+        """With up to so many stops changed at random, to leave a dead end."""
+        shaken = setting.copy()
+        free = search.random.permutation(np.flatnonzero(self._is_free[setting]))
+        for stop in free[:stops]:
+            kinds = np.flatnonzero(self._is_free & (self._reel_of == self._reel_of[setting[stop]]))
+            shaken[stop] = search.random.choice(kinds)
+        return shaken if self.allows(shaken) and search.measure(shaken) is not None else setting
 
     def run(self, search: Search) -> Setting | None:
         if (found := search.descend(self.start, steps=0)) is not None:
@@ -143,6 +139,7 @@ class Strips(SolvedParameters):
             for attempt in range(40):
                 # Effects go stale on a long way, so they are found again where the search got to.
                 setting = search.nearest if attempt % 4 else self.start
+                setting = self._shaken(setting, search, min(attempt // 2, 4))
                 self._estimate_effects(setting, search, is_rough=attempt < 2)
                 found = search.descend(setting, steps=len(setting), noise=0.1 * (attempt // 4))
                 if found is not None or (attempt >= 3 and not search.is_near()):

@@ -11,14 +11,17 @@ from numbers import Real
 from .._odds.machine import MachineOdds
 
 MOST_RTP = 10
-#: How far a result may be from each target. That of `std` is a share of it.
-TOLERANCES = {"rtp": 1e-4, "hit_rate": 5e-3, "std": 0.02}
+#: How far a result may be from each target. For those in `RELATIVE`, it is a share of the target.
+TOLERANCES = {"rtp": 1e-4, "hit_rate": 5e-3, "std": 0.02, "feature_rate": 0.02}
+RELATIVE = ("std", "feature_rate")
 
 
 def _checked(value: object, name: str, example: float, most: float) -> float:
     if isinstance(value, bool) or not isinstance(value, Real | Decimal):
         raise TypeError(f"{name} must be a number such as {example}, not {reprlib.repr(value)}")
     number = float(value)
+    if name == "feature_rate" and number > 1:
+        raise ValueError(f"feature_rate is a chance; for 1 in {number:g}, write 1/{number:g}")
     if name != "std" and most < number <= 100 * most:
         raise ValueError(
             f"{name}={number:g} would be {100 * number:,.0f}%, and the most is {most:,.0%}; "
@@ -36,24 +39,34 @@ class Targets:
     wanted: dict[str, float]
 
     @classmethod
-    def of(cls, rtp: object, hit_rate: object, std: object) -> Targets:
+    def of(cls, rtp: object, hit_rate: object, std: object, feature_rate: object) -> Targets:
         wanted = {"rtp": _checked(rtp, "rtp", 0.95, MOST_RTP)}
         if hit_rate is not None:
             wanted["hit_rate"] = _checked(hit_rate, "hit_rate", 0.3, 1)
         if std is not None:
             wanted["std"] = _checked(std, "std", 5.5, 1e18)
+        if feature_rate is not None:
+            wanted["feature_rate"] = _checked(feature_rate, "feature_rate", 0.008, 1)
         return cls(wanted)
 
     def tolerance(self, name: str) -> float:
-        return TOLERANCES[name] * (max(self.wanted[name], 1e-9) if name == "std" else 1)
+        return TOLERANCES[name] * (max(self.wanted[name], 1e-12) if name in RELATIVE else 1)
 
-    def are_met(self, odds: MachineOdds) -> bool:
-        return all(
-            math.isclose(getattr(odds, name), value, rel_tol=0, abs_tol=self.tolerance(name))
+    def missed(self, odds: MachineOdds) -> list[str]:
+        """The names of the targets that these odds do not meet."""
+        return [
+            name
             for name, value in self.wanted.items()
-        )
+            if not math.isclose(getattr(odds, name), value, rel_tol=0, abs_tol=self.tolerance(name))
+        ]
+
+    @staticmethod
+    def figure_in_words(name: str, value: float) -> str:
+        if name == "feature_rate" and value:
+            return f"{name}=1/{1 / value:.5g}"
+        return f"{name}={value:.6g}"
 
     def in_words(self, odds: MachineOdds | None = None) -> str:
         """The targets, or the same figures of these `odds`."""
         values = {n: float(getattr(odds, n)) for n in self.wanted} if odds else self.wanted
-        return ", ".join(f"{name}={value:.6g}" for name, value in values.items())
+        return ", ".join(self.figure_in_words(name, value) for name, value in values.items())

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -22,7 +22,10 @@ _NEARBY = np.array([-13, -8, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 8, 13])
 
 
 class Weights(Parameters):
-    def __init__(self, machine: SlotMachine) -> None:
+    finer = "multiply every weight by 10"
+    bounds = "Held symbols keep their weights, and no symbol leaves a reel or comes to a new one"
+
+    def __init__(self, machine: SlotMachine, held: set[Hashable]) -> None:
         if isinstance(getattr(type(machine), "reels", None), property):
             raise ValueError("its reels are a property, which cannot be changed; make it a list")
         self._machine = machine
@@ -32,6 +35,9 @@ class Weights(Parameters):
         if max(map(sum, faces)) >= 2**53:
             raise ValueError("its weights have too many digits; round them")
         self.start = np.concatenate(faces)
+        self._is_free = np.array(
+            [symbol not in held for reel in self._reels for symbol in reel if reel[symbol]]
+        )
         self.allowance = min(5000, 2 * 10**9 // self._table.combinations)
         self._cap = MOST_WEIGHT
 
@@ -42,12 +48,15 @@ class Weights(Parameters):
         ]
         return self._machine.replace(reels=self._machine.reels if reels == self._reels else reels)
 
-    def measure(self, setting: Setting) -> Moments:
-        return self._table.moments(setting)
+    def allows(self, setting: Setting) -> bool:
+        return bool((self._is_free | (setting == self.start)).all())
+
+    def measure(self, setting: Setting) -> Moments | None:
+        return self._table.moments(setting) if self.allows(setting) else None
 
     def changes(self, setting: Setting, moments: Moments, search: Search) -> Changes:
         pull, totals = self._table.given_each_symbol(setting) - moments, self._table.totals(setting)
-        gap = search.targets.wanted["rtp"] - moments[0]
+        gap = search.gap(moments)
         with np.errstate(all="ignore"):
             closing = np.nan_to_num(setting + totals * gap / (pull[:, 0] - gap))
         spread = np.geomspace(1, self._cap, 12)
@@ -63,7 +72,7 @@ class Weights(Parameters):
         values = np.clip(values, 1, np.maximum(self._cap, self.start)[:, None]).round().astype(int)
         values.sort()
         parameters, columns = np.nonzero(
-            (np.diff(values, prepend=0) > 0) & (values != setting[:, None])
+            (np.diff(values, prepend=0) > 0) & (values != setting[:, None]) & self._is_free[:, None]
         )
         new, old, start = values[parameters, columns], setting[parameters], self.start[parameters]
         effects = pull[parameters] * ((new - old) / (totals[parameters] + new - old))[:, None]
@@ -89,7 +98,7 @@ class Weights(Parameters):
             return np.where(is_raised, np.maximum(level, self.start), found)
 
         def is_above(level: int) -> bool:
-            return bool(self.measure(at(level))[0] > search.targets.wanted["rtp"])
+            return search.gap(self._table.moments(at(level))) < 0
 
         levels = range(found[is_raised].min(), found[is_raised].max() + 1)
         last = is_above(levels[-1])
@@ -125,7 +134,9 @@ class Weights(Parameters):
             self._cap = int(1.5 * setting.max()) + 2
             if (found := search.descend(setting.astype(int), steps=4)) is not None:
                 yield found
-                yield found // [np.gcd.reduce(found[reels == reel]) for reel in reels]
+                reduced = found // [np.gcd.reduce(found[reels == reel]) for reel in reels]
+                if self.allows(reduced):
+                    yield reduced
                 successes += 1
             scale = math.ceil(1.3 * scale)
 
@@ -135,7 +146,9 @@ class Weights(Parameters):
             found += self._direct(search)
             # Single changes make slow way toward several targets, and cannot refine a whole reel.
             for attempt in range(10 if not found else 1 if len(search.targets.wanted) > 1 else 0):
-                weights = fractional_weights(self._table, self.start, search, spread=attempt / 3)
+                weights = fractional_weights(
+                    self._table, self.start, self._is_free, search, spread=attempt / 3
+                )
                 found += () if weights is None else self._rounded(search, weights)
                 if found:
                     break
