@@ -136,12 +136,12 @@ def test_equal_pays_stay_equal_and_the_top_prize_in_proportion(rtp):
 
 
 def test_the_remedy_for_coarse_pays_works():
+    arguments = {"rtp": 0.9427, "change": "pays", "hold": ["A", "C"], "seed": 1}
     with pytest.raises(ValueError, match="too large steps; count in smaller tokens"):
-        tune(SMALL, rtp=0.95, change="pays", hold=["B", "C"], seed=1)
+        tune(SMALL, **arguments)
     pays = {symbol: {3: 100 * row[3]} for symbol, row in SMALL.pays.items()}
     finer = SMALL.replace(cost=400, pays=pays, max_win=2_000_000)
-    tuned = tune(finer, rtp=0.95, change="pays", hold=["B", "C"], seed=1)
-    assert abs(solve(tuned).rtp - 0.95) <= 1e-4
+    assert abs(solve(tune(finer, **arguments)).rtp - 0.9427) <= 1e-4
 
 
 @pytest.mark.parametrize(
@@ -153,6 +153,7 @@ def test_the_remedy_for_coarse_pays_works():
         (DRAFT, {"feature_rate": 1e-4}, "Each reel keeps a scatter and at most doubles"),
         (DRAFT, {"feature_rate": 0.5}, "the free spins would never end"),
         (DRAFT, {"hold": [*DRAFT.pays]}, "No try brought rtp that high. Scatters and held"),
+        (SMALL, {"change": "pays", "hold": ["B", "C"]}, "No try brought rtp that high. Pays keep"),
         (SMALL.replace(max_win=3), {}, "Its max_win takes"),
     ],
 )

@@ -18,11 +18,9 @@ def why_not(search: Search, nearest: MachineOdds) -> str:
 
 def _cause(search: Search, nearest: MachineOdds) -> str:
     parameters, missed = search.parameters, search.targets.missed(nearest)
-    misses = dict(zip(search.names, search.misses(search.measured()), strict=True))
+    misses = dict(zip(search.names, search.misses(search.reach()), strict=True))
     for name in search.names:
-        # The return's tolerance is so fine that a near miss says nothing about its reach.
-        slack = LOOSENESS if name == "rtp" and len(misses[name]) > 1 else 1
-        if misses[name].max() < -slack or misses[name].min() > slack:
+        if misses[name].max() < -1 or misses[name].min() > 1:
             side = "high" if misses[name].max() < 0 else "low"
             return f"No try brought {name} that {side}. {parameters.bounds}"
     gap = abs(nearest.rtp - search.targets.wanted["rtp"]) / search.targets.tolerance("rtp")

@@ -131,9 +131,13 @@ class Search:
             ]
         )
 
-    def measured(self) -> Moments:
-        """A row for each setting that was measured."""
-        return np.array([moments for moments in self._known.values() if moments is not None])
+    def reach(self) -> Moments:
+        """A row for each setting that was measured, and for each one change from the nearest."""
+        rows = [moments for moments in self._known.values() if moments is not None]
+        nearest = self.measure(self.nearest)
+        assert nearest is not None
+        changes = self.parameters.changes(self.nearest, nearest, self)
+        return np.vstack([*rows, nearest + changes.effects])
 
     def _worst(self, moments: Moments) -> Floats:
         worst: Floats = np.abs(self.misses(moments)).max(axis=0)
