@@ -113,7 +113,7 @@ def test_a_slot_machine_comes_back_with_its_settings_and_odds(again, machine):
 
 
 @pytest.mark.slow
-@pytest.mark.filterwarnings("ignore:pays has 0")
+@pytest.mark.filterwarnings("ignore:.*(falls for|is on no reel)")
 @given(video_slots())
 def test_a_video_slot_comes_back_with_its_settings_and_odds(again, game):
     loaded = again(game)

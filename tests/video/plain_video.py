@@ -88,10 +88,10 @@ class Plain:
         return self.fixed[0] * (1 if spared else self.fixed[1])
 
     def entry(self, symbol, length):
-        """The amount and the count of the best entry at or below this length."""
+        """The amount and the count of the entry for this length, or else of the nearest below."""
         table = self.pays[symbol]
-        reached = [(amount, count) for count, amount in table.items() if count <= length]
-        amount, count = max(reached, default=(0, 0))
+        count = max((count for count in table if count <= length), default=0)
+        amount = table.get(count, 0)
         return amount * self.times(symbol, count), count
 
     def runs(self, line, allowed, start):
@@ -191,7 +191,7 @@ class Plain:
             entries = getattr(scatter, table)
             reached = [count for count in entries if count <= len(cells)]
             if reached and average(entries[max(reached)]):
-                count = max(reached, key=lambda count: (average(entries[count]), count))
+                count = max(reached)
                 yield scatter.symbol, count, cells, entries[count]
 
     def prizes(self, window, falls=0):

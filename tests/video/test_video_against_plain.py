@@ -10,7 +10,7 @@ from oddsmith import simulate, solve
 from scipy import stats
 from video.plain_video import Plain, PlainOdds, random_game
 
-pytestmark = pytest.mark.filterwarnings("ignore:pays has 0")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(falls for|is on no reel)")
 
 
 @functools.cache

@@ -4,6 +4,7 @@ import _thread
 import json
 import math
 import pickle
+import random
 import threading
 from fractions import Fraction
 
@@ -146,6 +147,19 @@ def test_games_of_every_size_simulate_as_they_solve(size, n):
     odds, sample = solve(game), simulate(game, n, seed=1)
     assert sample.rtp == pytest.approx(odds.rtp, abs=4 * odds.std / n**0.5)
     assert is_plausible(round(sample.hit_rate * n), n, odds.hit_rate)
+
+
+def test_a_game_whose_tables_would_fill_the_memory_is_played_without_them():
+    """Wilds with prime multipliers give billions of different numbers of ways."""
+    pick = random.Random(1)
+    wilds = [Wild(f"W{times}", times) for times in (2, 3, 5, 7, 11, 13, 17, 19)]
+    symbols = [wild.symbol for wild in wilds] + ["A"]
+    reels = [["A"]] + [pick.choices(symbols, k=100) for _ in range(6)]
+    game = VideoSlot(reels, rows=6, cost=1, scoring=Ways(), pays={"A": {7: 1}}, wild=wilds)
+    # Every cell counts, and the reels are independent, so their mean numbers of ways multiply.
+    worth = {wild.symbol: wild.multiplier for wild in wilds} | {"A": 1}
+    mean = math.prod(6 * sum(map(worth.get, reel)) / len(reel) for reel in reels)
+    assert simulate(game, 10_000, seed=1).rtp == pytest.approx(mean, rel=0.05)
 
 
 def test_a_cycle_past_64_bits_is_exact():

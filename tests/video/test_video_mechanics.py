@@ -36,6 +36,8 @@ from video.plain_video import Plain
 from video.random_mechanics import mechanics_game
 from video.test_video_against_plain import fields
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*(falls for|is on no reel)")
+
 LINE = Lines([[0] * 5])
 
 
@@ -134,9 +136,9 @@ def test_a_scatters_entry_of_0_pays_nothing_up_to_the_next_entry(line, amounts):
     assert [win[2] for win in wins(line, LINE, {}, scatter=scatter)] == amounts
 
 
-def test_a_0_in_pays_after_a_higher_entry_pays_that_entry_with_a_warning():
-    with pytest.warns(UserWarning, match="0 for 4 of 'A', but they pay 5"):
-        assert wins("AAAA.", LINE, {"A": {3: 5, 4: 0}}) == [("A", 3, 5, 4)]
+def test_a_0_in_pays_after_a_higher_entry_pays_nothing_with_a_warning():
+    with pytest.warns(UserWarning, match="pays falls for 'A'"):
+        assert wins("AAAA.", LINE, {"A": {3: 5, 4: 0}}) == []
 
 
 def coins(**parts):

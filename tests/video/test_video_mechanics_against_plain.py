@@ -13,6 +13,7 @@ from video.random_mechanics import mechanics_game
 from video.test_video_against_plain import assert_fits, fields
 
 SEEDS = range(168)
+pytestmark = pytest.mark.filterwarnings("ignore:.*(falls for|is on no reel)")
 near = functools.partial(pytest.approx, abs=1e-9, rel=1e-9)
 
 

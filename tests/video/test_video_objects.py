@@ -26,7 +26,7 @@ from oddsmith import (
 )
 from video.plain_video import long_game, random_game
 
-pytestmark = pytest.mark.filterwarnings("ignore:pays has 0")
+pytestmark = pytest.mark.filterwarnings("ignore:.*(falls for|is on no reel)")
 ARGUMENTS = inspect.signature(VideoSlot).parameters
 
 

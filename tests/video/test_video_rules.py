@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from oddsmith import FreeSpins, Lines, Scatter, VideoSlot, Ways, Wild, simulate, solve
+from oddsmith import FreeSpins, Lines, Scatter, VideoSlot, Ways, Wild, load, save, simulate, solve
 
 
 def one_line(pays, *, direction="left", **parts):
@@ -101,11 +101,46 @@ def test_a_window_of_four_rows_wraps_round_the_end_of_its_strip():
     assert game.play([3, 4, 2]).payout == 9
 
 
-def test_a_run_gets_the_best_entry_at_or_below_its_length():
-    game = one_line({"A": {2: 5, 4: 3}, "B": {3: 7, 4: 7}})
-    assert wins(game, "AAAAA") == [("A", 2, 5)]
-    assert wins(game, "BBBBB") == [("B", 4, 7)]
+def test_a_run_gets_its_own_entry_or_the_nearest_below_as_it_is_written():
+    with pytest.warns(UserWarning, match="pays falls for") as caught:
+        game = one_line({"A": {4: 3, 2: 5}, "B": {3: 7, 4: 0}})
+    assert "'A': the entry for 4 is less than that for 2" in str(caught[0].message)
+    assert "'B': the entry for 4 is less than that for 3" in str(caught[1].message)
+    assert wins(game, "AAAxx") == [("A", 2, 5)]
+    assert wins(game, "AAAAA") == [("A", 4, 3)]
+    assert wins(game, "BBBxx") == [("B", 3, 7)]
+    assert wins(game, "BBBBB") == []
     assert len(game.evaluate([["A"]] * 5)[0].cells) == 5
+
+
+def test_a_falling_table_is_solved_as_it_is_written():
+    with pytest.warns(UserWarning, match="pays falls"):
+        game = VideoSlot(
+            [["A", "x"]] * 4, rows=1, cost=1, scoring=Lines([[0] * 4]), pays={"A": {3: 10, 4: 2}}
+        )
+    assert solve(game).rtp == Fraction(10 + 2, 16)
+
+
+def test_a_scatter_follows_the_same_rule():
+    with pytest.warns(UserWarning, match="times_cost falls for 'S'"):
+        game = one_line({"A": {3: 1}}, scatter=Scatter("S", times_cost={2: 5, 3: 1}))
+    assert wins(game, "SSSSx") == [("S", 3, game.cost)]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_wilds_zero_gets_no_warning():
+    game = one_line({"A": {5: 4}, "W": {2: 9, 4: 0}}, wild=Wild("W"))
+    assert wins(game, "WWWWA") == [("A", 5, 4)]
+
+
+@pytest.mark.filterwarnings("ignore:pays has a row")
+def test_a_row_for_a_symbol_on_no_reel_gets_a_warning_and_is_saved(tmp_path):
+    pays = {"Bar 1": {3: 5}, "Bar 2": {3: 3}, "Bar 3": {3: 1}}
+    with pytest.warns(UserWarning, match="a row for 'Bar 3', which is on no reel"):
+        game = VideoSlot([["Bar 1", "Bar 2"]] * 3, rows=1, cost=1, scoring=Ways(), pays=pays)
+    assert solve(game).rtp == 1
+    save(game, tmp_path / "game.toml")
+    assert load(tmp_path / "game.toml").pays == pays
 
 
 def test_the_wild_multiplies_once_and_only_with_a_natural_symbol():
@@ -135,8 +170,9 @@ def test_ways_multiply_over_the_whole_run():
     assert (second.symbol, second.amount, second.cells) == ("B", 1, ((0, 2), (1, 0)))
 
 
-def test_prizes_follow_the_pay_table_and_keep_those_that_never_come():
+@pytest.mark.filterwarnings("ignore:pays falls")
+def test_prizes_follow_the_pay_tables_order():
     game = one_line({"B": {5: 9, 4: 20}, "A": {3: 1}}, scatter=Scatter("S", times_cost={5: 1}))
     prizes = solve(game).prizes
     assert list(prizes) == [("B", 5), ("B", 4), ("A", 3), ("S", 5)]
-    assert [prize.frequency * 5**5 for prize in prizes.values()] == [0, 5, 25, 1]
+    assert [prize.frequency * 5**5 for prize in prizes.values()] == [1, 4, 25, 1]

@@ -57,11 +57,16 @@ class ReelReader:
         return reels
 
     def check_symbols(self) -> None:
-        """Names the reel files, which the constructors cannot, if they lack one of the symbols."""
+        """Names the reel files, which the constructors cannot, if they seem to be the wrong ones.
+
+        They do if they have none of the named symbols, or lack one and have its near miss.
+        """
+        unnamed = [symbol for symbol in self._on_reels if symbol not in self._named]
+        has_none = len(unnamed) == len(self._on_reels)
         for symbol in self._named if self._files else ():
-            if symbol not in self._on_reels:
+            if symbol not in self._on_reels and (has_none or suggestion(symbol, unnamed)):
                 files = " or ".join(map(printable, self._files))
-                hint = choices(symbol, self._on_reels)
+                hint = choices(symbol, unnamed)
                 raise ValueError(f"the symbol {symbol!r} is on no reel in {files}{hint}")
 
     def _warn_of_twins(self, reels: list[Any]) -> None:

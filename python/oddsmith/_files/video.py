@@ -110,8 +110,8 @@ def _wins(value: object, key: str) -> list[Any]:
 
 
 def write(game: VideoSlot) -> Keys:
-    free_reels = game.free_spins.reels if game.free_spins else None
-    texts = spellings([*game.reels, *(free_reels or ())])
+    free = game.free_spins or video.FreeSpins()
+    texts = spellings([*game.reels, *(free.reels or ()), game.pays, free.pays or ()])
     writers: Writers = {
         checks.symbol: texts.get,
         checks.strips: lambda reels: [[texts[symbol] for symbol in reel] for reel in reels],

@@ -188,6 +188,7 @@ def solve_video(game: VideoSlot, budget: int = LIMIT) -> VideoOdds:
             bars[0](done)
 
         summary = _core.video_summary(game, budget, advance)
+    del summary["by_spin"]
     summary["prizes"] = {key: PrizeOdds(**odds) for key, odds in summary["prizes"].items()}
     summary["rtp"] = _float_unless_exact(game, summary["rtp"])
     summary["breakdown"] = {

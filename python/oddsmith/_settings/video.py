@@ -144,8 +144,8 @@ class Scatter(Record):
     """A symbol that counts anywhere in the window, and never pays as a line.
 
     `times_cost={3: 5}` pays 5 times the cost for three or more, and `awards={3: 10}` gives 10 free
-    spins for them. A count gets the best entry at or below it, but nothing from an entry of 0 up to
-    the next. An entry such as `{10: 3, 50: 1}` is drawn by those weights at each win.
+    spins for them. A count gets its own entry, or else the nearest below, even where that is 0.
+    An entry such as `{10: 3, 50: 1}` is drawn by those weights at each win.
     `reels` lists the only reels on which it counts, from 0.
     """
 

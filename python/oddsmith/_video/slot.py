@@ -28,7 +28,7 @@ class VideoSlot(Record, VideoGame):
         cost: The tokens that a round costs, for all its lines together.
         scoring: `Lines(paylines)` or `Ways()`; or `Anywhere()` or `Clusters()`, which allow 8 by 8.
         pays: Tokens by symbol and length of run, such as `{"Bell": {3: 10, 4: 50}}`. A run gets
-            the best entry at or below its length.
+            the entry for its length, or else the nearest below.
         wild: A `Wild`, or a list of them.
         scatter: A `Scatter`, which may award free spins, or a list of them.
         free_spins: Their rules, as `FreeSpins`. The attribute is None if no scatter awards any.
@@ -68,10 +68,9 @@ class VideoSlot(Record, VideoGame):
             vars(self)["scoring"] = with_table(self.scoring, self.reels, free_spins.reels or ())
         elif not has_pays:
             raise TypeError("a VideoSlot needs pays, such as {'Bell': {3: 10, 4: 50}}")
-        has_free_spins, doubts = self._compile()
-        vars(self)["free_spins"] = free_spins if has_free_spins else None
-        for doubt in doubts:
-            warnings.warn(doubt, stacklevel=3)
+        vars(self)["free_spins"] = free_spins if self._compile() else None
+        for warning in self._warnings():
+            warnings.warn(warning, stacklevel=3)
 
     def window(self, stops: Iterable[int]) -> Window:
         """What the paid reels show at these stops, which count from 0.

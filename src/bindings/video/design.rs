@@ -20,41 +20,48 @@ use crate::video::rules::{
 
 type Value<'py> = Bound<'py, PyAny>;
 
-/// The symbols on a game's reels, each with its number.
+/// A game's symbols, each with its number.
 pub struct Symbols<'py>(pub Bound<'py, PyDict>);
 
 impl<'py> Symbols<'py> {
     /// Reads a `VideoSlot`, and numbers its symbols on the way.
     pub fn design(&self, slot: &Value<'py>) -> PyResult<Design> {
-        // The reels come first, and the free spins with theirs: the rest may name their symbols.
+        // The reels come first, the free spins' too: the rest may name their symbols.
+        let reels = self.strips(&slot.getattr("reels")?)?;
+        let own_reels = |free: &_| optional(free, "reels", |it| self.strips(it));
+        let own_reels = optional(slot, "free_spins", own_reels)?.flatten();
         Ok(Design {
-            reels: self.strips(&slot.getattr("reels")?)?,
-            free_spins: optional(slot, "free_spins", |it| self.free_spins(it))?,
-            names: self.list().iter().map(shown).collect(),
+            reels,
             rows: field(slot, "rows")?,
             cost: field(slot, "cost")?,
             scoring: self.scoring(&slot.getattr("scoring")?)?,
-            pays: self.pays(&slot.getattr("pays")?)?,
             wilds: optional(slot, "wild", |it| self.wilds(it))?.unwrap_or_default(),
             scatters: optional(slot, "scatter", |it| self.scatters(it))?.unwrap_or_default(),
+            pays: self.pays(&slot.getattr("pays")?)?,
+            free_spins: optional(slot, "free_spins", |it| self.free_spins(it, own_reels))?,
+            names: self.list().iter().map(shown).collect(),
             cascade: optional(slot, "cascade", cascade)?,
             multiplier: drawn(&slot.getattr("multiplier")?, "multiplier", whole)?,
             max_win: field(slot, "max_win")?,
         })
     }
 
-    fn free_spins(&self, free: &Value<'py>) -> PyResult<FreeSpins> {
+    fn free_spins(
+        &self,
+        free: &Value<'py>,
+        reels: Option<Vec<Vec<Symbol>>>,
+    ) -> PyResult<FreeSpins> {
         let win = |(symbol, count)| Ok((self.find(&symbol, "the unmultiplied symbol")?, count));
         let unmultiplied: Vec<_> = field(free, "unmultiplied")?;
         Ok(FreeSpins {
-            reels: optional(free, "reels", |it| self.strips(it))?,
+            reels,
             multiplier: drawn(&free.getattr("multiplier")?, "multiplier", whole)?,
             retrigger: field(free, "retrigger")?,
-            unmultiplied: unmultiplied.into_iter().map(win).collect::<PyResult<_>>()?,
             max_spins: field(free, "max_spins")?,
-            pays: optional(free, "pays", |it| self.pays(it))?,
             wilds: optional(free, "wild", |it| self.wilds(it))?,
             scatters: optional(free, "scatter", |it| self.scatters(it))?,
+            pays: optional(free, "pays", |it| self.pays(it))?,
+            unmultiplied: unmultiplied.into_iter().map(win).collect::<PyResult<_>>()?,
         })
     }
 
@@ -110,10 +117,21 @@ impl<'py> Symbols<'py> {
         }))
     }
 
+    /// A row may be for a symbol that is on no reel, unless it looks like a slip for one that is
+    /// and has no row.
     fn pays(&self, pays: &Value<'py>) -> PyResult<Vec<Pay>> {
-        let mut table = Vec::new();
+        let (mut table, mut unpaid) = (Vec::new(), self.list());
+        unpaid.retain(|symbol| !pays.contains(symbol).unwrap_or(false));
         for (name, row) in pays.cast::<PyDict>()? {
-            let symbol = self.find(&name, "the paid symbol")?;
+            if !self.0.contains(&name)? {
+                let hint = suggestion(&name, &unpaid);
+                require!(
+                    hint.is_empty(),
+                    "the paid symbol {} is on no reel{hint}",
+                    shown(&name)
+                );
+            }
+            let symbol = self.number(&name)?;
             for (count, amount) in row.cast::<PyDict>()? {
                 table.push(Pay {
                     symbol,
@@ -125,21 +143,22 @@ impl<'py> Symbols<'py> {
         Ok(table)
     }
 
-    /// Numbers the symbols of some strips, with new numbers for new symbols.
+    /// A symbol's number. A new symbol gets the next.
+    fn number(&self, symbol: &Value<'py>) -> PyResult<Symbol> {
+        if let Some(number) = self.0.get_item(symbol)? {
+            return number.extract();
+        }
+        let number = self.0.len();
+        require!(
+            number < MAX_SYMBOLS,
+            "the game has more than {MAX_SYMBOLS} different symbols; {} is one too many",
+            shown(symbol)
+        );
+        self.0.set_item(symbol, number).map(|()| number as Symbol)
+    }
+
     fn strips(&self, strips: &Value<'py>) -> PyResult<Vec<Vec<Symbol>>> {
-        let number = |symbol: PyResult<Value<'py>>| {
-            let symbol = symbol?;
-            if let Some(number) = self.0.get_item(&symbol)? {
-                return number.extract();
-            }
-            let number = self.0.len();
-            require!(
-                number < MAX_SYMBOLS,
-                "the reels have more than {MAX_SYMBOLS} different symbols; {} is one too many",
-                shown(&symbol)
-            );
-            self.0.set_item(symbol, number).map(|()| number as Symbol)
-        };
+        let number = |symbol: PyResult<Value<'py>>| self.number(&symbol?);
         let strip = |strip: PyResult<Value<'py>>| strip?.try_iter()?.map(number).collect();
         strips.try_iter()?.map(strip).collect()
     }

@@ -6,6 +6,7 @@ use std::sync::OnceLock;
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
@@ -23,6 +24,13 @@ struct PrizeOdds<'a> {
     share: &'a BigRational,
 }
 
+#[derive(IntoPyObject)]
+struct PrizeBySpin<'a> {
+    paid_hits: &'a BigInt,
+    free_hits: &'a BigInt,
+    paid_share: &'a BigRational,
+}
+
 /// The figures that come at once, by the names that `VideoOdds` gives them.
 #[derive(IntoPyObject)]
 pub struct Summary<'py> {
@@ -31,6 +39,8 @@ pub struct Summary<'py> {
     feature_rate: BigRational,
     cycle: u128,
     prizes: Bound<'py, PyDict>,
+    /// What a PAR sheet adds to `prizes`.
+    by_spin: Bound<'py, PyDict>,
 }
 
 impl VideoGame {
@@ -70,16 +80,23 @@ pub fn video_summary<'py>(
     });
     let (summary, rtp, uncapped) = raised.into_inner().map_or(figures, Err)?;
 
-    let prizes = PyDict::new(py);
+    let (prizes, by_spin) = (PyDict::new(py), PyDict::new(py));
     for prize in &summary.prizes {
         let (frequency, share) = (&prize.frequency, &prize.share);
-        let odds = PrizeOdds { frequency, share };
-        match prize.key {
-            Key::Count(symbol, count) => {
-                prizes.set_item((slot.symbol(py, symbol)?, count), odds)?
-            }
-            Key::Amount(amount) => prizes.set_item(amount, odds)?,
-        }
+        let key = match prize.key {
+            Key::Count(symbol, count) => (slot.symbol(py, symbol)?, count).into_bound_py_any(py)?,
+            Key::Amount(amount) => amount.into_bound_py_any(py)?,
+        };
+        let [paid_hits, free_hits] = &prize.hits;
+        prizes.set_item(&key, PrizeOdds { frequency, share })?;
+        by_spin.set_item(
+            key,
+            PrizeBySpin {
+                paid_hits,
+                free_hits,
+                paid_share: &prize.paid_share,
+            },
+        )?;
     }
     let breakdown = [
         ("lines", &summary.scoring),
@@ -88,7 +105,7 @@ pub fn video_summary<'py>(
     ];
     let breakdown = breakdown.into_py_dict(py)?;
     if slot.game().design.max_win.is_some() {
-        breakdown.set_item("max win", (&rtp - uncapped).min(BigRational::default()))?;
+        breakdown.set_item("max win", &rtp - uncapped)?;
     }
     Ok(Summary {
         rtp,
@@ -96,6 +113,7 @@ pub fn video_summary<'py>(
         feature_rate: summary.feature_rate.clone(),
         cycle: slot.game().paid.cycle(),
         prizes,
+        by_spin,
     })
 }
 

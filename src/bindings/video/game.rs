@@ -51,11 +51,11 @@ impl VideoGame {
         PyClassInitializer::from(Machine).add_subclass(Self(OnceLock::new()))
     }
 
-    /// Makes the core's game from the fields. Gives whether it has free spins, and any warnings.
-    fn _compile(slf: &Bound<'_, Self>) -> PyResult<(bool, Vec<String>)> {
+    /// Makes the core's game from the fields. Gives whether it has free spins.
+    fn _compile(slf: &Bound<'_, Self>) -> PyResult<bool> {
         let symbols = Symbols(PyDict::new(slf.py()));
         let machine = Arc::new(VideoMachine::new(inside(|| symbols.design(slf))?)?);
-        let found = (machine.game.free.is_some(), machine.game.design.warnings());
+        let has_free_spins = machine.game.free.is_some();
         let seed: Option<BigUint> = field(slf, "seed")?;
         let compiled = Compiled {
             machine,
@@ -65,7 +65,12 @@ impl VideoGame {
         };
         let is_first = slf.get().0.set(compiled).is_ok();
         require!(is_first, "a VideoSlot cannot change; use replace()");
-        Ok(found)
+        Ok(has_free_spins)
+    }
+
+    /// What may be a slip in its tables of pays.
+    fn _warnings(&self) -> PyResult<Vec<String>> {
+        Ok(self.compiled()?.game().design.warnings())
     }
 
     fn _window<'py>(&self, stops: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyTuple>> {

@@ -25,7 +25,8 @@ const MAX_STEPS: u64 = 160_000_000_000;
 /// It is charged one step in `DISCOUNT`. A smaller one, as for a display, is charged them all.
 const FULL_BUDGET: u64 = 20_000_000_000;
 const DISCOUNT: u64 = MAX_STEPS / FULL_BUDGET;
-/// The most different results that one thread holds.
+/// The most different results. A thread that has more gives up early, but it is the number among
+/// all threads that decides, so that no refusal depends on how many there are.
 const MAX_RESULTS: usize = 3_500_000;
 /// The spins from which the cost is estimated.
 const TRIALS: u64 = 2_000;
@@ -291,6 +292,9 @@ impl Enumeration {
             for ((extra, payout), ways) in plain.chain(counts.other).filter(|it| it.1 > 0) {
                 *results.entry(extra).or_default().entry(payout).or_default() += u128::from(ways);
             }
+        }
+        if results.values().map(BTreeMap::len).sum::<usize>() > MAX_RESULTS {
+            return Err(too_much_memory());
         }
         let listed = |(extra, payouts)| (extra, Vec::from_iter(payouts));
         let payouts = results.into_iter().map(listed).collect();

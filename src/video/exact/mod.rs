@@ -36,6 +36,8 @@ use crate::error::Result;
 
 /// A smaller chance of reaching `max_win` is lost in rounding.
 const LEAST_RATE: f64 = 1e-11;
+/// So is a smaller part of the cost that `max_win` takes off a mean with free spins.
+const LEAST_LOSS: f64 = 1e-9;
 
 /// What a figure is about.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -158,10 +160,11 @@ impl Solver {
 
     /// The mean payout over the cost.
     pub fn mean(&self, scope: Scope, budget: &Budget) -> Result<BigRational> {
-        match self.capped_moment(scope, 1, budget)? {
-            Some(mean) => Ok(mean),
-            None => self.uncapped_mean(scope, budget),
-        }
+        let uncapped = self.uncapped_mean(scope, budget)?;
+        let is_exact = self.summary(budget)?.feature_rate.is_zero();
+        let capped = self.capped_moment(scope, 1, budget)?;
+        let capped = capped.filter(|mean| is_exact || float(&uncapped) - float(mean) >= LEAST_LOSS);
+        Ok(capped.unwrap_or(uncapped))
     }
 
     /// The variance of the payout over the cost.
@@ -231,7 +234,12 @@ impl Solver {
             };
             let cost = self.game.design.cost as f64;
             let mean = float(&self.uncapped_mean(scope, budget)?) * cost;
-            process.capped(cap, mean - 1e-9 * cost, scope == Scope::Feature, budget)
+            process.capped(
+                cap,
+                mean - LEAST_LOSS * cost,
+                scope == Scope::Feature,
+                budget,
+            )
         });
         capped.map(Option::as_ref)
     }

@@ -17,6 +17,10 @@ pub struct PrizeOdds {
     pub key: Key,
     pub frequency: BigRational,
     pub share: BigRational,
+    /// The part of `share` that the paid spin gives.
+    pub paid_share: BigRational,
+    /// How often it is won in a cycle of the paid reels, and in one of the free spins' reels.
+    pub hits: [BigInt; 2],
 }
 
 /// None of these heeds `max_win`.
@@ -80,11 +84,18 @@ impl Summary {
                         key: entry.key,
                         frequency: BigRational::zero(),
                         share: BigRational::zero(),
+                        paid_share: BigRational::zero(),
+                        hits: Default::default(),
                     });
                     summary.prizes.len() - 1
                 });
-                add_product(&mut summary.prizes[place].frequency, &frequency, spins);
-                add_product(&mut summary.prizes[place].share, &amount, &over_cost);
+                let prize = &mut summary.prizes[place];
+                add_product(&mut prize.frequency, &frequency, spins);
+                add_product(&mut prize.share, &amount, &over_cost);
+                if index == 0 {
+                    add_product(&mut prize.paid_share, &amount, &over_cost);
+                }
+                prize.hits[index] += frequency.numer() * odds.spin.cycle() / frequency.denom();
             }
         }
         summary.scoring /= cost;

@@ -133,29 +133,6 @@ impl Design {
         }
     }
 
-    /// A warning for each symbol with an entry of 0 that a lower count's entry overrules.
-    pub fn warnings(&self) -> Vec<String> {
-        let own = self.free_spins.iter().filter_map(|free| free.pays.as_ref());
-        let mut warnings = Vec::new();
-        for table in [&self.pays].into_iter().chain(own) {
-            for pays in table.chunk_by(|one, other| one.symbol == other.symbol) {
-                let overruled = |zero: &Pay| {
-                    let lower = pays.iter().filter(|it| it.count < zero.count);
-                    let best = lower.map(|it| it.amount).max().filter(|&it| it > 0)?;
-                    Some(format!(
-                        "pays has 0 for {} of {}, but they pay {}: a count gets the best entry \
-                         at or below it",
-                        zero.count,
-                        self.names[usize::from(zero.symbol)],
-                        grouped(best)
-                    ))
-                };
-                warnings.extend(pays.iter().filter(|it| it.amount == 0).find_map(overruled));
-            }
-        }
-        warnings
-    }
-
     /// Checks the design, and gives an amount that no window's payout passes.
     pub(super) fn check(&self) -> Result<u64> {
         let (reels, rows) = (self.reels.len(), self.rows);

@@ -23,6 +23,7 @@ mod scorer;
 mod sieve;
 mod spin;
 mod symbol_mask;
+mod warnings;
 mod ways;
 mod wilds;
 mod window;

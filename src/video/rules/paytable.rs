@@ -4,10 +4,23 @@ use super::design::SpinRules;
 use super::scorer::{Entries, Key, Part, Win};
 use super::window::Symbol;
 
+/// What each count up to `most` wins, given one symbol's entries: the entry for that count, or else
+/// the nearest below, whatever it pays. An entry of 0 is no win.
+pub fn by_count(row: &[Win], most: usize) -> Vec<Option<Win>> {
+    let win = |count| {
+        let reached = row.iter().copied().filter(|win| win.count() <= count);
+        let nearest = reached.max_by_key(|win| win.count());
+        nearest.filter(|win| win.amount > 0)
+    };
+    (0..=most).map(win).collect()
+}
+
 pub struct Paytable {
     /// A row for each symbol, with a place for each count from 0.
     wins: Vec<Option<Win>>,
     width: usize,
+    /// By symbol, whether any count of it pays.
+    paid: Vec<bool>,
     /// Each symbol that can win and is not wild.
     pub naturals: Vec<Symbol>,
     /// What so many wilds pay by themselves: the best entry that a wild has.
@@ -15,25 +28,19 @@ pub struct Paytable {
 }
 
 impl Paytable {
-    /// For counts up to `most`. A count gets the best entry at or below it.
+    /// For counts up to `most`.
     pub fn new(rules: &SpinRules, most: usize, entries: &mut Entries) -> Self {
         let width = most + 1;
-        let mut wins = vec![None; rules.design.names.len() * width];
+        let mut rows = vec![Vec::new(); rules.design.names.len()];
         for pay in rules.pays {
             let (symbol, count) = (pay.symbol, pay.count);
             let win = entries.add(Key::Count(symbol, count), Part::Scoring, pay.amount);
-            for best in &mut wins[usize::from(symbol) * width..][count..width] {
-                *best = (*best).max(Some(win).filter(|win| win.amount > 0));
-            }
-        }
-        for (symbol, row) in (0..).zip(wins.chunks_mut(width)) {
-            for win in row.iter_mut().flatten() {
-                *win = win.times(rules.multiplier(symbol, win.count()));
-            }
+            rows[usize::from(symbol)].push(win.times(rules.multiplier(symbol, count)));
         }
         let mut table = Self {
-            wins,
+            wins: rows.iter().flat_map(|row| by_count(row, most)).collect(),
             width,
+            paid: (rows.iter().map(|row| row.iter().any(|win| win.amount > 0))).collect(),
             naturals: Vec::new(),
             wilds: Vec::new(),
         };
@@ -53,7 +60,7 @@ impl Paytable {
     /// Whether some count of `symbol` pays.
     #[inline]
     pub fn is_paid(&self, symbol: Symbol) -> bool {
-        self.win(symbol, self.width - 1).is_some()
+        self.paid[usize::from(symbol)]
     }
 
     /// The lowest count of `symbol` that pays, or one more than the most.

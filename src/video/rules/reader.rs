@@ -8,7 +8,11 @@ use super::reel::Reel;
 use super::scorer::Win;
 use super::window::Column;
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
+
+/// The most states after one reel, and the most transitions on it: about 400 MB of each.
+const MAX_STATES: usize = 3_500_000;
+const MAX_TRANSITIONS: usize = 100_000_000;
 
 /// A count that adds up over the reels, and what it wins.
 pub struct Counter {
@@ -125,8 +129,13 @@ fn branch<State: Copy, Next: Eq + Hash>(
     budget: &Budget,
 ) -> Result<Vec<(Next, u128)>> {
     let (mut reached, mut totals, mut layer) = (Numbering::new(), Vec::new(), Vec::new());
+    let (transitions, steps) = (states.len() as f64 * view.seen.len() as f64, 25);
+    budget.afford(steps as f64 * transitions)?;
     for &(state, ways) in states {
-        budget.spend(25 * view.seen.len() as u64)?;
+        budget.spend(steps * view.seen.len() as u64)?;
+        if reached.len() > MAX_STATES || transitions > MAX_TRANSITIONS as f64 {
+            return Err(Error::TooCostly("it takes too much memory".into()));
+        }
         for &(number, stops) in &view.seen {
             let next = reached.number(read(state, number));
             layer.push(next);

@@ -4,6 +4,7 @@ use num_rational::Ratio;
 
 use super::design::SpinRules;
 use super::drawn::Drawn;
+use super::paytable::by_count;
 use super::reader::Counter;
 use super::reel::Reel;
 use super::scorer::{Entries, Key, Part, Prize, Scorer, ScorerInput, Win};
@@ -88,6 +89,14 @@ impl Scatter {
         all.map(|times| tokens(times, cost).0).max().unwrap_or(0)
     }
 
+    /// `times_cost` in tokens.
+    pub(super) fn token_pays(&self, cost: u64) -> Vec<(usize, Drawn)> {
+        let in_tokens = |(count, times): &(usize, Drawn<_>)| {
+            (*count, times.map(|it| tokens(it, cost).0 as u64))
+        };
+        self.times_cost.iter().map(in_tokens).collect()
+    }
+
     pub(super) fn scorer(
         &self,
         rules: &SpinRules,
@@ -95,15 +104,13 @@ impl Scatter {
         entries: &mut Entries,
     ) -> Box<dyn Scorer> {
         let (symbol, cells) = (self.symbol, rules.cells());
-        let in_tokens = |(count, times): &(usize, Drawn<_>)| {
-            (
-                *count,
-                times.map(|it| tokens(it, rules.design.cost).0 as u64),
-            )
+        let mut row = |table: &[(usize, Drawn)], part| {
+            let add =
+                |(count, values): &_| entries.add_drawn(Key::Count(symbol, *count), part, values);
+            by_count(&table.iter().map(add).collect::<Vec<_>>(), cells)
         };
-        let pays: Vec<_> = self.times_cost.iter().map(in_tokens).collect();
-        let pays = by_count(symbol, &pays, Part::Scatter, cells, entries);
-        let awards = by_count(symbol, &self.awards, Part::Awards, cells, entries);
+        let pays = row(&self.token_pays(rules.design.cost), Part::Scatter);
+        let awards = row(&self.awards, Part::Awards);
         let wins = |(pay, award): (Option<Win>, Option<Win>)| {
             let pay = pay.map(|it| it.times(rules.multiplier(symbol, it.count())));
             let award = award.filter(|_| rules.awards_spins());
@@ -129,29 +136,6 @@ impl Scatter {
             most_from,
         })
     }
-}
-
-/// What each count up to `most` wins: the entry at or below it that has the best mean, or nothing
-/// if the nearest one is 0.
-fn by_count(
-    symbol: Symbol,
-    table: &[(usize, Drawn)],
-    part: Part,
-    most: usize,
-    entries: &mut Entries,
-) -> Vec<Option<Win>> {
-    let mut add = |(count, values): &(usize, Drawn)| {
-        let win = entries.add_drawn(Key::Count(symbol, *count), part, values);
-        (values.moment(1), win)
-    };
-    let mut table: Vec<_> = table.iter().map(&mut add).collect();
-    table.sort_by_key(|(_, win)| win.count());
-    let (mut wins, mut best) = (vec![None; most + 1], None);
-    for (mean, win) in &table {
-        best = best.max(Some((mean, win.count(), *win)));
-        wins[win.count()..].fill(best.map(|it| it.2).filter(|_| win.amount > 0));
-    }
-    wins
 }
 
 struct ScatterScorer {

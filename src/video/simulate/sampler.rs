@@ -5,10 +5,15 @@ use super::draws::{self, BATCH, Bucket};
 use super::split_tables::SplitTables;
 use super::windows::WindowSampler;
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::random::Stream;
 use crate::video::automata::{Automata, CountCodes};
 use crate::video::rules::{Score, Spin, Stops};
+
+/// The most steps spent on a spin's automata, whose memory grows with their steps.
+const AUTOMATA_STEPS: u64 = 100_000_000;
+/// The most steps spent on the tables that are made from those. Their size has limits of its own.
+const TABLE_STEPS: u64 = 10_000_000_000;
 
 pub enum Sampler {
     Chained(ChainedTables),
@@ -44,19 +49,31 @@ fn has_drawn_wins(spin: &Spin) -> bool {
 impl Sampler {
     /// A spin need not go on once it has won `enough`.
     pub fn new(spin: &Spin, enough: u64, budget: &Budget) -> Result<Self> {
-        let Some(automata) = Automata::new(spin, budget)? else {
-            return Ok(Self::Windows(WindowSampler::new(spin, enough)));
+        match Self::tables(spin, &|| budget.is_stopped()) {
+            Ok(Some(tables)) => Ok(tables),
+            Ok(None) | Err(Error::OutOfSteps | Error::TooCostly(_)) => {
+                Ok(Self::Windows(WindowSampler::new(spin, enough)))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Tables have budgets of their own, so that the game alone decides how its spins are drawn.
+    fn tables(spin: &Spin, should_stop: &dyn Fn() -> bool) -> Result<Option<Self>> {
+        let Some(automata) = Automata::new(spin, &Budget::new(AUTOMATA_STEPS, should_stop))? else {
+            return Ok(None);
         };
+        let budget = &Budget::new(TABLE_STEPS, should_stop);
         let Some(mut split) = SplitTables::new(spin, &automata, budget)? else {
-            return Ok(Self::Windows(WindowSampler::new(spin, enough)));
+            return Ok(None);
         };
         if !has_drawn_wins(spin)
             && let Some(chained) = ChainedTables::new(&split, &automata.codes, budget)?
         {
-            return Ok(Self::Chained(chained));
+            return Ok(Some(Self::Chained(chained)));
         }
         while split.fuse().is_some() {}
-        Ok(Self::Split(split, automata.codes))
+        Ok(Some(Self::Split(split, automata.codes)))
     }
 
     /// About how many steps a spin takes.
