@@ -12,8 +12,8 @@ def main() -> None:
     toy = CasinoWidget(Casino(tokens=3), seed=7)
     for machine in (0, 2, 1):
         toy._act(f"play {machine}")
-    toy._stand_still()
-    PICTURE.write_text(toy._frame.svg, "utf-8")
+    toy._show(toy._at_rest())
+    PICTURE.write_text(toy._last_frame.svg, "utf-8")
 
 
 if __name__ == "__main__":

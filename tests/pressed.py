@@ -25,6 +25,11 @@ def press(toy, *actions):
     return toy._scene["frames"][-1]["status"]
 
 
+def recorded(toy):
+    """What the last press added to the list under the picture."""
+    return [line.strip() for frame in toy._scene["frames"] for line in frame["record"]]
+
+
 def pictures(toy):
     return [ElementTree.fromstring(frame["svg"]) for frame in toy._scene["frames"]]
 

@@ -1,7 +1,10 @@
 """Plays each widget in JupyterLab with real keys and clicks, and asks the kernel what happened."""
 
+import base64
+import re
 from functools import partial
 
+import nbconvert
 import nbformat
 from oddsmith import SMB, Casino, GameSpinner
 from playwright.sync_api import expect
@@ -116,7 +119,7 @@ display(widget(spreads), widget(falls.replace(seed=seed)))"""
             return animation;
         };
     }""")
-    for place, words in enumerate(["3 x A pays 7", "No more wins. The round paid 7."]):
+    for place, words in enumerate(["3 x A with wild W pays 7", "No more wins. The round paid 7."]):
         lab.button("Pull the lever").nth(place).click()
         expect(lab.status.nth(place)).to_contain_text(words)
     moved = lab.page.evaluate("window.moved")
@@ -144,20 +147,75 @@ Odd()""",
     expect(lab.page.locator("#bold, #slanted, .oddsmith mjx-container")).to_have_count(0)
 
 
-def test_a_saved_notebook_still_shows_a_picture(lab):
-    lab.run(IMPORTS + MAZE)
-    expect(lab.status).to_contain_text("10 coins")
-    spare = lab.page.locator(".oddsmith-spare")
-    expect(spare).to_be_hidden()
+def test_a_saved_notebook_says_to_run_the_cell(lab):
+    lab.run(IMPORTS + "widget(SMB())")
+    expect(lab.status).to_contain_text("Pull the lever")
+    still = lab.page.locator(".oddsmith-still")
+    expect(still).to_be_hidden()
     lab.command("docmanager:save")
-    saved = nbformat.read(lab.path, 4).cells[0].outputs[0].data
-    assert "The girl has 10 coins" in saved["image/svg+xml"]
+    saved = nbformat.read(lab.path, 4)
 
     lab.shut_down_kernel()
     lab.open()
-    expect(lab.page.get_by_text("model not found")).to_be_visible()
-    expect(spare).to_be_visible()
-    expect(spare).to_contain_text("10 coins")
+    expect(still).to_be_visible()
+    expect(still).to_contain_text("run this cell")
+    expect(lab.page.get_by_text("model not found")).to_be_hidden()
+    still.click()
+    for key in ("r", "1", "Shift+Enter"):  # The first two would make it a raw cell, or a heading.
+        lab.page.keyboard.press(key)
+    expect(lab.status).to_contain_text("Pull the lever")
+    expect(still).to_be_hidden()
+
+    # Jupyter trusts only the very notebook that it saved.
+    saved.cells.append(nbformat.v4.new_markdown_cell("A copy"))
+    lab.shut_down_kernel()
+    nbformat.write(saved, lab.path)
+    lab.open()
+    expect(lab.page.locator(".jp-OutputArea").first).to_have_text(
+        "To play, run this cell in Jupyter.", use_inner_text=True
+    )
+
+    page, _ = nbconvert.HTMLExporter().from_notebook_node(saved)
+    tab = lab.page.context.new_page()
+    tab.set_content(re.sub(r"(?s)<script.*?</script>", "", page))  # Those are on the internet.
+    picture = tab.locator(".jp-OutputArea img")
+    expect(picture).to_be_visible()
+    assert b"run this cell" in base64.b64decode(picture.get_attribute("src").partition(",")[2])
+    expect(tab.locator(".oddsmith-still")).to_be_hidden()
+
+
+def test_a_click_takes_a_door_and_space_does_not_scroll(lab):
+    lab.run(IMPORTS + MAZE, "print('\\n' * 200)")
+    expect(lab.status).to_contain_text("10 coins")
+    picture = lab.widget.locator("svg")
+    picture.dblclick(position={"x": 560, "y": 250})
+    assert lab.kernel("toy.game == world.move('right')")
+    place = lab.widget.bounding_box()
+    for key in ("Space", "ArrowDown"):
+        lab.page.keyboard.press(key)
+    lab.page.wait_for_timeout(500)
+    assert lab.widget.bounding_box() == place
+    lab.page.keyboard.press("r")
+    expect(lab.status).to_contain_text("10 coins")
+    picture.click(position={"x": 80, "y": 250})
+    assert lab.kernel("toy.game == world.move('left')")
+
+
+def test_a_double_click_pays_for_one_play_and_printing_shows(lab):
+    lab.run(
+        IMPORTS
+        + """
+class Chatty(SlotMachine):
+    reels = [["x"]]
+    def payout(self, symbols):
+        print("<b>saw</b>", symbols)
+        return 0
+toy = widget(Chatty())
+toy"""
+    )
+    lab.button("Pull the lever").dblclick()
+    assert lab.kernel("toy.reserve") == 49
+    expect(lab.widget.get_by_role("log")).to_have_text("<b>saw</b> ('x',)")
 
 
 def test_the_casino_is_played_to_its_end_with_keys_and_clicks(lab):
@@ -179,10 +237,10 @@ toy"""
     expect(lab.status).to_contain_text("Reached the goal after 3 attempts, with 35 tokens.")
     expect(lab.button("1: SMA")).to_be_disabled()
 
-    for key in ("r", "1"):  # JupyterLab's own 1 would make this cell a heading.
+    for key in ("r", "1", "a"):  # JupyterLab's own would make a raw cell, a heading and a new cell.
         lab.page.keyboard.press(key)
     expect(lab.status).to_contain_text("SMA: ")
-    assert lab.kernel("toy.visit.attempts") == 1
+    assert lab.kernel("toy.visit.attempts") == 2
 
 
 def test_random_picks_are_the_visit_of_their_seed(lab):
@@ -225,6 +283,7 @@ toy"""
     assert lab.kernel("toy.reserve") == 50 - 1 + 60
     assert lab.status.bounding_box()["height"] > 30
     assert lever.bounding_box() == place
+    assert lab.widget.get_by_role("log").inner_text().count("pays 10") == 6
 
 
 def test_jupyters_shortcuts_work_while_a_widget_has_the_keys(lab):
@@ -237,7 +296,7 @@ def test_jupyters_shortcuts_work_while_a_widget_has_the_keys(lab):
         lab.page.keyboard.press("Control+s")
     lab.page.keyboard.press("Shift+Enter")
     lab.page.wait_for_function("document.querySelectorAll('.jp-Cell').length == 2")
-    assert lab.kernel("runs, kept._scene['moving']") == (2, False)
+    assert lab.kernel("runs, kept._scene['is_animated']") == (2, False)
 
 
 def test_a_widget_whose_kernel_has_gone_says_to_run_the_cell_again(lab):

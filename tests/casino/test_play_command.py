@@ -57,6 +57,13 @@ def test_a_whole_visit_on_the_keys(folder):
         assert terminal.modes() == terminal.first_modes
 
 
+def test_a_letter_plays_the_machine_of_that_name():
+    with Terminal("casino", "--play") as terminal:
+        terminal.press("")
+        assert "SMB: " in terminal.press("b")
+        assert "SMC: " in terminal.press("C")
+
+
 def test_random_picks_play_the_seeds_visit_and_show_the_exact_chance():
     visit = Casino().visit(7)
     with Terminal("casino", "--play", "--seed", "7") as terminal:

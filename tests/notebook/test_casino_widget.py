@@ -37,6 +37,16 @@ def test_each_machine_is_played_from_one_purse():
     assert meters(pictures(toy)[0], "WON") == ["0", "9"]
 
 
+def test_a_machine_with_a_letter_for_its_name_has_that_key():
+    def letters(*machines):
+        controls = widget(Casino(machines))._scene["controls"][: len(machines)]
+        return ["".join(control["keys"][1:]) for control in controls]
+
+    assert letters(*reversed(Casino().machines)) == ["cC", "bB", "aA"]
+    names = ["x", "R", "Big", "Z", "z"]
+    assert letters(*(paying({0: 1}, name=name) for name in names)) == ["xX", "", "", "", ""]
+
+
 def test_a_machine_that_is_too_dear_cannot_be_played_and_ruin_ends_the_visit():
     toy = widget(Casino([paying({0: 1}, name="A"), paying({9: 1}, cost=4, name="B")], tokens=2))
     assert enabled(toy) == ["1: A", "Pick at random"]

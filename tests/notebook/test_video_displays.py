@@ -1,10 +1,23 @@
 """How a video slot's mechanics, rounds and steps are shown."""
 
+import math
+import re
 from fractions import Fraction
 from xml.etree import ElementTree
 
 import pytest
-from oddsmith import Anywhere, Cascade, Clusters, FreeSpins, Lines, Scatter, VideoSlot, Wild, solve
+from oddsmith import (
+    Anywhere,
+    Cascade,
+    Clusters,
+    FreeSpins,
+    Lines,
+    Scatter,
+    VideoSlot,
+    Ways,
+    Wild,
+    solve,
+)
 
 FLAT = [[0, 0, 0]]
 
@@ -84,6 +97,38 @@ def test_a_step_shows_an_expanded_wild_and_a_lines_own_payout():
     assert lines(own.play())[-1] == "line 1 pays 3"
 
 
+@pytest.mark.parametrize(
+    "scoring",
+    [
+        Ways(),
+        Anywhere(),
+        Clusters(),
+        Lines([[0] * 4, [0, 1, 0, 1]], "both"),
+        Lines([[0] * 4, [0, 1, 0, 1]], "anywhere", wild_multipliers="product"),
+    ],
+    ids=repr,
+)
+def test_a_wins_factors_come_to_its_amount_and_name_the_games_multiplier(scoring):
+    times = (1, 1) if isinstance(scoring, Anywhere | Clusters) else (2, 3)
+    slot = VideoSlot(
+        [list("AABSB"), *[list("AWWBSVBA")] * 3],
+        rows=2,
+        cost=2,
+        scoring=scoring,
+        pays={"A": {2: 2, 4: 9}, "B": {3: 5}},
+        wild=[Wild("W", times[0]), Wild("V", times[1], expands=True)],
+        scatter=Scatter("S", times_cost={2: 4}),
+        multiplier=7,
+        seed=1,
+    )
+    shown = "\n".join(str(slot.play()) for _ in range(100)).replace(",", "")
+    wins = re.findall(r"pays (\d+)(.*)", shown)
+    assert len(wins) > 50
+    for amount, factors in wins:
+        assert factors.endswith("multiplier 7)")
+        assert math.prod(map(int, re.findall(r"\d+", factors))) == int(amount)
+
+
 def test_a_long_round_shows_what_it_leaves_out_and_what_a_cap_took():
     free = {
         "scatter": Scatter("S", awards={3: 50}),
@@ -91,7 +136,7 @@ def test_a_long_round_shows_what_it_leaves_out_and_what_a_cap_took():
     }
     shown = lines(game(["S", "A", "B", "B", "B"], max_win=98, **free).play(stops=[0, 0, 0]))
     assert shown[1:4] == ["payout 98", "before the max win 100", "free spins 20"]
-    assert "50 free spins won" in shown
+    assert "3 x S wins 50 free spins" in shown
     assert shown[-1] == "Not shown: 9 more windows, with 45 won in all."
 
 

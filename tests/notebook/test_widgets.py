@@ -8,14 +8,14 @@ from xml.etree import ElementTree
 
 import pytest
 from games import Jackpot, Lucky, paying
-from oddsmith import SMB, FreeSpins, GameSpinner, Play, Rule, Scatter, SlotMachine, widget
-from pressed import meters, paid_by, pictures, press, texts, window
+from oddsmith import SMB, Casino, FreeSpins, GameSpinner, Play, Rule, Scatter, SlotMachine, widget
+from pressed import meters, paid_by, pictures, press, recorded, texts, window
 
 
 def test_the_maze_is_walked_and_started_again(world):
     toy = widget(world)
     assert press(toy, "left", "left", "left") == "She ends with 36 coins. The best way gives 76."
-    assert toy._scene["frames"][0]["svg"] == toy.game.draw().svg
+    assert toy._scene["frames"][0]["svg"] == toy.game.draw().svg  # It has no doors to click.
     press(toy, "restart", "up", None, {"action": "left"})
     assert toy.game == world
     assert "No way does better" in press(toy, "left", "right", "right", "left")
@@ -72,6 +72,63 @@ def test_a_users_error_is_shown_and_costs_nothing():
     assert (press(toy), toy.reserve) == ("KeyError: 'Bell'", 50)
 
 
+@pytest.mark.parametrize("in_casino", [False, True])
+def test_after_an_error_the_old_result_goes_and_the_jackpot_is_the_present_one(in_casino):
+    class Fragile(SlotMachine):
+        reels = (("x",),)
+        pot = 0
+
+        def payout(self, symbols):
+            self.pot += 1
+            print("pot is", self.pot)
+            return 6 // (2 - self.pot)
+
+    toy = widget(Casino([Fragile()]) if in_casino else Fragile())
+    action = "play 0" if in_casino else "pull"
+    press(toy, action)
+    assert (meters(pictures(toy)[0], "WON"), recorded(toy)) == (["6"], ["pot is 1"])
+    with pytest.raises(ZeroDivisionError):
+        press(toy, action)
+    [picture] = pictures(toy)
+    assert {"pot: 2", "NO RESULT YET"} <= set(texts(picture))
+    assert (meters(picture, "WON"), recorded(toy), toy.reserve) == ([""], ["pot is 2"], 55)
+
+
+def test_a_flood_of_printing_is_cut_short():
+    toy = widget(paid_by(lambda symbols: print(*range(250), sep="\n") or 0))
+    press(toy, "pull")
+    assert recorded(toy) == [*map(str, range(200)), "and 50 more lines"]
+
+
+def test_every_remembered_value_is_shown():
+    names = ["plays_so_far", "losses_in_a_row", "largest_win_so_far", "last_win", "jackpot"]
+
+    class Counting(SlotMachine):
+        reels = (("x",),)
+
+        def payout(self, symbols):
+            for name in names:
+                setattr(self, name, 1000)
+            return 0
+
+    toy = widget(Counting())
+    press(toy, "pull")
+    shown = ", ".join(words for words in texts(pictures(toy)[0]) if ": " in words)
+    assert sorted(shown.split(", ")) == sorted(f"{name}: 1,000" for name in names)
+
+
+def test_a_name_of_a_colour_is_drawn_in_that_colour():
+    def fills(toy, shape):
+        found = pictures(toy)[0].findall(shape)
+        return {it.text: tuple(bytes.fromhex(it.get("fill")[1:])) for it in found}
+
+    inks = fills(widget(SlotMachine([["red", "Blue 7"]], rules=[Rule(1, alike=1)])), ".//{*}text")
+    assert [inks[name].index(max(inks[name])) for name in ("red", "Blue 7")] == [0, 2]
+    wheel = pictures(widget(GameSpinner(["red", "white"])))[0].find(".//*[@data-to]")
+    assert wheel.findall("{*}path")[1].get("fill") == "#ffffff"
+    assert [it.get("fill") == "#fff" for it in wheel.findall("{*}text")] == [True, False]
+
+
 def test_a_video_slot_shows_each_spins_window_and_winning_lines(video):
     toy, reserve, free_spins = widget(video), 150, 0
     for _ in range(120):
@@ -102,7 +159,14 @@ def test_a_long_round_skips_to_its_last_spin_and_pays_in_full(video):
             free_spins=free,
         )
     )
-    assert "Free spin 500 of 500" in press(toy, "pull")
+    assert press(toy, "pull").endswith(
+        "Skipped: 461 windows before this, with 1,383 won. The round paid 1,500."
+    )
+    assert recorded(toy)[2:-1] == [
+        f"Free spin {spin}: 3 x A on line {line} pays 1"
+        for spin in range(1, 501)
+        for line in (1, 2, 3)
+    ]
     assert len(pictures(toy)) == 40
     assert toy.reserve == 150 - 3 + 500 * 3
 
@@ -166,7 +230,9 @@ def test_the_saved_picture_is_the_present_one_and_stands_alone(world, video):
         toy = widget(game)
         press(toy, action)
         bundle, _ = toy._repr_mimebundle_()
-        assert bundle["image/svg+xml"] == toy._scene["frames"][-1]["svg"]
+        assert toy._scene["frames"][-1]["svg"] in bundle["image/svg+xml"]
+        assert "run this cell" in bundle["text/plain"]
+        assert "run this cell" in texts(ElementTree.fromstring(bundle["image/svg+xml"]))[1]
         assert "application/vnd.jupyter.widget-view+json" in bundle
         assert ElementTree.fromstring(bundle["image/svg+xml"]).find(".//{*}script") is None
 
@@ -196,7 +262,7 @@ def test_a_penalty_takes_tokens_but_never_more_than_there_are():
 def test_a_machine_opens_on_no_result(video):
     for machine in (SMB(), video):
         [picture] = pictures(widget(machine))
-        assert "READY TO PLAY" in texts(picture)
+        assert "NO RESULT YET" in texts(picture)
         assert window(picture) == ()
 
 

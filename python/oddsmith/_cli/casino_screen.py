@@ -13,6 +13,7 @@ from wcwidth import wcswidth
 from .._core import Casino, Machine, Visit, cost_of, name_of, printable
 from .._video import VideoSlot
 from .._widgets.by_hand import KEYS, Attempt, ManualVisit, farewell, with_stake
+from .._widgets.memory import in_lines
 from .._widgets.story import Moment, Window, strips
 from .._words import elided
 from .keys import full_screen, show
@@ -40,6 +41,7 @@ class _Reels:
         if not self._rows:
             return _row([reel[0] for reel in window], symbols, columns)
         won = {cell for prize in (moment.prizes if moment else ()) for cell in prize.cells}
+        won.update(moment.triggers if moment else ())
         letters = max(2, min(_LETTERS, columns // len(window) - 2))
         width = max(wcswidth(elided(symbol, letters)) for symbol in symbols) + 2
         return [
@@ -105,6 +107,8 @@ class _Screen:
             self._play(self.chosen)
         elif key in list(KEYS[:count]):
             self._play(KEYS.index(key))
+        elif key.lower() in self.hand.letters:
+            self._play(self.hand.letters[key.lower()])
 
     def _play(self, place: int | None) -> None:
         if place is not None and not self.hand.can_play(place):
@@ -126,12 +130,12 @@ class _Screen:
 
     def _box(self, place: int, columns: int) -> list[str]:
         machine, moment = self.hand.machines[place], self.shown.get(place)
-        name, memory = elided(name_of(machine), 20), str(self.hand.memories[place])
+        name, memory = elided(name_of(machine), 20), self.hand.memories[place].entries()
         meters = [f"cost {cost_of(machine):,}", f"won {moment.won:,}" if moment else ""]
         lines = [*self.reels[place].lines(moment, columns - 4), "", *meters]
         title = f" {place + 1} {name} "
-        width = max(13, wcswidth(title), min(24, len(memory)), *map(wcswidth, lines))
-        lines += textwrap.wrap(memory, width, max_lines=2)
+        width = max(13, wcswidth(title), min(24, len(", ".join(memory))), *map(wcswidth, lines))
+        lines += [part for line in in_lines(memory, width) for part in textwrap.wrap(line, width)]
         edge = "=" if place == self.chosen else "-"
         top = f"+{edge}{title}{edge * (width + 1 - wcswidth(title))}+"
         return [top, *(f"| {_padded(line, width)} |" for line in lines), f"+{edge * (width + 2)}+"]

@@ -12,10 +12,11 @@ from markupsafe import Markup
 
 from .._words import shortened
 from .description import Description, Fact, Listing, Part, Window, Windows
-from .markup import GOLD, joined, muted, tag
+from .markup import joined, muted, tag
 from .symbols import tile
 
 _RULE = "1px solid rgba(128,128,128,0.3)"
+_WON = "#f0a500"
 
 
 def card(description: Description) -> Markup:
@@ -66,10 +67,10 @@ def part(shown: Part) -> Markup:
 
 
 def _window(window: Window) -> Markup:
-    """Cells that won have a gold ground, and then the others are faint."""
-    cell = "display:grid;padding:1px 0 1px 2px;"
-    won = f"{cell}background-color:{GOLD};border-radius:6px"
-    rest = f"{cell}opacity:0.55" if window.won else cell
+    """Cells that won have a gold ground. The rest are not faded, which a dark page would make
+    unreadable."""
+    rest = "display:grid;padding:2px 1px 2px 3px;"
+    won = f"{rest}background-color:{_WON};border-radius:7px"
     cells = (
         tag("div", tile(symbol), style=won if (reel, row) in window.won else rest)
         for row, symbols in enumerate(window.rows)

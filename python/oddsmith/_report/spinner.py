@@ -17,6 +17,7 @@ from .._words import counted, elided
 from .description import MAX_ROWS, Description, Listing, Part, describe, shares
 from .markup import DARK, GOLD, PALE, fitted, label, svg, tag
 from .numbers import NOT_WORKED_OUT, chance, number, with_fraction
+from .symbols import COLOURS, is_light, named_colour
 
 RADIUS = 130
 #: More numbered sectors than this are not drawn one by one.
@@ -24,12 +25,12 @@ MAX_WEDGES = 60
 #: Nor, among as many labelled ones, are those of fewer degrees than this.
 THINNEST = 1.5
 
-_FILLS = ("#0072b2", "#c75400", "#00855f", "#b5588f", "#6a4fb8", "#a87400")
-#: Colours that a label may name, dark enough for white letters.
-_NAMED = {
-    **dict(zip(("blue", "orange", "green", "pink", "purple", "yellow"), _FILLS, strict=True)),
-    **{"red": "#c62828", "black": "#17191d", "grey": "#6b7280", "gray": "#6b7280"},
-}
+_FILLS = tuple(COLOURS[name] for name in ("blue", "orange", "green", "pink", "purple", "gold"))
+
+
+def letters_on(fill: str) -> str:
+    """The colour for letters on a sector."""
+    return DARK if is_light(fill) else "#fff"
 
 
 def fill(sector: int, sectors: int) -> str:
@@ -43,7 +44,7 @@ def fills(spinner: GameSpinner) -> Callable[[Any], str]:
     if spinner._wedges is None:
         return lambda sector: fill(sector, spinner.sectors)
     labels = list(dict.fromkeys(label for label, _ in spinner._wedges))
-    named = {label: _NAMED[str(label).lower()] for label in labels if str(label).lower() in _NAMED}
+    named = {label: colour for label in labels if (colour := named_colour(label))}
     spare = [colour for colour in _FILLS if colour not in named.values()] if named else []
     others = (label for label in labels if label not in named)
     return (
@@ -84,15 +85,15 @@ def _wedge(start: float, end: float, colour: str) -> Markup:
     return tag("path", d=shape, fill=colour, stroke=PALE, stroke_width=1)
 
 
-def _lettering(start: float, end: float, words: str) -> Markup:
+def _lettering(start: float, end: float, words: str, ink: str) -> Markup:
     """A sector's label: upright at the rim if it is short, else along the radius."""
     size, turned = min(34, (end - start) * 400 / 360), f"rotate({(start + end) / 2:.2f})"
     if size < 4:
         return Markup()
     if len(words) <= 2:
-        return label(0, 16 + 0.6 * size - RADIUS, size, words, "#fff", transform=turned)
+        return label(0, 16 + 0.6 * size - RADIUS, size, words, ink, transform=turned)
     size = fitted(words, RADIUS - 54, min(0.75 * size, 24))
-    return label(RADIUS / 2 + 19, 0, size, words, "#fff", transform=f"{turned}rotate(-90)")
+    return label(RADIUS / 2 + 19, 0, size, words, ink, transform=f"{turned}rotate(-90)")
 
 
 def _face(spinner: GameSpinner) -> Iterator[Markup]:
@@ -115,9 +116,8 @@ def _face(spinner: GameSpinner) -> Iterator[Markup]:
     keys = range(len(wedges)) if len(wedges) <= MAX_WEDGES else [result for result, _ in wedges]
     for _, stretch in groupby(range(len(wedges)), keys.__getitem__):
         places = list(stretch)
-        yield _lettering(
-            spans[places[0]][0], spans[places[-1]][1], elided(wedges[places[0]][0], 14)
-        )
+        (start, _), (_, end), (result, _) = spans[places[0]], spans[places[-1]], wedges[places[0]]
+        yield _lettering(start, end, elided(result, 14), letters_on(colour(result)))
 
 
 def wheel(spinner: GameSpinner, before: int | None = None) -> Markup:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -55,6 +56,46 @@ INKS = (
     "#4d7a12",
 )
 
+#: The colours that a symbol or a spinner's label may name.
+COLOURS = {
+    "black": "#17191d",
+    "blue": "#0072b2",
+    "bronze": "#96602a",
+    "brown": "#7a4a21",
+    "cyan": "#5fd8e8",
+    "gold": "#a87400",
+    "gray": "#6b7280",
+    "green": "#00855f",
+    "grey": "#6b7280",
+    "indigo": "#3f3d9e",
+    "lime": "#a5dc3c",
+    "magenta": "#b81fa0",
+    "navy": "#1b2f6e",
+    "orange": "#c75400",
+    "pink": "#b5588f",
+    "purple": "#6a4fb8",
+    "red": "#c62828",
+    "silver": "#c4c8d0",
+    "teal": "#0e7480",
+    "turquoise": "#4fd6c4",
+    "violet": "#8a45c4",
+    "white": "#ffffff",
+    "yellow": "#f7d730",
+}
+
+
+def named_colour(name: object) -> str | None:
+    """The colour that a name such as "red" or "Red 7" gives. None unless it names just one."""
+    words = re.findall(r"[^\W\d_]+", elided(name, 40).lower())
+    named = {COLOURS[word] for word in words if word in COLOURS}
+    return named.pop() if len(named) == 1 else None
+
+
+def is_light(colour: str) -> bool:
+    """Whether white is hard to read against a "#rrggbb", by its luma."""
+    red, green, blue = bytes.fromhex(colour[1:])
+    return 0.299 * red + 0.587 * green + 0.114 * blue > 150
+
 
 def faces(reel: Any) -> dict[Any, Any]:
     """Each symbol of a reel, with its weight."""
@@ -68,10 +109,15 @@ def icon(symbol: object) -> str | None:
     return _ICONS.get(symbol.lower()) if isinstance(symbol, str) else None
 
 
-def ink(symbol: object) -> str:
-    """A colour that depends only on the symbol's text."""
-    name = elided(symbol, 40)
-    return INKS[(int(name) if name.isdecimal() else zlib.crc32(name.encode())) % len(INKS)]
+def ink(symbol: object, place: int | None = None) -> str:
+    """The colour that a symbol names, or black if that is too light for a pale reel. Any other
+    symbol's colour goes by its `place` among a machine's symbols, or else by its text."""
+    if named := named_colour(symbol):
+        return DARK if is_light(named) else named
+    if place is None:
+        name = elided(symbol, 40)
+        place = int(name) if name.isdecimal() else zlib.crc32(name.encode())
+    return INKS[place % len(INKS)]
 
 
 def tile(symbol: object, *, named: bool = False) -> Markup:

@@ -92,15 +92,17 @@ class Round(_Displayed):
 
     #: What the core drew. A copy of a round has its steps instead.
     _draws: ClassVar[PlayedRound | None] = None
+    #: The `VideoSlot` that played it, by whose rules a display explains the wins. A copy has none.
+    _game: ClassVar[Any] = None
 
     def __post_init__(self) -> None:
         if self.awards is None:
             vars(self)["awards"] = sum(step.kind == "free" for step in self.steps)
 
     @classmethod
-    def _of(cls, draws: PlayedRound) -> "Round":
+    def _of(cls, draws: PlayedRound, game: object) -> "Round":
         played = cls.__new__(cls)
-        vars(played).update(payout=draws.payout, awards=draws.awards, _draws=draws)
+        vars(played).update(payout=draws.payout, awards=draws.awards, _draws=draws, _game=game)
         return played
 
     @property

@@ -110,7 +110,7 @@ class VideoSlot(Record, VideoGame):
 
             if played := followed_round(self, Round, whole and self.free_spins is not None):
                 return played  # type: ignore[no-any-return]
-        return Round._of(self._play(stops, whole))
+        return Round._of(self._play(stops, whole), self)
 
     def replace(self, **changes: Any) -> "VideoSlot":
         """A new game with some arguments changed, such as `game.replace(cost=25)`.

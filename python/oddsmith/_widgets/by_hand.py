@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .._code.copies import twin
-from .._core import Casino, ImpureError, Machine, SteppedVisit, Visit, cost_of
+from .._core import Casino, ImpureError, Machine, SteppedVisit, Visit, cost_of, name_of
 from .._odds.casino import VisitOdds
 from .._odds.quick import quick_odds
 from .._report.casino import chance_to_show, ending
@@ -16,6 +17,8 @@ from .story import Moment, moments
 
 #: The machines that have a key.
 KEYS = "123456789"
+#: The classroom calls its machines by a letter.
+_LETTERS = {"sma": "a", "smb": "b", "smc": "c"}
 
 
 @dataclass(frozen=True)
@@ -49,12 +52,25 @@ def farewell(visit: Visit) -> str:
     return f"{ending(visit)}, with {counted(visit.reserve, 'token')}."
 
 
+def letter_keys(machines: Sequence[Machine]) -> dict[str, int]:
+    """The place of each machine that alone has a letter for its name, by that letter in lower
+    case. R and Q are kept for starting again and leaving."""
+    names = [name_of(machine).lower() for machine in machines]
+    names = [_LETTERS.get(name, name) for name in names]
+    return {
+        name: place
+        for place, name in enumerate(names)
+        if len(name) == 1 and name.isalpha() and name not in "rq" and names.count(name) == 1
+    }
+
+
 class ManualVisit:
     """A visit in which a person picks each machine. It plays a copy of the casino."""
 
     def __init__(self, casino: Casino, seed: int | None = None) -> None:
         self.casino = twin(casino)
         self.machines: tuple[Machine, ...] = self.casino.machines
+        self.letters = letter_keys(self.machines)
         self.memories = [MemoryDisplay(machine) for machine in self.machines]
         self._stepped = SteppedVisit(self.casino, seed)
         self._refusal = ""
@@ -71,10 +87,12 @@ class ManualVisit:
     def play(self, machine: int | None) -> Attempt | None:
         """Plays the machine at this place, or the casino's own pick. None if that is to leave."""
         before = self.visit
-        turn = self._stepped.step(machine)
-        self._take_stock()
-        for memory in self.memories:  # Machines may share a jackpot.
-            memory.look_again()
+        try:
+            turn = self._stepped.step(machine)
+        finally:  # A play that raises an error may have changed a jackpot first.
+            self._take_stock()
+            for memory in self.memories:  # Machines may share a jackpot.
+                memory.look_again()
         if turn is None:
             return None
         machine, stake, played = turn

@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from markupsafe import Markup
 
 from .._code.copies import twin
 from .._core import Casino, Visit, cost_of, name_of
 from .._report.markup import FAINT, GOLD, PALE, fitted, label, svg, tag
 from .._words import elided, shortened
-from .by_hand import KEYS, Attempt, ManualVisit, farewell, with_stake
+from .by_hand import KEYS, Attempt, ManualVisit, farewell, letter_keys, with_stake
 from .cabinet import Drawing, Panel, cabinet, changing, meter
-from .playable import Control, Frame, Playable
+from .playable import Control, Frame, Playable, headed
 from .reels import Reels
 
 _FLOOR = "#46355a"
@@ -30,6 +32,8 @@ class CasinoWidget(Playable):
         self._start, self._seed = twin(casino), seed
         count = min(len(casino.machines), len(KEYS))
         keys = f"1 to {count} play a machine" if count > 1 else "1 plays the machine"
+        if letters := list(letter_keys(casino.machines)):
+            keys += f" (or {', '.join(letters).upper()})"
         pick = "picks at random" if casino.strategy is None else "asks the strategy"
         self._hint = f"{keys}, Space {pick}, and R starts again."
         self._restart()
@@ -54,6 +58,8 @@ class CasinoWidget(Playable):
         for place, machine in enumerate(hand.machines):
             name = f"{place + 1}: {elided(name_of(machine), 24)}"
             keys = list(KEYS[place : place + 1])
+            for letter, owner in hand.letters.items():
+                keys += [letter, letter.upper()] if owner == place else []
             controls.append(Control(f"play {place}", name, keys, hand.can_play(place)))
         pick = "Pick at random" if hand.casino.strategy is None else "Ask the strategy"
         return [
@@ -67,28 +73,34 @@ class CasinoWidget(Playable):
 
     def _restart(self) -> None:
         self._hand = ManualVisit(self._start, self._seed)
+        self._latest = 0
+        self._clear_results()
+        self._show(self._at_rest(), clears_record=True)
+
+    def _clear_results(self) -> None:
         self._reels: dict[int, Reels] = {}
         self._won: dict[int, int] = {}
-        self._latest = 0
-        self._stand_still()
 
-    def _stand_still(self) -> None:
-        hand = self._hand
-        status = farewell(hand.visit) if hand.is_over else "Pick a machine."
-        self._show(self._picture(self._still(), self._purse(self.reserve), status))
+    def _at_rest(self) -> Frame:
+        status = farewell(self.visit) if self._hand.is_over else "Pick a machine."
+        return self._picture(self._still(), self._purse(self.reserve), status)
+
+    def _after_error(self, status: str) -> Frame:
+        self._clear_results()
+        return self._picture(self._still(), self._purse(self.reserve), status)
 
     def _act(self, action: str) -> None:
         if action == "restart":
             return self._restart()
-        memories = list(map(str, self._hand.memories))
+        memories = [memory.entries() for memory in self._hand.memories]
         attempt = self._hand.play(None if action == "pick" else int(action.split()[1]))
         if attempt is None:
-            return self._stand_still()
+            return self._show(self._at_rest())
         self._latest, self._won[attempt.machine] = attempt.machine, attempt.moments[-1].won
         frames = self._frames(attempt, memories[attempt.machine])
-        self._show(*frames, moving=True, is_news=attempt.moments[-1].won != 0)
+        self._show(*frames, is_animated=True, lingers=attempt.moments[-1].won != 0)
 
-    def _frames(self, attempt: Attempt, memory: str) -> list[Frame]:
+    def _frames(self, attempt: Attempt, memory: Sequence[str]) -> list[Frame]:
         hand, place, frames = self._hand, attempt.machine, []
         others, reels = self._still(), self._reels_of(place)
         name = name_of(hand.machines[place])
@@ -100,26 +112,29 @@ class CasinoWidget(Playable):
                 status += f" {farewell(hand.visit)}"
             before = self._panel(place, moment.won_before or None, memory)
             after = self._panel(place, moment.won, None if is_last else memory)
-            drawn = cabinet(reels.moving(moment), reels.grid, f"play {place}", after, before)
+            drawn = cabinet(reels.animated(moment), reels.grid, f"play {place}", after, before)
             purse = changing(
                 self._purse(attempt.staked + moment.won_before, is_settled=False),
                 self._purse(self.reserve)
                 if is_last
                 else self._purse(attempt.staked + moment.won, is_settled=False),
             )
-            frames.append(self._picture(others | {place: drawn}, purse, status))
-        return frames
+            frame = self._picture(others | {place: drawn}, purse, status)
+            frames.append(frame._replace(record=moment.listed))
+        return headed(frames, f"Attempt {self.visit.attempts:,}, {played}")
 
     def _reels_of(self, place: int) -> Reels:
         if place not in self._reels:
             self._reels[place] = Reels(self._hand.machines[place])
         return self._reels[place]
 
-    def _panel(self, place: int, won: int | None, memory: str | None = None) -> Panel:
+    def _panel(self, place: int, won: int | None, memory: Sequence[str] | None = None) -> Panel:
         machine = self._hand.machines[place]
         meters = {"cost": cost_of(machine), "won": won}
         return Panel(
-            name_of(machine), meters, str(self._hand.memories[place]) if memory is None else memory
+            name_of(machine),
+            meters,
+            self._hand.memories[place].entries() if memory is None else memory,
         )
 
     def _still(self) -> dict[int, Drawing]:

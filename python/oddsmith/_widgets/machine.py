@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
@@ -11,7 +12,7 @@ from .._core import Machine, cost_of, name_of, play_from, whole
 from .._report.markup import svg
 from .cabinet import Panel, cabinet
 from .memory import MemoryDisplay
-from .playable import Control, Frame, Playable
+from .playable import Control, Frame, Playable, headed
 from .reels import Reels
 from .story import moments
 
@@ -31,6 +32,7 @@ class MachineWidget(Playable):
             own = copy.deepcopy(machine)
         super().__init__(own)
         self._reels, self._memory = Reels(own), MemoryDisplay(own)
+        self._plays = 0
         self._refill(PLAYS * cost)
 
     @property
@@ -55,21 +57,22 @@ class MachineWidget(Playable):
 
     def _refill(self, tokens: int) -> None:
         self._start = self._reserve = tokens
-        panel = self._panel(tokens, None, str(self._memory))
+        panel = self._panel(tokens, None, self._memory.entries())
         self._show(self._picture(self._reels.still(), "Pull the lever." + self._broke(), panel))
 
     def _broke(self) -> str:
         return "" if self._reserve >= self._game.cost else " Too few tokens are left to play."
 
-    def _panel(self, reserve: int, won: int | None, memory: str) -> Panel:
+    def _panel(self, reserve: int, won: int | None, memory: Sequence[str]) -> Panel:
         meters = {"reserve": reserve, "cost": cost_of(self._game), "won": won}
         return Panel(name_of(self._game), meters, memory)
 
     def _act(self, action: str) -> None:
         if action == "refill":
             return self._refill(self._start)
-        staked, memory = self._reserve - cost_of(self._game), str(self._memory)
+        staked, memory = self._reserve - cost_of(self._game), self._memory.entries()
         played, self._reserve = play_from(self._game, self._reserve)
+        self._plays += 1
         self._memory.look_again()
         *earlier, last = moments(played)
         frames = []
@@ -77,10 +80,19 @@ class MachineWidget(Playable):
             before = self._panel(staked + moment.won_before, moment.won_before or None, memory)
             after, status = self._panel(staked + moment.won, moment.won, memory), moment.words
             if moment is last:
-                after = self._panel(self._reserve, moment.won, str(self._memory))
+                after = self._panel(self._reserve, moment.won, self._memory.entries())
                 status += self._broke()
-            frames.append(self._picture(self._reels.moving(moment), status, after, before))
-        self._show(*frames, moving=True, is_news=last.won != 0)
+            frame = self._picture(self._reels.animated(moment), status, after, before)
+            frames.append(frame._replace(record=moment.listed))
+        self._show(
+            *headed(frames, f"Play {self._plays:,}"), is_animated=True, lingers=last.won != 0
+        )
+
+    def _after_error(self, status: str) -> Frame:
+        self._reels = Reels(self._game)
+        self._memory.look_again()
+        panel = self._panel(self._reserve, None, self._memory.entries())
+        return self._picture(self._reels.still(), status, panel)
 
     def _picture(
         self, reels: Markup, status: str, panel: Panel, before: Panel | None = None

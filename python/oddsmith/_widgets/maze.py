@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
-from .._core import World
+from .._core import WizardRoom, World
+from .._report.markup import tag
 from .._words import counted
 from .playable import Control, Frame, Playable
 
+#: Clear patches over the two doors and their arrows in `World.draw()`, to take a click.
+_DOORS = "".join(
+    tag("rect", x=x, y=105, width=120, height=185, fill="transparent", data_action=door)
+    for door, x in (("left", 20), ("right", 500))
+)
+
 
 class MazeWidget(Playable):
-    """A maze to walk with the arrow keys."""
+    """A maze to walk with the arrow keys, or by clicking its doors."""
 
-    _hint = "← and → pick a door, and R starts again."
+    _hint = "← and → or a click pick a door, and R starts again."
     _game: World
 
     def __init__(self, world: World) -> None:
@@ -45,4 +52,7 @@ class MazeWidget(Playable):
             status += (
                 " No way does better!" if best == girl.fortune else f" The best way gives {best:,}."
             )
-        self._show(Frame(self._game.draw().svg, status))
+        picture = self._game.draw().svg
+        if not girl.game_over and not isinstance(girl.room, WizardRoom):
+            picture = picture.replace("</svg>", f"{_DOORS}</svg>")
+        self._show(Frame(picture, status))

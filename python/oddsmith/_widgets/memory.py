@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from numbers import Number
 
 from .._code.bytecode import mentions
@@ -11,6 +11,9 @@ from .._code.session import reach_of
 from .._code.variables import owner_of, values_of
 from .._core import Machine, is_plain
 from .._words import counted, elided
+
+#: The most variables shown. The rest are counted.
+MAX_SHOWN = 24
 
 
 def _variables(reach: Reach) -> Iterator[tuple[str, object]]:
@@ -65,10 +68,23 @@ class MemoryDisplay:
         before, self._values = self._values, self._read()
         self._changed.update(name for name, now in self._values.items() if now != before.get(name))
 
-    def __str__(self) -> str:
+    def entries(self) -> list[str]:
         """Such as "pool: 12"."""
-        return ", ".join(
-            f"{name}: {words}"
+        shown = [
+            f"{elided(name, 30)}: {words}"
             for name, words in self._values.items()
             if name in self._changed or name.rpartition(".")[2] in self._assigned
-        )
+        ]
+        rest = len(shown) - MAX_SHOWN
+        return [*shown[:MAX_SHOWN], f"and {rest:,} more"] if rest > 0 else shown
+
+
+def in_lines(entries: Sequence[str], width: int) -> list[str]:
+    """As many entries to a line as fit in `width` letters. None is split."""
+    lines: list[str] = []
+    for entry in entries:
+        if lines and len(joined := f"{lines[-1]}, {entry}") <= width:
+            lines[-1] = joined
+        else:
+            lines.append(entry)
+    return lines

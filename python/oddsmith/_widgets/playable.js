@@ -1,11 +1,18 @@
 // Shows the frames that the kernel draws, and tells it which control was pressed. It knows no rules.
 //
-// A frame marks what moves: [data-travel] is a reel, [data-fall] a symbol that falls, [data-grow] a
-// wild that spreads, [data-to] a wheel and .lever a lever. While they move, .before shows in place
-// of .after, so that the outcome is not given away.
+// A frame is an SVG of the game at rest. These attributes and classes in it say what to animate:
+//
+//   data-travel          a reel, which rolls down by so many pixels
+//   data-fall            a symbol, which falls by so many
+//   data-grow            a copy of an expanding wild, which slides by so many
+//   data-from, data-to   a wheel, which turns from one angle to the other
+//   .lever               a lever, which is pulled
+//   .before, .after      what shows during the animation and what after it, so that the outcome
+//                        is not given away
+//   data-action          what a click on it presses
 
 /** How long a frame stays once it has stopped, if another follows. In milliseconds, like all here. */
-const PAUSE = 900;
+const readingTime = (frame) => Math.min(5000, 700 + 40 * frame.status.length);
 /** The same, for a player in a hurry. */
 const GLIMPSE = 350;
 /** How long the kernel has to answer a press. */
@@ -13,14 +20,18 @@ const PATIENCE = 3000;
 const SILENCE =
   "Python has not answered. If a cell is running, wait for it. " +
   "If the kernel was restarted or shut down, run this cell again.";
+/** The record keeps the lines of so many frames. One round has far fewer. */
+const MAX_RECORDED = 1000;
+/** Keys that would scroll the game out of view. */
+const SCROLLING = [" ", "ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight"];
 
 function add(parent, tag, className) {
   return parent.appendChild(Object.assign(document.createElement(tag), { className }));
 }
 
-/** Starts all that moves in a picture, and gives the animations. */
-function setMoving(stage, isFirst) {
-  const each = (selector, animate) => [...stage.querySelectorAll(selector)].map(animate);
+/** Starts a frame's animations, and gives them. */
+function animate(stage, isFirst) {
+  const each = (selector, start) => [...stage.querySelectorAll(selector)].map(start);
   const move = (part, transforms, duration, easing) =>
     part.animate({ transform: transforms }, { duration, easing });
   const from = (height) => [`translateY(${-height}px)`, "translateY(0)"];
@@ -41,10 +52,13 @@ function setMoving(stage, isFirst) {
   ];
 }
 
-/** Plays scenes in their order. One that has another waiting is hurried, but none is left out. */
+/**
+ * Plays scenes in their order. A scene is the frames of one press. One that has another waiting is
+ * hurried, but none is left out. `settle` is called as each frame comes to rest.
+ */
 class Projector {
   constructor(root, stage, settle) {
-    Object.assign(this, { root, stage, settle, scenes: [], framesLeft: 0, stoppedAt: 0 });
+    Object.assign(this, { root, stage, settle, scenes: [], isInRound: false, stoppedAt: 0 });
   }
 
   add(scene) {
@@ -70,19 +84,21 @@ class Projector {
       const scene = this.scenes[0];
       this.isHurried = this.scenes.length > 1;
       for (const [place, frame] of scene.frames.entries()) {
-        await this.linger(place > 0 ? PAUSE : this.wasNews ? GLIMPSE : 0);
-        this.framesLeft = scene.frames.length - 1 - place;
+        if (place > 0) await this.linger(readingTime(scene.frames[place - 1]));
+        else if (this.lastSceneLingers) await this.linger(GLIMPSE);
+        this.isInRound = scene.frames.length > 1;
         this.stage.innerHTML = frame.svg;
         this.root.style.width = `${this.stage.firstElementChild.getAttribute("width")}px`;
-        if (scene.moving && !isCalm && !this.isHurried) {
+        if (scene.is_animated && !isCalm && !this.isHurried) {
           this.root.classList.add("moving");
-          await Promise.allSettled(setMoving(this.stage, place === 0).map((it) => it.finished));
+          await Promise.allSettled(animate(this.stage, place === 0).map((it) => it.finished));
           this.root.classList.remove("moving");
         }
         this.stoppedAt = performance.now();
-        this.settle(frame, scene, this.framesLeft === 0);
+        this.settle(frame, scene, place === scene.frames.length - 1);
       }
-      this.wasNews = scene.is_news;
+      this.isInRound = false;
+      this.lastSceneLingers = scene.lingers;
     }
   }
 }
@@ -103,12 +119,22 @@ function render({ model, el }) {
   status.setAttribute("role", "status");
   const silence = add(root, "div", "oddsmith-silence");
   silence.setAttribute("role", "alert");
+  const record = add(root, "div", "oddsmith-record");
+  record.tabIndex = 0;
+  record.setAttribute("role", "log");
+  record.setAttribute("aria-label", "Wins and printed text");
   const log = add(root, "div", "oddsmith-log");
   add(root, "div", "oddsmith-hint idle").textContent = "Click to play with the keyboard.";
   add(root, "div", "oddsmith-hint active").textContent = scene().hint;
 
-  const projector = new Projector(root, stage, (frame, { controls, lines }, isLast) => {
+  const projector = new Projector(root, stage, (frame, { controls, lines, clears_record }, isLast) => {
     status.textContent = frame.status;
+    if (clears_record) record.replaceChildren();
+    if (frame.record.length) {
+      add(record, "div", "").textContent = frame.record.join("\n");
+      if (record.children.length > MAX_RECORDED) record.firstChild.remove();
+      record.scrollTop = record.scrollHeight;
+    }
     if (!isLast) return;
     log.textContent = lines.join("\n");
     controls.forEach(({ enabled }, place) => buttons[place].setAttribute("aria-disabled", !enabled));
@@ -116,7 +142,7 @@ function render({ model, el }) {
 
   let alarm = null;
   function press(action) {
-    if (projector.framesLeft > 0) return projector.hurry(); // The round is not over.
+    if (projector.isInRound) return projector.hurry();
     alarm ??= setTimeout(() => (silence.textContent = SILENCE), PATIENCE);
     model.send(action);
   }
@@ -127,9 +153,10 @@ function render({ model, el }) {
   }
 
   root.addEventListener("click", (event) => {
+    if (record.contains(event.target)) return; // It keeps the keys, to scroll with.
     root.focus({ preventScroll: true });
     const action = event.target.closest("[data-action]")?.dataset.action;
-    if (action) press(action);
+    if (action && event.detail !== 2) press(action); // A double click is one press.
   });
   const isShortcut = (event) =>
     event.ctrlKey || event.metaKey || event.altKey || (event.shiftKey && event.key === "Enter");
@@ -139,18 +166,23 @@ function render({ model, el }) {
   window.addEventListener("keydown", sortKey, true);
   root.addEventListener("keydown", (event) => {
     if (event.key === "Escape") return root.parentElement.closest("[tabindex]")?.focus();
+    // A button or the record that has the focus keeps the keys that press or scroll it.
+    const ownKeys = event.target === root ? [] : [" ", "Enter", "ArrowUp", "ArrowDown"];
+    if (ownKeys.includes(event.key) || isShortcut(event)) return;
     const control = scene().controls.find(({ keys }) => keys.includes(event.key));
-    const pressesButton = event.target !== root && [" ", "Enter"].includes(event.key);
-    if (!control || pressesButton || isShortcut(event)) return;
+    if (!control && !SCROLLING.includes(event.key)) return;
     event.preventDefault();
     event.stopPropagation(); // VS Code listens further up.
-    if (!event.repeat) press(control.action);
+    if (control && !event.repeat) press(control.action);
   });
 
   const update = () => projector.add(scene());
   model.on("change:_scene", update);
   model.on("msg:custom", answered);
-  projector.add({ ...scene(), frames: scene().frames.slice(-1), moving: false });
+  // A new view opens on the end of the latest scene.
+  const { frames } = scene();
+  const end = { ...frames.at(-1), record: frames.flatMap((frame) => frame.record) };
+  projector.add({ ...scene(), frames: [end], is_animated: false });
   return () => {
     model.off("change:_scene", update);
     model.off("msg:custom", answered);

@@ -10,16 +10,21 @@ from markupsafe import Markup
 
 from .._core import Machine, printable
 from .._report.markup import DARK, GOLD, PALE, fitted, label, tag
-from .._report.symbols import INKS, icon, ink
+from .._report.symbols import icon, ink
+from .._report.wins import Cell
 from .._settings import Lines
 from .._video import VideoSlot
 from .._words import elided
-from .story import Cell, Moment, Window, strips
+from .story import Moment, Window, strips
 
 _WINS = ("#d55e00", "#0072b2", "#009e73", "#b5588f", "#6a4fb8", "#c99000")
+#: The ground of a winning cell, and the ring round a scatter that wins free spins.
+_WON, _TRIGGER = "#fff3c4", "#c0262d"
 _GAP, _MOST_ACROSS = 6, 10
 _LETTERS = 30
-_READY = "READY TO PLAY"
+#: The height of a payline's number, and the places for those beside one cell, from its middle.
+_BADGE, _BADGE_SLOTS = 16, (0, -1, 1)
+_NO_RESULT = "NO RESULT YET"
 
 
 class Grid:
@@ -69,7 +74,7 @@ class Reels:
         """As they stand. Before the first play they show some symbols, small, and no result."""
         if self._moment is not None:
             reels = [self._cells(column) for column in self._window]
-            return self._frame(reels, self._moment, is_live=False)
+            return self._assemble(reels, self._moment, is_animated=False)
         grid, reels = self.grid, []
         small = {"transform": f"translate({grid.cell_width / 4}) scale(0.5)", "opacity": 0.6}
         for reel, column in enumerate(self._window):
@@ -77,11 +82,13 @@ class Reels:
             reels.append(tag("g", self._cells(sample), **small))
         middle = grid.height / 2
         ribbon = tag("rect", y=middle - 11, width=grid.width, height=22, fill=DARK)
-        ribbon += label(grid.width / 2, middle, fitted(_READY, grid.width, 13), _READY, GOLD)
-        return self._frame(reels, None, is_live=False) + ribbon
+        ribbon += label(
+            grid.width / 2, middle, fitted(_NO_RESULT, grid.width, 13), _NO_RESULT, GOLD
+        )
+        return self._assemble(reels, None, is_animated=False) + ribbon
 
-    def moving(self, moment: Moment) -> Markup:
-        """On their way from the last window to this one."""
+    def animated(self, moment: Moment) -> Markup:
+        """This window, with the attributes by which the browser moves to it from the last one."""
         old, self._window, self._moment = self._window, moment.window, moment
         self.grid = Grid(moment.window)
         reels = []
@@ -96,7 +103,7 @@ class Reels:
                 reels.append(self._falling(column, gone))
             else:
                 reels.append(self._expanding(column, before))
-        return self._frame(reels, moment, is_live=True)
+        return self._assemble(reels, moment, is_animated=True)
 
     def _passing(self, reel: int, column: Sequence[object]) -> list[object]:
         strip = self._strips[reel] if reel < len(self._strips) else column
@@ -144,12 +151,15 @@ class Reels:
         )
         largest = 0.52 * height if len(lines) < 2 else 0.75 * height / len(lines)
         size = min((fitted(line, width - 12, largest) for line in lines), default=largest)
-        colour = ink(symbol) if place is None or len(whole) < 3 else INKS[place % len(INKS)]
+        colour = ink(symbol, None if len(whole) < 3 else place)
         top = y - 0.55 * size * (len(lines) - 1)
         texts = (label(x, top + 1.1 * size * n, size, line, colour) for n, line in enumerate(lines))
         return tag("g", *texts)
 
-    def _frame(self, reels: Sequence[Markup], moment: Moment | None, *, is_live: bool) -> Markup:
+    def _assemble(
+        self, reels: Sequence[Markup], moment: Moment | None, *, is_animated: bool
+    ) -> Markup:
+        """The reels side by side, with their wins. If they move, those show once they stop."""
         grid = self.grid
         size = {"width": grid.cell_width, "height": grid.rows * grid.cell_height}
         corners = [grid.corner(reel) for reel in range(len(reels))]
@@ -158,29 +168,70 @@ class Reels:
             tag("svg", reel, x=x, y=y, style="overflow:hidden", **size)
             for reel, (x, y) in zip(reels, corners, strict=True)
         )
-        under, over = self._wins(moment) if moment and moment.prizes else (Markup(), Markup())
-        timing = {"class_": "after"} if is_live else {}
+        under = over = Markup()
+        if moment and (moment.prizes or moment.triggers):
+            under, over = self._wins(moment)
+        timing = {"class_": "after"} if is_animated else {}
         return tag("g", *papers, tag("g", under, **timing), *clipped, tag("g", over, **timing))
 
     def _wins(self, moment: Moment) -> tuple[Markup, Markup]:
-        """What goes under the symbols, and what goes over them to fade those that did not win."""
-        grid, lines = self.grid, []
-        width, height = grid.cell_width, grid.cell_height
+        """What goes under the symbols, and what goes over them."""
+        grid, lines, numbers = self.grid, [], []
+        taken: Counter[Cell] = Counter()
         boxes: dict[Cell, str] = {}
-        for number, prize in enumerate(moment.prizes):
-            colour = _WINS[number % len(_WINS)]
+        for place, prize in enumerate(moment.prizes):
+            colour = _WINS[place % len(_WINS)]
             if prize.line is not None:
                 # Lines that share a stretch both show.
-                shift = (number % 5 - 2) * 4 if len(moment.prizes) > 1 else 0
-                corners = [grid.corner(*cell) for cell in enumerate(self._paylines[prize.line])]
-                points = [(x + width / 2, y + height / 2 + shift) for x, y in corners]
-                points = [(-8, points[0][1]), *points, (grid.width + 8, points[-1][1])]
-                path = " ".join(f"{x:g},{y:g}" for x, y in points)
-                lines.append(tag("polyline", points=path, stroke=colour, class_="payline"))
+                shift = (place % 5 - 2) * 4 if len(moment.prizes) > 1 else 0
+                line, number = self._payline(prize.line, colour, shift, taken)
+                lines.append(line)
+                numbers.append(number)
             for cell in prize.cells:
                 boxes.setdefault(cell, colour)
-        framed = (grid.box(cell, 4, fill="#fff3c4", stroke=ring) for cell, ring in boxes.items())
+        for cell in moment.triggers:
+            boxes.setdefault(cell, _TRIGGER)
+        framed = (grid.box(cell, 4, fill=_WON, stroke=ring) for cell, ring in boxes.items())
         cells = ((reel, row) for reel in range(grid.reels) for row in range(grid.rows))
-        faded = (grid.box(cell, 0, fill=PALE, opacity=0.5) for cell in cells if cell not in boxes)
+        faded = (grid.box(cell, 0, fill=PALE, opacity=0.4) for cell in cells if cell not in boxes)
+        insets = (self._inset(cell, scatter) for cell, scatter in moment.covered.items())
         look = {"fill": "none", "stroke_width": 4, "stroke_linejoin": "round"}
-        return tag("g", *lines, *framed, **look), tag("g", *faded)
+        return tag("g", *lines, *framed, **look), tag("g", *faded, *insets, *numbers)
+
+    def _payline(
+        self, line: int, colour: str, shift: int, taken: Counter[Cell]
+    ) -> tuple[Markup, Markup]:
+        """A line, and its number at whichever end has room, the left first. `taken` counts the
+        numbers that already stand beside each cell."""
+        grid, cells = self.grid, list(enumerate(self._paylines[line]))
+        corners = [grid.corner(*cell) for cell in cells]
+        points = [(x + grid.cell_width / 2, y + grid.cell_height / 2 + shift) for x, y in corners]
+        points = [(-10, points[0][1]), *points, (grid.width + 10, points[-1][1])]
+        number, words = Markup(), str(line + 1)
+        for end in (0, -1):
+            if taken[cells[end]] < len(_BADGE_SLOTS):
+                x = points[end][0]
+                y = (
+                    corners[end][1]
+                    + grid.cell_height / 2
+                    + _BADGE * _BADGE_SLOTS[taken[cells[end]]]
+                )
+                taken[cells[end]] += 1
+                points[end] = x, y
+                box = {"x": x - 10, "y": y - _BADGE / 2, "width": 20, "height": _BADGE, "rx": 5}
+                number = tag("rect", fill=colour, stroke=PALE, **box)
+                number += label(x, y, fitted(words, 17, 12), words, "#fff", class_="line-number")
+                break
+        path = " ".join(f"{x:g},{y:g}" for x, y in points)
+        return tag("polyline", points=path, stroke=colour, class_="payline"), number
+
+    def _inset(self, cell: Cell, scatter: object) -> Markup:
+        """A scatter, small, in the corner of the wild that covers it."""
+        grid, (x, y) = self.grid, self.grid.corner(*cell)
+        return tag(
+            "g",
+            grid.box((0, 0), 2, fill=_WON, stroke=_TRIGGER, stroke_width=6),
+            self._symbol(scatter, 0),
+            transform=f"translate({x + 0.62 * grid.cell_width:g} {y}) scale(0.38)",
+            class_="covered",
+        )

@@ -10,8 +10,9 @@ from markupsafe import Markup
 
 from .._core import GameSpinner
 from .._report.markup import DARK, FAINT, GOLD, PALE, fitted, label, svg, tag
-from .._report.spinner import fills, wheel, worded
+from .._report.spinner import fills, letters_on, wheel, worded
 from .._words import shortened
+from .cabinet import changing
 from .playable import Control, Frame, Playable
 
 _PER_ROW, _ROWS = 6, 3
@@ -52,7 +53,7 @@ class SpinnerWidget(Playable):
         before, board = self._game._stop, self._board()
         self._latest.append(self._game.spin())
         self._longest = max(self._longest, self._game.current_run())
-        self._show(self._picture(before, board), moving=True)
+        self._show(self._picture(before, board), is_animated=True)
 
     def _board(self) -> Markup:
         """The runs, and the latest results with the current run ringed."""
@@ -74,7 +75,7 @@ class SpinnerWidget(Playable):
             ring = {"stroke": GOLD, "stroke_width": 3} if is_in_run else {"stroke": FAINT}
             parts.append(tag("circle", cx=x, cy=y, r=14, fill=self._colour(result), **ring))
             mark = self._mark(result)
-            parts.append(label(x, y, fitted(mark, 25, 15), mark, "#fff"))
+            parts.append(label(x, y, fitted(mark, 25, 15), mark, letters_on(self._colour(result))))
         return tag("g", *parts)
 
     def _picture(self, before: int | None, board: Markup) -> Frame:
@@ -86,7 +87,6 @@ class SpinnerWidget(Playable):
             status,
             tag("rect", width=580, height=320, rx=18, fill=DARK),
             tag("g", wheel(self._game, before), transform="translate(166 163)", data_action="spin"),
-            tag("g", board, class_="before", visibility="hidden"),
-            tag("g", self._board(), class_="after"),
+            changing(board, self._board()),
         )
         return Frame(picture, status)

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from .._core import Machine, Play
-from .._report.rounds import prize_words
 from .._report.symbols import faces
-from .._video import Prize, Round, Step
+from .._report.wins import Cell, RoundStep, round_steps
+from .._video import Prize, Round
 from .._words import counted
 
-#: A round of more steps skips to its last.
+#: A round of more steps skips to its last, and says so.
 MAX_STEPS = 40
+#: So many of a round's winning steps are listed, and one line sums up the rest.
+MAX_LISTED = 10_000
 MAX_REELS = 100
 
 Window = Sequence[Sequence[Any]]
-Cell = tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,12 @@ class Moment:
     prizes: Sequence[Prize] = ()
     #: For a fall, the cells of the window before that went.
     cleared: Sequence[Cell] = ()
+    #: The scatters that won free spins.
+    triggers: Sequence[Cell] = ()
+    #: The winning scatters that an expanded wild lies over.
+    covered: Mapping[Cell, Any] = field(default_factory=dict)
+    #: The lines that it adds to the list of the round's wins, with those of any skipped steps.
+    listed: Sequence[str] = ()
 
 
 def strips(machine: Machine) -> list[list[Any]]:
@@ -46,51 +53,68 @@ def moments(played: Play | Round, stake: int = 1) -> list[Moment]:
     if isinstance(played, Play):
         window, paid = [[symbol] for symbol in played.symbols[:MAX_REELS]], stake * played.payout
         return [Moment(window, "spin", _outcome(paid), 0, paid)]
-    *earlier, last = _round(played, stake)
-    if len(played.steps) > 1 or played.payout != played.steps[0].payout:
-        total = f"The round paid {last.won:,}"
-        if played.payout < sum(step.payout for step in played.steps):
-            total += ", the most that it can"
-        last = replace(last, words=f"{last.words} {total}.")
-    return [*earlier, last]
+    steps = round_steps(played)
+    *earlier, last = _round(steps, stake, stake * played.payout)
+    words, total = [last.words], f"The round paid {last.won:,}"
+    if is_capped := played.payout < sum(step.payout for step in played.steps):
+        total += ", the most that it can"
+    if skipped := played.steps[MAX_STEPS - 1 : -1]:
+        won = stake * sum(step.payout for step in skipped)
+        words.append(f"Skipped: {counted(len(skipped), 'window')} before this, with {won:,} won.")
+    if len(steps) > 1 or is_capped:
+        words.append(f"{total}.")
+        last = replace(last, listed=[*last.listed, f"{total}."])
+    return [*earlier, replace(last, words=" ".join(words))]
 
 
-def _round(played: Round, stake: int) -> Iterator[Moment]:
-    steps, awards = played.steps, played._awards or [0] * len(played.steps)
-    won = spins = awarded = 0
-    for number, step in enumerate(steps):
-        spins += step.kind == "free"
-        heading = f"Free spin {spins:,} of {awarded:,}. " if spins else ""
-        before, won = won, min(won + stake * step.payout, stake * played.payout)
-        more = awards[number]
-        awarded += more
-        if MAX_STEPS - 1 <= number < len(steps) - 1:
+def _round(steps: Sequence[RoundStep], stake: int, paid: int) -> Iterator[Moment]:
+    winning = [number for number, it in enumerate(steps) if it.step.payout or it.awarded]
+    to_list, unlisted = set(winning[:MAX_LISTED]), winning[MAX_LISTED:]
+    won = awarded = 0
+    listed: list[str] = []
+    for number, told in enumerate(steps):
+        step, is_last = told.step, number == len(steps) - 1
+        heading = f"Free spin {told.free_spin:,} of {awarded:,}. " if told.free_spin else ""
+        before, won = won, min(won + stake * step.payout, paid)
+        awarded += told.awarded
+        if number in to_list:
+            listed += [f"{told.name}: {win}" for win in (*told.wins(stake), told.award()) if win]
+        if number >= MAX_STEPS - 1 and not is_last:
             continue
-        words = heading + _step(step, stake, more, is_retrigger=awarded > more)
-        moment = Moment(step.window, "spin", words, before, won, step.prizes)
-        if step.kind == "cascade" and number < MAX_STEPS:
-            yield replace(moment, motion="fall", cleared=steps[number - 1].cleared or ())
-        elif step.expanded is not None:
-            yield Moment(step.window, "spin", f"{heading}A wild expands!", before, before)
-            yield replace(moment, window=step.expanded, motion="expand")
-        else:
+        if is_last and unlisted:
+            rest = stake * sum(steps[at].step.payout for at in unlisted)
+            listed.append(f"Not listed: {counted(len(unlisted), 'more window')}, with {rest:,} won")
+
+        moment = Moment(step.window, "spin", f"{heading}A wild expands!", before, before)
+        if step.kind == "cascade" and number < MAX_STEPS:  # After a skip, nothing is there to fall.
+            moment = replace(moment, motion="fall", cleared=steps[number - 1].step.cleared or ())
+        if step.expanded is not None:
             yield moment
+            moment = replace(moment, window=step.expanded, motion="expand")
+        yield replace(
+            moment,
+            words=heading + _step(told, stake),
+            won=won,
+            prizes=step.prizes,
+            triggers=told.triggers(),
+            covered=told.covered(),
+            listed=listed,
+        )
+        listed = []
 
 
-def _step(step: Step, stake: int, spins: int, *, is_retrigger: bool) -> str:
-    parts = [_outcome(stake * step.payout, step.prizes, stake)] if step.payout else []
+def _step(told: RoundStep, stake: int) -> str:
+    step = told.step
+    parts = [_outcome(stake * step.payout, told.wins(stake))] if step.payout else []
     if step.payout and step.multiplier not in (None, 1):
         parts.insert(0, f"Multiplier \N{MULTIPLICATION SIGN}{step.multiplier:,}.")
-    if spins:
-        parts.append(counted(spins, "more free spin" if is_retrigger else "free spin") + "!")
+    if told.awarded:
+        parts.append(f"{told.award()}!")
     return " ".join(parts) or ("No more wins." if step.kind == "cascade" else "No win.")
 
 
-def _outcome(paid: int, prizes: Sequence[Prize] = (), stake: int = 1) -> str:
+def _outcome(paid: int, wins: Sequence[str] = ()) -> str:
     if paid <= 0:
         return f"A penalty of {counted(-paid, 'token')}!" if paid else "No win."
-    best = sorted((prize for prize in prizes if prize.amount), key=lambda prize: -prize.amount)
-    reasons = [f"{prize_words(prize)} pays {stake * prize.amount:,}" for prize in best[:3]]
-    if len(best) > 3:
-        reasons.append(f"and {len(best) - 3} more")
-    return f"You win {counted(paid, 'token')}" + (f": {'; '.join(reasons)}." if best else "!")
+    reasons = [*wins[:3], f"and {len(wins) - 3} more"] if len(wins) > 3 else wins
+    return f"You win {counted(paid, 'token')}" + (f": {'; '.join(reasons)}." if wins else "!")
