@@ -13,12 +13,27 @@ from .timing import Row, duration, seconds
 
 SUBMISSIONS = Path(__file__).parent.parent / "tests/grader/submissions"
 CLASS_SIZE = 300
+ROLLS = {
+    "roll.py": "import random\ndef roll(): return random.randint(1, 20)",
+    "Roll.java": "class Roll { static int roll() { return (int) (Math.random() * 20) + 1; } }",
+}
+RUBRIC = """import pytest
+from pytest_oddsmith import assert_distribution
+@pytest.mark.points(1)
+def test_roll(submission, like_solution):
+    {}
+"""
+LIKE = 'like_solution(lambda code: code.call("roll"), times=4000)'
+BY_HAND = (
+    'assert_distribution([submission.call("roll") for _ in range(4000)], '
+    "dict.fromkeys(range(1, 21), 1 / 20))"
+)
 
 
 def _time(folder: Path, *arguments: object, expect: str, repeats: int = 3) -> float:
     def work() -> None:
         command = [sys.executable, "-m", *map(str, arguments)]
-        if arguments[0] == "oddsmith" and sys.platform != "linux":
+        if arguments[1:2] in [("grade",), ("grade-class",)] and sys.platform != "linux":
             command.append("--no-sandbox")
         output = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
         if expect not in output.stdout:
@@ -36,7 +51,38 @@ def _row(work: str, ours: float, peer: str, theirs: float, target: float | None)
     return Row(*cells, f"at most {target:g}x", ours <= target * theirs)
 
 
+def like_solution_rows(students: int = 10) -> Iterator[Row]:
+    """A handout has the solution's observations, so its rubric costs only the students' tries."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        files = {"like/solution/roll.py": ROLLS["roll.py"]}
+        files |= {
+            "like/test_roll.py": RUBRIC.format(LIKE),
+            "hand/test_roll.py": RUBRIC.format(BY_HAND),
+        }
+        files |= {f"for {f}/s{n}/{f}": code for f, code in ROLLS.items() for n in range(students)}
+        for path, text in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_text(text)
+        observing = _time(folder, "oddsmith", "handout", "like", "out", expect="json", repeats=1)
+
+        def grade(rubric: str, file: str) -> float:
+            arguments = ("grade-class", rubric, f"for {file}", f"--out={rubric} {file}", "--jobs=1")
+            return _time(folder, "oddsmith", *arguments, expect="Mean score: 1.0/1", repeats=1)
+
+        taken = {
+            file: grade("out", file) for file in ROLLS if file == "roll.py" or shutil.which("javac")
+        }
+        for file, ours in taken.items():
+            work = f"`like_solution`, 4,000 tries of `{file}`, for each student"
+            yield _row(work, ours / students, "by hand", grade("hand", file) / students, 2)
+        work = f"a class of {students}, with the solution to observe"
+        peer = "one `handout`, and the class without"
+        yield _row(work, grade("like", "roll.py"), peer, observing + taken["roll.py"], 1.3)
+
+
 def run() -> Iterator[Row]:
+    yield from like_solution_rows()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "test_nothing.py").write_text("def test_nothing(): pass")

@@ -1,7 +1,8 @@
 """Grade students' Python or Java with pytest, fairly, even where it is random.
 
-A rubric is a pytest file whose tests carry `@pytest.mark.points(n)` and use the `submission`
-fixture. The student's code runs in a child process; the tests judge what it is seen to do.
+A rubric is a pytest file whose tests carry `@pytest.mark.points(n)` and use the fixture
+`like_solution` or `submission`. The student's code runs in a child process, and is judged by what
+it is seen to do.
 """
 
 from __future__ import annotations

@@ -121,6 +121,8 @@ def _continuous_fault(
 
 def came_up(name: str, times: int, draws: int, chance: float) -> str:
     due = about(draws * chance)
+    if chance == 0:
+        return f"{name} came up {count(times, 'time')} in {draws:,}; it never should"
     if times == 0:
         return f"{name} never came up in {draws:,} tries; it should about {due} times"
     return f"{name} came up {count(times, 'time')} in {draws:,}; it should be about {due}"

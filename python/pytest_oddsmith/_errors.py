@@ -28,4 +28,8 @@ class SetupError(ValueError):
 
 
 class LeftForTeacherError(SetupError):
-    """The rubric called `pytest.exit`: nothing is broken, but a person must mark this work."""
+    """Nothing is broken, but a person must mark this work, as when a rubric calls `pytest.exit`."""
+
+
+class SolutionError(SetupError):
+    """The teacher's solution fails, so nobody can be graded. The message may quote its code."""

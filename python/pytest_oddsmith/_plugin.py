@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from ._like_solution import LikeSolution
     from ._runner import Job
     from ._scoring import Scoring
     from ._submission.interface import Submission
@@ -45,6 +46,16 @@ def _oddsmith_submission(request: pytest.FixtureRequest) -> Submission:
 def submission(_oddsmith_submission: Submission) -> Submission:
     """The student's code, in a child process: see `help(pytest_oddsmith.Submission)`."""
     return _oddsmith_submission
+
+
+@pytest.fixture
+def like_solution(request: pytest.FixtureRequest, _oddsmith_submission: Submission) -> LikeSolution:
+    """`like_solution(observe, *, what="", times=None)` compares the student with the solution.
+
+    `observe` is given each of them many times, as a freshly loaded `Submission`, and returns what
+    to look at. The test fails unless the two sets of results could come from one distribution.
+    """
+    return request.config.stash[SCORING].like_solution(request.node)
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -17,9 +17,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ._errors import LeftForTeacherError, SetupError
+from . import _errors
+from ._errors import SetupError, SolutionError
 from ._report import Report
-from ._rubrics import SOLUTION, solution_files
+from ._rubrics import SOLUTION, modules_of, solution_files
 from ._submission.unpacking import require_room
 from ._words import plain
 
@@ -45,6 +46,7 @@ class Job:
     sandbox: bool = True
     private: Sequence[Path] = ()  # which the student's code must not read, wherever they lie
     cache: Path | None = None  # a folder for what one grading can save the next
+    observations: Path | None = None  # the solution's: grading it writes them, and others read
 
 
 class Runner:
@@ -65,6 +67,7 @@ class Runner:
         user: str | None = None,
         sandbox: bool = True,
         private: Sequence[Path] = (),
+        observations: Path | None = None,
         seconds: float = MOST_SECONDS,
         cancelled: threading.Event | None = None,
     ) -> Report:
@@ -75,7 +78,16 @@ class Runner:
         if not submission.exists():
             raise SetupError(f"there is no submission at {submission}")
         private = [path.resolve() for path in private]
-        job = Job(rubric, submission.resolve(), seed, user, sandbox, private, Path(self._home.name))
+        job = Job(
+            rubric,
+            submission.resolve(),
+            seed,
+            user,
+            sandbox,
+            private,
+            Path(self._home.name),
+            observations,
+        )
         with tempfile.TemporaryDirectory(dir=self._home.name) as name:
             try:
                 result = self._run(Path(name), job, seconds, cancelled or threading.Event())
@@ -83,7 +95,7 @@ class Runner:
                 self._stop()
                 raise
         if "problem" in result:
-            raise (LeftForTeacherError if result.get("left") else SetupError)(result["problem"])
+            raise getattr(_errors, result.get("kind", "SetupError"))(result["problem"])
         return Report.from_dict(result)
 
     def _run(
@@ -156,11 +168,49 @@ def blank_report(rubric: Path, **options: Any) -> Report:
         return grade(rubric, Path(nothing), **options)
 
 
-def check_assignment(rubric: Path, runner: Runner) -> None:
-    """Raise `SetupError` unless the rubric works, and the solution, if any, earns full marks."""
-    if not solution_files(rubric):
-        blank_report(rubric)
-        return
-    report = runner.grade(rubric, rubric.with_name(SOLUTION))
-    if report.score < report.max_score:
-        raise SetupError(f"{SOLUTION}/ does not earn full marks:\n{report.table()}")
+class SharedObservations:
+    """A temporary file of the solution's observations, made once for any number of gradings."""
+
+    def __init__(self, rubric: Path) -> None:
+        self._rubric = rubric
+        self._home = tempfile.TemporaryDirectory(prefix="oddsmith-")
+        self.path = Path(self._home.name, "observations.json")
+        self._lock = threading.Lock()
+        self._is_due = any(b"like_solution" in path.read_bytes() for path in modules_of(rubric))
+
+    def make(self, runner: Runner, **options: Any) -> Path:
+        """Observe the solution, on the first call, if there is one and the rubric uses it."""
+        with self._lock:
+            if self._is_due and solution_files(self._rubric):
+                self._grade_solution(runner, **options)
+            self._is_due = False
+        return self.path
+
+    def check(self, runner: Runner) -> None:
+        """Raise `SetupError` unless the rubric works, and any solution earns full marks."""
+        if not solution_files(self._rubric):
+            if self._is_due:
+                raise SolutionError(f"like_solution needs your own code in {SOLUTION}/")
+            blank_report(self._rubric)
+        elif (report := self._grade_solution(runner)).score < report.max_score:
+            raise SolutionError(f"{SOLUTION}/ does not earn full marks:\n{report.table()}")
+
+    def _grade_solution(self, runner: Runner, **options: Any) -> Report:
+        solution = self._rubric.with_name(SOLUTION)
+        try:
+            return runner.grade(self._rubric, solution, observations=self.path, **options)
+        except SolutionError:
+            raise
+        except SetupError as error:
+            raise SolutionError(f"{SOLUTION}/ cannot be graded: {error}") from None
+
+    def files(self, *, hidden: bool) -> dict[str, bytes]:
+        """What goes beside the rubric in place of the solution."""
+        # Imported here, since `oddsmith grade` starts sooner without it.
+        from ._observations import as_json, read_observations, stored_beside
+
+        observations = read_observations(self.path, hidden=hidden)
+        return {stored_beside(self._rubric).name: as_json(observations)} if observations else {}
+
+    def close(self) -> None:
+        self._home.cleanup()

@@ -18,12 +18,13 @@ from typing import Any, NoReturn
 import pytest
 from _pytest.runner import runtestprotocol
 
-from ._errors import LeftForTeacherError, SetupError, SubmissionError
+from ._errors import LeftForTeacherError, SetupError, SolutionError, SubmissionError
 from ._feedback import VERDICTS, feedback
+from ._like_solution import LikeSolution, Solution
 from ._mistakes import is_a_failed_import, is_the_rubrics_mistake, place_of
 from ._plugin import JOB
 from ._report import Flag, Line, Report
-from ._rubrics import HIDDEN, assignment_of
+from ._rubrics import HIDDEN, SOLUTION, assignment_of
 from ._runner import Job
 from ._submission.interface import Submission, Trace
 from ._submission.process import warning
@@ -41,7 +42,7 @@ class Scoring:
 
     def __init__(self, config: pytest.Config, items: list[pytest.Item]) -> None:
         self.problem = ""  # why there is no score, if there is none
-        self.is_left_for_the_teacher = False
+        self.problem_kind: type[SetupError] = SetupError
         self._config = config
         self._began = time.monotonic()
         self._job = config.stash.get(JOB, None) or Job(
@@ -56,6 +57,7 @@ class Scoring:
         self._seed: int = seed
         self._is_always_confined = self._job.sandbox
         self._workspaces: dict[Path, Workspace] = {}  # one for each rubric
+        self._solutions: dict[Path, Solution] = {}
         self._modules = {item.path: item.getparent(pytest.Module) for item in items}
         self._submission: Submission | None = None  # the running test's
         self._flags: dict[Flag, str] = {}
@@ -81,6 +83,21 @@ class Scoring:
         self._workspaces[rubric].begin_test(settings, f"{self._seed} {item.name}")
         self._submission = Submission(self._workspaces[rubric])
         return self._submission
+
+    def like_solution(self, item: pytest.Item) -> LikeSolution:
+        assert self._submission
+        rubric = self._rubric_of(item)
+        if rubric not in self._solutions:
+            open_it = functools.partial(self._open_solution, rubric)
+            self._solutions[rubric] = Solution(rubric, self._job.observations, open_it)
+        test = f"{item.path.relative_to(rubric.parent).as_posix()} {item.nodeid.partition('::')[2]}"
+        return LikeSolution(self._submission, self._solutions[rubric], test, self._settings(item))
+
+    def _open_solution(self, rubric: Path, settings: Settings) -> Workspace:
+        try:
+            return self._open(rubric.with_name(SOLUTION), rubric, settings)
+        except SetupError as error:
+            raise SolutionError(f"{SOLUTION}/ cannot be run: {error}") from None
 
     def _rubric_of(self, item: pytest.Item) -> Path:
         """A test in `hidden` belongs to the rubric above it."""
@@ -123,17 +140,17 @@ class Scoring:
                 sandbox=settings.sandbox,
                 teacher_files=TeacherFiles.of(rubric),
             )
-        except (SetupError, OSError) as error:
-            self._give_up(str(error))
+        except OSError as error:
+            raise SetupError(str(error)) from None
 
-    def _give_up(self, problem: str) -> NoReturn:
-        self.problem = problem
+    def _give_up(self, problem: str, kind: type[SetupError] = SetupError) -> NoReturn:
+        self.problem, self.problem_kind = plain(problem), kind
         pytest.exit(problem, returncode=pytest.ExitCode.USAGE_ERROR)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         if isinstance(excinfo.value, pytest.exit.Exception) and not self.problem:
             self.problem = plain(excinfo.value.msg) or "the rubric stopped the grading"
-            self.is_left_for_the_teacher = True
+            self.problem_kind = LeftForTeacherError
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
@@ -200,10 +217,8 @@ class Scoring:
 
     def _check_blame(self, item: pytest.Item, error: BaseException) -> None:
         """Give no score, unless the student's code may be the cause of this error."""
-        if isinstance(error, LeftForTeacherError):
-            pytest.exit(str(error))
         if isinstance(error, SetupError):
-            self._give_up(str(error))
+            self._give_up(str(error), type(error))
         try:
             require_room()
         except SetupError as full:
@@ -255,7 +270,7 @@ class Scoring:
         if not self.problem and not all(self._lines[item].passed for item in self._ran):
             reasons = (workspace.reason_to_leave() for workspace in self._workspaces.values())
             self.problem = plain(next(filter(None, reasons), ""))
-            self.is_left_for_the_teacher = bool(self.problem)
+            self.problem_kind = LeftForTeacherError
         ran = [number for number, item in enumerate(self._lines) if item in self._ran]
         part = [dataclasses.asdict(self.report()), ran if self._workspaces else [], self.problem]
         if hasattr(self._config, "workeroutput"):
@@ -266,6 +281,13 @@ class Scoring:
     def pytest_unconfigure(self) -> None:
         for workspace in self._workspaces.values():
             workspace.close()
+        for rubric, solution in self._solutions.items():
+            solution.close()
+            if (
+                self._job.observations
+                and self._job.submission == rubric.with_name(SOLUTION).resolve()
+            ):
+                solution.save(self._job.observations)
 
 
 @functools.cache

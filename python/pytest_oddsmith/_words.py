@@ -10,6 +10,7 @@ from collections.abc import Iterable
 LONGEST_FEEDBACK = 1500
 _EXCERPTS = reprlib.Repr()
 _EXCERPTS.maxstring, _EXCERPTS.maxlist, _EXCERPTS.maxtuple = 200, 12, 12
+_EXCERPTS.maxother = 80
 
 
 def excerpt(value: object) -> str:

@@ -41,13 +41,13 @@ class _Results:
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         scoring = session.config.stash.get(_plugin.SCORING, None)
         if scoring and scoring.problem:
-            result = {"problem": scoring.problem, "left": scoring.is_left_for_the_teacher}
+            result = {"problem": scoring.problem, "kind": scoring.problem_kind.__name__}
         elif exitstatus not in (0, 1, 5):
             return  # pytest's own output says why
         elif scoring:
             result = dataclasses.asdict(scoring.report())
         else:
-            result = {"problem": "no test in the rubric uses the fixture `submission`"}
+            result = {"problem": "no test in the rubric uses `submission` or `like_solution`"}
         (session.config.rootpath / "result.json").write_text(json.dumps(result))
 
 

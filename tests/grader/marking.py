@@ -63,7 +63,7 @@ def notebook(*cells):
 
 
 @functools.cache
-def _shared_runner():
+def shared_runner():
     runner = _runner.Runner()
     atexit.register(runner.close)
     return runner
@@ -71,7 +71,7 @@ def _shared_runner():
 
 def grade(rubric, folder, files, seed=1, *, cold=False):
     """Tests share a runner, as a class does. A `cold` one sees the environment as it is now."""
-    runner = _runner if cold else _shared_runner()
+    runner = _runner if cold else shared_runner()
     return runner.grade(find_rubric(str(rubric)), write(folder / "handed in", files), seed=seed)
 
 

@@ -1,12 +1,26 @@
 """The rubrics in examples/ tell their right solutions from their wrong ones."""
 
+import contextlib
 from pathlib import Path
 
 import pytest
-from grader.marking import assert_loses, grade, needs_java
+from grader.marking import assert_loses, needs_java, shared_runner
+from pytest_oddsmith._rubrics import find_rubric
+from pytest_oddsmith._runner import SharedObservations
 
 EXAMPLES = Path(__file__).parents[2] / "examples/rubrics"
 CASES = {
+    "dice/right/dice.py": ([], ""),
+    "dice/right/Dice.java": ([], ""),
+    "dice/wrong/dice.py": (["the total"], "it should be about"),
+    "dice/wrong/Dice.java": (
+        ["the best of three rolls", "a cup of no dice"],
+        "it gave 0 in 20 of 20 tries; it should give IllegalArgumentException",
+    ),
+    "socks/right/socks.py": ([], ""),
+    "socks/right/Socks.java": ([], ""),
+    "socks/wrong/socks.py": (["the estimate", "one sock of each never matches"], "a number"),
+    "socks/wrong/Socks.java": (["the estimate"], "came up"),
     "guess/right/guess.py": ([], ""),
     "guess/right/Guess.java": ([], ""),
     "guess/wrong/guess.py": (
@@ -28,13 +42,22 @@ CASES = {
 }
 
 
+@pytest.fixture(scope="module")
+def observations():
+    with contextlib.ExitStack() as stack:
+        yield {
+            rubric: stack.enter_context(contextlib.closing(SharedObservations(rubric)))
+            for rubric in EXAMPLES.resolve().glob("*/test_*.py")
+        }
+
+
 @pytest.mark.parametrize(
     "case", [pytest.param(case, marks=[needs_java] * case.endswith("java")) for case in CASES]
 )
 @pytest.mark.slow
-def test_an_example_solution_loses_the_lines_of_its_faults(tmp_path, case):
-    name, _, file = case.split("/")
-    rubric = EXAMPLES / name / f"test_{name}.py"
-    report = grade(rubric, tmp_path, {file: (EXAMPLES / case).read_bytes()})
+def test_an_example_solution_loses_the_lines_of_its_faults(observations, case):
+    rubric, runner = find_rubric(str(EXAMPLES / case.partition("/")[0])), shared_runner()
+    store = observations[rubric].make(runner)
+    report = runner.grade(rubric, EXAMPLES / case, seed=1, observations=store)
     assert_loses(report, *CASES[case])
     assert report.max_score == 10

@@ -208,7 +208,7 @@ def test_a_teachers_rubric_can_allow_all_of_oddsmith_but_never_the_grader(tmp_pa
 
 def test_the_manuals_rubric_grades_a_die(tmp_path):
     page = (Path(__file__).parents[2] / "docs/guides/rubrics.md").read_text("utf-8")
-    write(tmp_path, {"test_dice.py": page.split("```python")[1].partition("```")[0]})
+    write(tmp_path, {"test_dice.py": page.split("```python")[2].partition("```")[0]})
     die = """
 import random
 class Die:

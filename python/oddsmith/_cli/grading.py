@@ -39,6 +39,9 @@ def handout(
 
     for path in write_handout(assignment, folder):
         print(path)
+        if path.name.endswith(".observations.json"):
+            notice = "has what your solution gave in the visible tests, and students can read it"
+            print(f"note: {path.name} {notice}.", file=sys.stderr)
 
 
 def grade(

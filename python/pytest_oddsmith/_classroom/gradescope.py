@@ -13,7 +13,7 @@ from pathlib import Path
 
 from .._errors import LeftForTeacherError, SetupError
 from .._rubrics import SOLUTION, files_of
-from .._runner import Runner, check_assignment, grade
+from .._runner import Runner, SharedObservations, grade
 from .._wheel import grader_files
 
 MOST_SECONDS = 540  # Gradescope allows ten minutes, and then keeps no results
@@ -36,10 +36,15 @@ def write_autograder(rubric: Path, out: Path, wheel: Path | None = None) -> None
         files[wheel.name] = wheel
     if used := [name for name in files_of(rubric) if name.startswith(f"{SOLUTION}/")]:
         raise SetupError(f"the rubric uses {used[0]}, but {SOLUTION}/ is never uploaded; move it")
-    with contextlib.closing(Runner()) as runner:
-        check_assignment(rubric, runner)
+    with (
+        contextlib.closing(Runner()) as runner,
+        contextlib.closing(SharedObservations(rubric)) as observations,
+    ):
+        observations.check(runner)
+        observed = observations.files(hidden=True)
 
     contents = grader_files() | {name: path.read_bytes() for name, path in files.items()}
+    contents |= {f"rubric/{name}": data for name, data in observed.items()}
     contents[_WHICH] = rubric.name.encode()
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:

@@ -17,10 +17,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from .._errors import LeftForTeacherError, SetupError, SubmissionError
+from .._errors import LeftForTeacherError, SetupError, SolutionError, SubmissionError
 from .._report import Report
-from .._rubrics import assignment_of, files_of
-from .._runner import Runner, blank_report
+from .._rubrics import SOLUTION, assignment_of, files_of, solution_files
+from .._runner import Runner, SharedObservations, blank_report
 from .._submission.sources import has_code
 from .._submission.unpacking import write_files
 from .._submission.workspace import check_user
@@ -218,6 +218,8 @@ class _Marker:
             )
         ).encode()
         texts = {name: path.read_bytes() for name, path in files_of(rubric).items()}
+        texts |= {f"{SOLUTION}/{name}": data for name, data in solution_files(rubric).items()}
+        self._observations = SharedObservations(rubric)
         self.basis = Basis("", _digest_of(texts), _digest_of(grader))
         self.cancelled = threading.Event()
         self._reading = threading.Lock()
@@ -273,6 +275,8 @@ class _Marker:
             report = Report(
                 lines, seed=self._seed, flags={"refused": f"no code could be read. {reason}"}
             )
+        except SolutionError:  # it stops the run, and its message is for no student's feedback
+            raise
         except LeftForTeacherError as why:
             return Held(f"left for you: {why}", dataclasses.replace(self.basis, work=work))
         except SetupError as error:
@@ -294,6 +298,9 @@ class _Marker:
                     self._rubric,
                     Path(folder),
                     seed=self._seed,
+                    observations=self._observations.make(
+                        runner, cancelled=self.cancelled, **self._options
+                    ),
                     cancelled=self.cancelled,
                     **self._options,
                 )
@@ -301,6 +308,7 @@ class _Marker:
             self._idle.put(runner)
 
     def close(self) -> None:
+        self._observations.close()
         while not self._idle.empty():
             self._idle.get().close()
 

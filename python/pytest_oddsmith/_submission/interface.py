@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import reprlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,19 @@ from .scripted_input import Input, ScriptedInput
 from .workspace import Workspace
 
 BATCH_SIZE = 1000
+_COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_NUMBER = re.compile(
+    r"""
+    (?:(?<![\w-])[-\u2212])?  # a minus, unlike the dash of 1-6
+    (?<![A-Za-z\d])  # and no part of a name, as in d6
+    (?:
+        (?:(?<!\d,)[1-9]\d{0,2}(?:,\d{3})+(?!,?\d)|\d{1,300})(?:\.\d+)?
+        | (?<!\.)\.\d+
+    )
+    (?:[eE][-+]?\d+)?
+    """,
+    re.VERBOSE | re.ASCII,
+)
 _Call = tuple["Proxy | None", str, Sequence[Any], dict[str, Any]]
 
 
@@ -24,6 +38,13 @@ class Run:
 
     stdout: str
     exit_code: int
+
+    @property
+    def numbers(self) -> list[int | float]:
+        """The numbers that it printed, in order. "1,000" is one number, and "50%" is 50."""
+        texts = _NUMBER.findall(_COLOUR.sub("", self.stdout))
+        texts = [text.replace(",", "").replace("\u2212", "-") for text in texts]
+        return [int(text) if text.lstrip("-").isdigit() else float(text) for text in texts]
 
 
 @dataclass(frozen=True)
@@ -55,6 +76,7 @@ class Trace:
     latest: str = ""  # the latest call, and what came of it
     comparison: str = ""  # the latest that failed in an `assert`, with its values
     crash: SubmissionError | None = None  # the latest that came from running the code
+    raised: list[str] = field(default_factory=list)  # its exception's class, and those above
     printed_instead: str = ""  # a call that printed, and returned nothing
     has_printing_methods: bool = False
     judges_effects: bool = False  # so printing, or returning nothing, may be what it wants
@@ -121,6 +143,8 @@ class Submission:
     def run(self, *args: object, stdin: Input | None = None, program: str | None = None) -> Run:
         """Run the program from its start with these arguments; gives `stdout` and `exit_code`.
 
+        `numbers` lists the numbers that it printed.
+
         `stdin` is the lines to type, one for each prompt. Or it is a function, which is given what
         was printed since its last answer, and returns the next line, or None to end the input.
         Without it, Enter is pressed at every prompt.
@@ -138,6 +162,16 @@ class Submission:
             raise self._failure("The program", reply, script)
         self._trace.latest = f"The program printed {excerpt(self._printed.strip())}"
         return Run(self._printed, status)
+
+    def read(self, name: str) -> str:
+        """The text of a file that the code has written, by the name under which it opened it."""
+        self._workspace.require_code()
+        self._trace.names.add(name)
+        self._trace.judges_effects = True
+        text = self._ask({"do": "read", "name": name}, name)
+        if text is None:
+            raise SubmissionError(f"Your code did not write {name}")
+        return str(text).replace("\r\n", "\n")
 
     def programs(self) -> list[str]:
         """The names of the programs that were handed in, as `run` takes them."""
@@ -178,6 +212,11 @@ class Submission:
         """Load the code afresh, as between tests: globals start over, and proxies stop working."""
         self._workspace.forget()
 
+    def _start_over(self) -> None:
+        """As `restart`, and the files that the code has made go too."""
+        self._workspace.forget(files_too=True)
+        self._proxies.clear()
+
     def _load(self, name: str, arguments: int | None = None, *, is_class: bool = False) -> Address:
         self._trace.names.add(name)
         return self._workspace.load(name, arguments, is_class=is_class)
@@ -195,7 +234,7 @@ class Submission:
         typed = script.account() if script and reply.get("asked") else ""
         error = SubmissionError(f"{subject} {reply.get('error')}{typed}", self._printed)
         error.wanted_input = bool(reply.get("asked"))
-        self._trace.crash = error
+        self._trace.crash, self._trace.raised = error, list(map(str, reply.get("raised", ())))
         return error
 
     def _ask(self, request: dict[str, Any], subject: str) -> Any:

@@ -24,6 +24,7 @@ elif sys.platform == "win32":
 FONT_CACHE = ".matplotlib"
 _INHERITED = ("PATH", "JAVA_HOME", "LD_LIBRARY_PATH", "SYSTEMROOT", "COMSPEC", "PATHEXT")
 _FOLDERS = ("HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP")
+_LONG_AGO = 10**9  # the date of every file laid out, by which the hosts tell those written since
 _TAG = "ODDSMITH_SCRATCH"
 # A shell sets the limits because `preexec_fn` is unsafe beside threads. The limits on file size
 # and processor time are backstops. macOS accepts the one on memory, but does not enforce it.
@@ -96,8 +97,9 @@ class Scratch:
 
     def hand_over(self) -> None:
         """Give the folder to the account. Nothing is written there after student code has run."""
-        if self._account and sys.platform != "win32":
-            for path in [self.folder, *self.folder.rglob("*")]:
+        for path in [self.folder, *self.folder.rglob("*")]:
+            os.utime(path, (_LONG_AGO, _LONG_AGO))
+            if self._account and sys.platform != "win32":
                 os.chown(path, self._account["user"], self._account["group"])
 
     def start(

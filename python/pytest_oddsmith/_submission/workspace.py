@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import random
 import tempfile
 from collections.abc import Sequence
@@ -25,6 +26,7 @@ from .sources import Source, find_sources
 from .teacher_files import TeacherFiles
 from .unpacking import read_submission
 
+DEFAULT_SECONDS = 5
 START_SECONDS = 60
 TEST_LIMIT_FACTOR = 6  # a whole test may take as long as this many requests to the host
 # Passing a request to the host is the grader's work, so this much of each is not charged.
@@ -38,7 +40,7 @@ class Settings:
     """The arguments of `pytest.mark.oddsmith`."""
 
     allow: Any = ()
-    seconds: float = 5
+    seconds: float | None = None
     megabytes: int = 512
     sandbox: bool = True
     files: Sequence[str] = field(default=(), compare=False)
@@ -47,7 +49,7 @@ class Settings:
         names = isinstance(self.allow, list | tuple) and all(type(n) is str for n in self.allow)
         if not names and self.allow != "all":
             raise SetupError(f'allow must be a list of names or "all", not {self.allow!r}')
-        if not 0 < self.seconds <= 3600:
+        if self.seconds is not None and not 0 < self.seconds <= 3600:
             raise SetupError(f"seconds must be above 0 and at most 3600, not {self.seconds}")
         if not isinstance(self.megabytes, int) or self.megabytes < 256:
             raise SetupError(f"megabytes must be a whole number from 256, not {self.megabytes}")
@@ -75,21 +77,25 @@ class Workspace:
         self.sources: list[Source] = []
         self.generation = 0  # objects of an earlier generation are gone
         self.timed_out = False  # in this test
-        self.is_asking = False
+        self.seconds_loading = 0.0  # in this test, on top levels that have run before
+        self._is_asking = False
         self._assignment, self._cache = assignment, cache
         self._scratch = Scratch(user, [path.absolute().parent, path, *private], sandbox=sandbox)
         self._project: Project | None = None
-        self._clock = Clock()
+        self.clock = Clock()
         self._child: Child | None = None
         self._is_fresh = False
         self._has_started = False
         self._settings = Settings()
         self._seeds = random.Random()
+        self._request_limit = self._test_limit = 0.0
         self._deadline = self._latest_request = 0.0
         self._requests = 0
         self._step: Any = None
         self._skipped: list[Any] = []
         self._loaded: set[Address] = set()
+        self._is_silent: dict[Address, bool] = {}  # whether its latest loading had nothing to tell
+        self._must_tidy = False
         self._addresses: dict[tuple[str, int | None], Address] = {}
         self._programs: dict[str | None, str] = {}
         self._missing_classes: list[str] = []
@@ -151,19 +157,29 @@ class Workspace:
         self._settings = settings
         self._scratch.sandbox = settings.sandbox
         self._seeds.seed(seed)
-        self._latest_request, self._requests = self._clock.read(), 0
-        self._deadline = self._latest_request + TEST_LIMIT_FACTOR * settings.seconds
+        self._latest_request, self._requests = self.clock.read(), 0
+        self._request_limit = settings.seconds or DEFAULT_SECONDS
+        self._test_limit = TEST_LIMIT_FACTOR * self._request_limit
+        self._deadline = self._latest_request + self._test_limit
         self._before_test = (self.notes.copy(), list(self._skipped))
-        self.timed_out = False
+        self.timed_out, self.seconds_loading = False, 0
         self.forget()
+
+    def allow_more_time(self, for_a_request: float, more_for_the_test: float) -> None:
+        """For the rest of this test. A limit on requests that the rubric has set stands."""
+        if self._settings.seconds is None:
+            self._request_limit = max(self._request_limit, math.ceil(for_a_request))
+        self._test_limit += more_for_the_test
+        self._deadline += more_for_the_test
 
     def undo_test(self) -> None:
         """Drop what was concluded in this test, which is to be tried again."""
         self.notes, self._skipped = self._before_test
         self._addresses, self._programs = {}, {}  # whose remarks have gone with the notes
 
-    def forget(self) -> None:
-        """Have the student's code loaded anew before it is next used."""
+    def forget(self, *, files_too: bool = False) -> None:
+        """Have the code loaded anew before it is next used, and perhaps its new files deleted."""
+        self._must_tidy |= files_too
         self.generation += 1
         self._is_fresh = False
         self._loaded.clear()
@@ -187,12 +203,18 @@ class Workspace:
             address = project.locate(name, arguments, self.notes) if name else Address("")
             self._addresses[name, arguments] = address
         address = self._addresses[name, arguments]
-        if address in self._loaded:
+        is_running = self._child is not None and self._child.alive
+        # What has loaded in silence before needs no request of its own: the host loads on demand.
+        if address in self._loaded or (is_running and self._is_silent.get(address)):
             return address
         head = address.name.partition(".")[0]
         project.check_compiled(head, is_missing=False)
-        reply = self._run_top_level(address)
+        began = self.clock.read()
+        reply, printed = self._run_top_level(address)
         if "error" not in reply:
+            if address in self._is_silent and is_running:
+                self.seconds_loading += self.clock.read() - began
+            self._is_silent[address] = not (printed or self._skipped or reply.get("eventful"))
             self._has_found_a_name |= bool(name)
             self._loaded.add(address)
             return address
@@ -205,14 +227,14 @@ class Workspace:
         first_line, newline, causes = str(reply["error"]).partition("\n")
         raise SubmissionError(f"{first_line} {hint}".rstrip() + newline + causes)
 
-    def _run_top_level(self, address: Address) -> dict[str, Any]:
+    def _run_top_level(self, address: Address) -> tuple[dict[str, Any], str]:
         """The host reports each statement as it begins. One that hangs or kills the host is
         skipped from then on, so that no demo can cost a student the classes around it.
         """
         while True:
             self._step = None
             try:
-                return self._exchange({"do": "load", **address._asdict(), "skip": self._skipped})[0]
+                return self._exchange({"do": "load", **address._asdict(), "skip": self._skipped})
             except SubmissionError as error:
                 if not isinstance(self._step, str) or len(self._skipped) > MOST_SKIPPED:
                     raise self._about("Your code", error) from None
@@ -220,7 +242,11 @@ class Workspace:
                 self._skipped.append(self._step)
                 if len(self._skipped) == MOST_SKIPPED:
                     self._skipped.append("all but definitions")
-                self._deadline += self._settings.seconds
+                self._deadline += self._request_limit
+
+    def require_code(self) -> None:
+        """Raise `SubmissionError` if nothing was handed in that can be run."""
+        self._laid_out().check_compiled("", is_missing=False)
 
     def _laid_out(self) -> Project:
         if self._project is None:
@@ -243,25 +269,23 @@ class Workspace:
     def _exchange(
         self, request: dict[str, Any], script: ScriptedInput | None = None
     ) -> tuple[dict[str, Any], str]:
-        if self.is_asking:
+        if self._is_asking:
             raise SetupError("a function that answers a prompt cannot call the student's code")
-        self.is_asking = True
+        self._is_asking = True
         try:
             self._count_request()
             if not (self._child and self._child.alive):
                 self._child = self._start()
-            seconds = self._settings.seconds
             if not self._is_fresh:
-                reset = {"do": "reset", "seed": self._seeds.getrandbits(48)}
-                self._child.ask(reset, seconds, self._on_step)
-                self._is_fresh = True
-            reply, printed = self._child.ask(request, seconds, self._on_step, script)
+                request = request | {"reset": self._seeds.getrandbits(48), "tidy": self._must_tidy}
+                self._is_fresh, self._must_tidy = True, False
+            reply, printed = self._child.ask(request, self._request_limit, self._on_step, script)
         except BaseException as error:
             self.timed_out |= isinstance(error, SubmissionError) and error.timed_out
             self.forget()
             raise
         finally:
-            self.is_asking = False
+            self._is_asking = False
         if isinstance(notes := reply.get("notes"), list):
             self._take_notes(notes)
         return reply, printed
@@ -289,11 +313,11 @@ class Workspace:
 
     def _on_step(self, step: Any) -> None:
         self._step = None
-        self._check_time(self._clock.read())
+        self._check_time(self.clock.read())
         self._step = step
 
     def _count_request(self) -> None:
-        now = self._clock.read()
+        now = self.clock.read()
         if self._requests < FREE_REQUESTS:
             self._deadline += min(now - self._latest_request, FREE_SECONDS)
         self._latest_request, self._requests = now, self._requests + 1
@@ -301,13 +325,13 @@ class Workspace:
 
     def _check_time(self, now: float) -> None:
         if now > self._deadline:
-            limit = TEST_LIMIT_FACTOR * self._settings.seconds
+            limit = round(self._test_limit, 1)
             message = f"is too slow: this test passed its time limit of {limit:g} s"
             raise SubmissionError(message, timed_out=True)
 
     def _start(self) -> Child:
         """Start again in a new folder if the code has filled or wrecked its own."""
-        began, child = self._clock.read(), None
+        began, child = self.clock.read(), None
         if self._has_started and not self._scratch.breach:
             with contextlib.suppress(SubmissionError):
                 child = self._greet()
@@ -322,8 +346,9 @@ class Workspace:
         if self._project and not self._has_started:
             self._project.on_first_start()
         self._has_started = True
+        self._is_silent.clear()
         self._is_fresh = False
-        self._deadline += self._clock.read() - began
+        self._deadline += self.clock.read() - began
         return child
 
     def _command(self) -> list[str]:
@@ -331,7 +356,7 @@ class Workspace:
 
     def _greet(self) -> Child:
         hello = {"do": "hello", "allow": self._settings.allow, **self._laid_out().greeting}
-        child = Child(self._scratch, self._command(), self._settings.megabytes, self._clock)
+        child = Child(self._scratch, self._command(), self._settings.megabytes, self.clock)
         child.ask(hello, START_SECONDS, self._on_step)
         return child
 

@@ -22,6 +22,7 @@ import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,6 +35,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** The student's process, for Java. It speaks the protocol of python_host.py, and judges nothing. */
 public final class Host {
@@ -41,6 +43,8 @@ public final class Host {
         @Override
         public void close() {}
     };
+    /** The date of the files that the grader laid out. */
+    private static final long LONG_AGO = 1_000_000_000_000L;
     private static SplittableRandom entropy = new SplittableRandom();
     private static long clockAhead;
 
@@ -54,6 +58,7 @@ public final class Host {
     private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
     private final Keyboard keyboard = new Keyboard(OUT, this::askForInput);
     private final Set<List<String>> notes = new LinkedHashSet<>();
+    private final Set<String> handedIn = Set.of(new File(".").list());
     private Classes classes;
     private Values values;
     /** The arguments of the latest call. */
@@ -103,11 +108,16 @@ public final class Host {
         System.setOut(new PrintStream(OUT, false, "UTF-8"));
         System.setIn(keyboard);
         keyboard.begin(Boolean.TRUE.equals(request.get("typing")));
-        clockAhead += 1000 + (nextSeed() >>> 44);
+        clockAhead += ThreadLocalRandom.current().nextInt(1000, 1_000_000);
         try {
             answer(request, reply);
         } catch (Throwable error) {
+            while (error.getCause() != null
+                    && (error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)) {
+                error = error.getCause();
+            }
             reply.put("error", explain(error) + keyboard.note());
+            reply.put("raised", raised(error));
         }
         Thread.interrupted();
         reply.put("asked", keyboard.wasAsked);
@@ -130,6 +140,7 @@ public final class Host {
     private void answer(Map<?, ?> request, Map<String, Object> reply) throws Throwable {
         String name = (String) request.get("name");
         owner = Objects.toString(request.get("owner"), "");
+        if (request.containsKey("reset")) reset((Long) request.get("reset"), (Boolean) request.get("tidy"));
         switch ((String) request.get("do")) {
             case "hello":
                 for (Object pair : (List<?>) request.get("files")) {
@@ -137,11 +148,10 @@ public final class Host {
                 }
                 compact = (List<?>) request.get("compact");
                 break;
-            case "reset":
-                instances.clear();
-                seed((Long) request.get("seed"));
-                classes = new Classes();
-                values = new Values();
+            case "read":
+                File file = new File(name);
+                boolean isWritten = file.isFile() && file.lastModified() > LONG_AGO;
+                reply.put("value", isWritten ? new String(Files.readAllBytes(file.toPath()), "UTF-8") : null);
                 break;
             case "load":
                 reply.put("missing", true);
@@ -189,6 +199,22 @@ public final class Host {
             default:
                 break;
         }
+    }
+
+    private void reset(long seed, boolean tidy) {
+        instances.clear();
+        seed(seed);
+        classes = new Classes();
+        values = new Values();
+        if (!tidy) return;
+        for (String name : new File(".").list()) if (!handedIn.contains(name)) delete(new File(name));
+    }
+
+    private static void delete(File file) {
+        if (file.isDirectory() && !Files.isSymbolicLink(file.toPath())) {
+            for (File inside : file.listFiles()) delete(inside);
+        }
+        file.delete();
     }
 
     private static void seed(long seed) {
@@ -357,18 +383,24 @@ public final class Host {
 
     /** The rest of a sentence whose subject is the student's code. */
     private String explain(Throwable error) {
-        while (error.getCause() != null
-                && (error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)) {
-            error = error.getCause();
-        }
         String what = "threw " + error.toString().replaceFirst("^java\\.([a-z]+\\.)+", "");
         if (error instanceof Refusal) what = error.getMessage();
         if (error instanceof OutOfMemoryError) what = "ran out of memory";
-        for (StackTraceElement frame : error.getStackTrace()) {
-            if (Classes.isStudents(frame.getClassName())) {
-                return what + " (" + fileOf(frame.getClassName()) + ", line " + frame.getLineNumber() + ")";
-            }
-        }
-        return what;
+        StackTraceElement place = placeOf(error);
+        if (place == null) return what;
+        return what + " (" + fileOf(place.getClassName()) + ", line " + place.getLineNumber() + ")";
+    }
+
+    /** For an exception from the student's own code, the names of its class and those above it. */
+    private static List<String> raised(Throwable error) {
+        List<String> names = new ArrayList<>();
+        if (!(error instanceof Exception) || placeOf(error) == null) return names;
+        for (Class<?> kind = error.getClass(); kind != null; kind = kind.getSuperclass()) names.add(kind.getSimpleName());
+        return names;
+    }
+
+    private static StackTraceElement placeOf(Throwable error) {
+        for (StackTraceElement frame : error.getStackTrace()) if (Classes.isStudents(frame.getClassName())) return frame;
+        return null;
     }
 }

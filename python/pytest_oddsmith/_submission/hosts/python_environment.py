@@ -75,6 +75,7 @@ class Environment:
         self.stdout = sys.stdout
         self.pipe = os.dup(1)
         self.clock_ahead = 0.0
+        self.clock_luck = random.Random()  # apart, so that the number of requests changes no draw
         real_time, real_seed = time.time, random.Random.seed
 
         def seed(generator: random.Random, a: Any = None, version: int = 2) -> None:
@@ -97,7 +98,7 @@ class Environment:
             sys.modules["numpy.random"].seed(self.entropy.getrandbits(32))
 
     def begin_request(self, typing: bool) -> None:
-        self.clock_ahead += 1 + 1000 * self.entropy.random()
+        self.clock_ahead += 1 + 1000 * self.clock_luck.random()
         vars(sys)["stdin"] = self.keyboard
         self.keyboard.begin(typing)
         # Students rewrap standard output to mend its encoding, and dropping the wrapper closes it.

@@ -3,7 +3,8 @@
 These files are compiled into the scratch folder, where this one runs as a script on the standard
 library alone. Requests are JSON lines on standard input. Each reply is a mark and a JSON line on
 standard output, after whatever the student printed. Before its reply, the host may report a
-`step`, or ask for `input` and read a `line`. `Host.java` speaks the same protocol.
+`step`, or ask for `input` and read a `line`. A request with a `reset`, which is a seed, meets the
+code afresh. `Host.java` speaks the same protocol.
 """
 
 from __future__ import annotations
@@ -31,6 +32,7 @@ else:
     import python_modules
 
 MARK = b"\x00\x1ereply"
+LONG_AGO = 10**9  # the date of the files that the grader laid out
 CONTAINERS: dict[str, Any] = {"tuple": tuple, "set": set}
 Reply = dict[str, Any]
 
@@ -43,6 +45,8 @@ class Host:
         self.replies = os.fdopen(os.dup(1), "wb")
         self.environment = python_environment.Environment(self.ask_for_input)
         self.modules = python_modules.Modules(self.send)
+        folders = set(map(os.path.dirname, self.modules.files))
+        self.handed_in = {folder: set(os.listdir(folder)) for folder in folders}
         self.objects: dict[int, object] = {}
         self.latest: list[Any] = []  # the latest call's arguments
         # Text goes back as the very object that it came as, so that `is` works as it does in the
@@ -62,10 +66,13 @@ class Host:
     def answer(self, request: dict[str, Any]) -> None:
         self.environment.begin_request(request.pop("typing", False))
         self.modules.owner = request.pop("owner", "")
+        self.modules.is_loading = request["do"] == "load"
         try:
+            if "reset" in request:
+                self.reset(request.pop("reset"), request.pop("tidy"))
             reply = getattr(self, request.pop("do"))(**request)
         except BaseException as error:
-            reply = {"error": self.modules.explain(error)}
+            reply = self.modules.failure(error)
         reply |= {"notes": self.modules.take_notes(), "asked": self.environment.keyboard.was_asked}
         self.send(reply)
 
@@ -73,12 +80,19 @@ class Host:
         self.import_guard = python_environment.ImportGuard(allow)
         return {}
 
-    def reset(self, seed: int) -> Reply:
+    def reset(self, seed: int, tidy: bool) -> None:
+        if tidy:
+            folder = os.path.dirname(self.modules.program)
+            for name in set(os.listdir(folder)) - self.handed_in[folder]:
+                import shutil  # here, as it would slow every start
+
+                path = os.path.join(folder, name)
+                with contextlib.suppress(OSError):
+                    (shutil.rmtree if os.path.isdir(path) else os.remove)(path)
         self.objects.clear()
         self.texts.clear()
         self.modules.forget()
         self.environment.seed(seed)
-        return {}
 
     def load(self, name: str, skip: list[str]) -> Reply:
         self.modules.skip = skip
@@ -89,7 +103,8 @@ class Host:
                 self.modules.classes()
         except python_environment.Refusal as refusal:
             return {"error": str(refusal), "missing": isinstance(refusal, python_modules.Missing)}
-        return {}
+        has_remarks = any(kind != "used" for kind, _ in self.modules.notes)
+        return {"eventful": has_remarks or self.environment.keyboard.was_asked}
 
     def calls(self, calls: list[list[Any]], count: int) -> Reply:
         """Go round the list until `count` calls are made."""
@@ -112,7 +127,7 @@ class Host:
                 result = function(*args, **kwargs) if kwargs else function(*args)
                 results.append(result if type(result) is int else self.encode(result))
         except BaseException as error:
-            return {"value": results, "error": self.modules.explain(error)}
+            return {"value": results, **self.modules.failure(error)}
         return {"value": results}
 
     def get(self, target: Any, name: str) -> Reply:
@@ -150,8 +165,16 @@ class Host:
         except SystemExit as stop:
             return {"value": int(stop.code or 0) if isinstance(stop.code, int | None) else 1}
         except BaseException as error:
-            return {"error": self.modules.explain(error) + self.environment.note_on_input()}
+            return self.modules.failure(error, self.environment.note_on_input())
         return {"value": 0}
+
+    def read(self, name: str) -> Reply:
+        python_modules.flush_files(self.modules.loaded.values())
+        path = os.path.join(os.path.dirname(self.modules.program), name)
+        if not os.path.isfile(path) or os.path.getmtime(path) <= LONG_AGO:
+            return {"value": None}
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return {"value": file.read()}
 
     def look_up(self, dotted_name: str) -> Any:
         first, *others = dotted_name.split(".")

@@ -4,14 +4,16 @@ from __future__ import annotations
 import __future__
 
 import ast
+import contextlib
 import importlib
 import importlib.machinery
+import io
 import json
 import os
 import re
 import sys
 import types
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -47,6 +49,7 @@ class Modules:
         self.send = send
         self.skip: list[str] = []
         self.as_program = False
+        self.is_loading = False  # whether loading is all that the request is for
         self.compiled: dict[str, list[Statement]] = {}
         self.loaded: dict[str, types.ModuleType] = {}
         self.failures: list[tuple[str, str]] = []
@@ -85,6 +88,7 @@ class Modules:
         """Run every statement. Outside a program, one that fails costs only itself."""
         path = str(module.__file__)
         self.loaded[path] = module
+        reports_steps = self.is_loading or path not in self.compiled
         for place, kind, code in self.statements(path):
             is_definition = kind in DEFINITIONS
             if self.as_program:
@@ -92,7 +96,8 @@ class Modules:
             elif place not in self.skip and (
                 is_definition or "all but definitions" not in self.skip
             ):
-                self.send({"step": place, "imports": kind in IMPORTS})
+                if reports_steps:
+                    self.send({"step": place, "imports": kind in IMPORTS})
                 try:
                     execute(code, module)
                 except BaseException as error:
@@ -204,7 +209,7 @@ class Modules:
             if errors:
                 raise errors[0]
         finally:
-            self.forget()
+            flush_files([main, *self.forget().values()])
             sys.modules.update(outer)
             sys.argv, self.as_program = [self.program], False
             self.loaded, self.failures = loaded, failures
@@ -215,14 +220,26 @@ class Modules:
         excess = [note for note in notes if note[0] == "remark"][3:]
         return [note for note in notes if note not in excess]
 
-    def explain(self, error: BaseException) -> str:
-        """The rest of a sentence whose subject is the student's code."""
+    def failure(self, error: BaseException, note: str = "") -> dict[str, Any]:
+        """A reply. For an exception from the student's own code, it names the classes `raised`."""
+        is_ordinary = isinstance(error, Exception) and not isinstance(
+            error, SyntaxError | MemoryError
+        )
+        kinds = type(error).__mro__ if is_ordinary and self.place_of(error) else ()
+        return {"error": self.explain(error) + note, "raised": [kind.__name__ for kind in kinds]}
+
+    def place_of(self, error: BaseException) -> tuple[str, int] | None:
         place = None
         trace = error.__traceback__
         while trace:
             if trace.tb_frame.f_code.co_filename in self.texts:
                 place = (trace.tb_frame.f_code.co_filename, trace.tb_lineno)
             trace = trace.tb_next
+        return place
+
+    def explain(self, error: BaseException) -> str:
+        """The rest of a sentence whose subject is the student's code."""
+        place = self.place_of(error)
         if isinstance(error, ModuleNotFoundError) and error.name:
             self.notes.append(("absent", error.name.partition(".")[0]))
         if isinstance(error, SyntaxError) and error.filename in self.texts:
@@ -242,6 +259,15 @@ class Modules:
             line = "".join(self.texts[place[0]].split("\n")[place[1] - 1 : place[1]]).strip()
             what += f" ({place[0]}, line {place[1]}: {line[:100]})"
         return what
+
+
+def flush_files(modules: Iterable[types.ModuleType]) -> None:
+    """Python's own exit would write out a file that was never closed."""
+    for module in modules:
+        for value in list(vars(module).values()):
+            if isinstance(value, io.TextIOWrapper | io.BufferedWriter):
+                with contextlib.suppress(OSError, ValueError):
+                    value.flush()
 
 
 def execute(code: types.CodeType | Exception, module: types.ModuleType) -> None:

@@ -1,0 +1,233 @@
+"""The `like_solution` fixture: try the solution and the student's code alike, and compare."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import math
+import statistics
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ._errors import LeftForTeacherError, SetupError, SolutionError, SubmissionError
+from ._observations import (
+    SAME_EXCEPTIONS,
+    Observations,
+    as_json,
+    exception_result,
+    read_observations,
+    result_of,
+    stored_beside,
+)
+from ._rubrics import SOLUTION, solution_files
+from ._submission.interface import Submission
+from ._submission.workspace import Settings, Workspace
+from ._two_samples import NoValue, difference, largest_gap_that_passes
+
+Observe = Callable[[Submission], object]
+FEWEST_TRIES = 12  # with fewer, even results that all differ from the solution's prove too little
+SOLUTION_FACTOR = 5  # the solution is tried this many times as often, since that is done only once
+SOLUTION_SECONDS = 20  # its limit for a call or a run, where the rubric sets none
+TIME_FACTOR = 5  # a student may be this many times as slow as the solution
+# In a solution, these are bugs, and not behaviour that students should copy.
+_BUGS = {"NameError", "ImportError", "AttributeError", "RecursionError", "NotImplementedError"}
+_BUGS |= {"NullPointerException"}
+_UNUSABLE = NoValue("an answer that the rubric cannot use")
+
+
+class Solution:
+    """An assignment's solution: its stored observations, and its code where they fall short."""
+
+    def __init__(
+        self, rubric: Path, store: Path | None, open_it: Callable[[Settings], Workspace]
+    ) -> None:
+        self._has_code = bool(solution_files(rubric))
+        self._open = open_it
+        self._workspace: Workspace | None = None
+        if not self._has_code:
+            store = stored_beside(rubric)
+        self._observations = read_observations(store) if store else {}
+
+    def observations(
+        self, key: str, observe: Observe, times: int | None, settings: Settings
+    ) -> Observations:
+        if key not in self._observations:
+            if not self._has_code:
+                raise SolutionError(
+                    f"like_solution needs the teacher's code in {SOLUTION}/, or the file of "
+                    "observations that was handed out with this very rubric"
+                )
+            self._workspace = self._workspace or self._open(settings)
+            try:
+                self._observations[key] = _observe(self._workspace, key, observe, times, settings)
+            except Exception as error:
+                cause = str(error) or "a check failed"
+                if not isinstance(error, SubmissionError | SetupError | AssertionError):
+                    cause = f"{type(error).__name__}: {error}"
+                raise SolutionError(
+                    f"{SOLUTION}/ could not be observed{_place(observe, error)}: {cause}"
+                ) from None
+        return self._observations[key]
+
+    def save(self, store: Path) -> None:
+        store.write_bytes(as_json(self._observations))
+
+    def close(self) -> None:
+        if self._workspace:
+            self._workspace.close()
+
+
+def _observe(
+    workspace: Workspace, key: str, observe: Observe, times: int | None, settings: Settings
+) -> Observations:
+    code = Submission(workspace)
+
+    def timed_try() -> tuple[Any, float]:
+        workspace.allow_more_time(SOLUTION_SECONDS, SOLUTION_SECONDS)
+        began = workspace.clock.read()
+        result, crash = _try(code, observe)
+        if crash and _BUGS.intersection(code._trace.raised):
+            raise crash
+        return result, workspace.clock.read() - began
+
+    # The tries that fix the number are not kept, so that it depends on nothing that is judged.
+    workspace.begin_test(settings, f"trial {key}")
+    trials, deadline = [timed_try()], workspace.clock.read() + 1
+    while (
+        times is None and len(trials) < 1000 and workspace.clock.read() + trials[-1][1] < deadline
+    ):
+        trials.append(timed_try())
+    tries = times or _number_of_tries(trials[len(trials) // 2 :])
+
+    # The seed is the same in every grading, so that one student's seed replays her grading.
+    workspace.begin_test(settings, f"solution {key}")
+    results, seconds = zip(*(timed_try() for _ in range(SOLUTION_FACTOR * tries)), strict=True)
+    mean = statistics.fmean(seconds)
+    return Observations(workspace.language, tries, mean, max(seconds), list(results))
+
+
+def _number_of_tries(trials: list[tuple[Any, float]]) -> int:
+    """Few steps, far apart, so that a busy computer seldom changes the number."""
+    seconds = statistics.median(taken for _, taken in trials)
+    size = statistics.median(len(repr(result)) for result, _ in trials)
+    # It takes 4,000 tries to see that one value of 100 is missing.
+    # An estimate's shift shows far sooner.
+    is_estimate = any(isinstance(result, float) for result, _ in trials)
+    for tries, most_seconds in [(4000, 0.001 if is_estimate else 0.0025), (250, 0.02), (40, 0.2)]:
+        if seconds <= most_seconds and tries * size <= 2_000_000:
+            return tries
+    return FEWEST_TRIES
+
+
+def _try(code: Submission, observe: Observe) -> tuple[Any, SubmissionError | None]:
+    """The result on freshly loaded code, and the crash if that is the result."""
+    code._start_over()
+    try:
+        return result_of(observe(code)), None
+    except SubmissionError as error:
+        if error is not code._trace.crash or not code._trace.raised:
+            raise
+        return exception_result(code._trace.raised), error
+
+
+def _place(observe: Observe, error: BaseException) -> str:
+    """The innermost line of the rubric that the error passed through."""
+    file = getattr(getattr(observe, "__code__", None), "co_filename", "")
+    frames = traceback.walk_tb(error.__traceback__)
+    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
+    return f" at {Path(file).name}, line {lines[-1]}" if lines else ""
+
+
+class LikeSolution:
+    """Fails unless the student's code and the solution could give results of one distribution."""
+
+    def __init__(self, code: Submission, solution: Solution, test: str, settings: Settings) -> None:
+        self._code, self._solution, self._test, self._settings = code, solution, test, settings
+        self._calls = 0
+
+    def __call__(self, observe: Observe, *, what: str = "", times: int | None = None) -> None:
+        __tracebackhide__ = True
+        if not callable(observe):
+            raise TypeError(f"like_solution takes a function of the code, not {observe!r:.60}")
+        if times is not None and (not isinstance(times, int) or times < FEWEST_TRIES):
+            raise ValueError(
+                f"times must be a whole number from {FEWEST_TRIES}, since fewer tries could fail "
+                f"nothing; not {times!r}"
+            )
+        workspace = self._code._workspace
+        workspace.require_code()
+        self._calls += 1
+        key = f"{self._test} {json.dumps([self._calls, times, _captured(observe)])}"
+        solution = self._solution.observations(key, observe, times, self._settings)
+
+        results, examples = self._try_student(observe, solution)
+        workspace.notes.remark(_what_could_pass(solution))
+        if fault := difference(solution.results, results):
+            if self._code.language == "java":
+                for python, java in SAME_EXCEPTIONS.items():
+                    fault = fault.replace(python, java[0]) if java else fault
+            known = set(solution.results)
+            unexpected = [text for result, text in examples.items() if result not in known]
+            raise AssertionError(
+                "\n".join([f"{what}: {fault}" if what else fault, *unexpected[:1]])
+            )
+
+    def _try_student(
+        self, observe: Observe, solution: Observations
+    ) -> tuple[list[Any], dict[NoValue, str]]:
+        """The results, and for each that is no value, how it first came about."""
+        code, workspace = self._code, self._code._workspace
+        all_tries = solution.tries * solution.mean_seconds
+        workspace.allow_more_time(TIME_FACTOR * solution.most_seconds, TIME_FACTOR * all_tries)
+        results, began = [], workspace.clock.read()
+        examples: dict[NoValue, str] = {}
+        for _ in range(solution.tries):
+            try:
+                result, crash = _try(code, observe)
+                if crash:
+                    examples.setdefault(result, str(crash))
+            except SubmissionError as error:
+                if error.timed_out:
+                    self._leave_if_unfair(error, solution, workspace.clock.read() - began)
+                raise
+            except (AssertionError, SetupError):
+                raise
+            except Exception:  # which the solution did not cause, as of `numbers[-1]` on no number
+                result = _UNUSABLE
+                examples.setdefault(result, code._trace.latest)
+            results.append(result)
+        return results, examples
+
+    def _leave_if_unfair(
+        self, timeout: SubmissionError, solution: Observations, seconds: float
+    ) -> None:
+        if self._settings.seconds is None and self._code.language != solution.language:
+            raise LeftForTeacherError(
+                f"{timeout}. That limit comes from a solution in {solution.language.title()}."
+            )
+        if self._code._workspace.seconds_loading > seconds / 2:
+            raise LeftForTeacherError(
+                f"{timeout}. Most of that went on the top level of its file, which each try runs."
+            )
+
+
+def _captured(observe: Observe) -> list[Any]:
+    """The plain values that it takes from around it, so that other values are observed anew."""
+    values = []
+    for cell in getattr(observe, "__closure__", None) or ():
+        with contextlib.suppress(ValueError):  # a variable that is not set yet
+            values.append(cell.cell_contents)
+    values += getattr(observe, "__defaults__", None) or ()
+    return [value for value in values if isinstance(value, int | float | str)]
+
+
+def _what_could_pass(solution: Observations) -> str:
+    gap = math.ceil(100 * largest_gap_that_passes(len(solution.results), solution.tries))
+    if gap >= 100:
+        return f"In {solution.tries} tries against the solution, only a gross fault shows."
+    return (
+        f"In {solution.tries:,} tries against the solution, a chance that is off by under {gap} "
+        "percentage points could pass."
+    )
