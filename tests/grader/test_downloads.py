@@ -224,8 +224,8 @@ def test_teams_counts_the_highest_version_of_one_assignment(root):
 
 def test_attempts_that_cannot_be_put_in_order_are_left_for_the_teacher():
     one, other = (f"71-500 - Al Li - {day} okt 2024 2126/a.py" for day in (9, 10))
-    assert not found(one)["Al Li"].held
-    assert "latest cannot be told" in found(one, other)["Al Li"].held
+    assert not found(one)["Al Li"].hold_reason
+    assert "latest cannot be told" in found(one, other)["Al Li"].hold_reason
 
 
 @pytest.mark.parametrize("wrapper", ["", "Lab 3/"])

@@ -22,7 +22,7 @@ class Adjustment:
     points: float | None
     score: float | None
     comment: str
-    row: str  # as it was typed, by which the ledger knows it
+    row_key: str  # the row's cells, joined. The ledger knows it by this, so a reworded row is new.
 
 
 def read_adjustments(
@@ -55,18 +55,22 @@ def read_adjustments(
 
 
 def _adjustment(row: Row, columns: dict[str, int], width: int) -> Adjustment:
+    """That of one row. `columns` has the index of each heading, of which there are `width`."""
     student, points, score, comment = (row[columns.get(name)] for name in HEADER)
     if not student:
         raise SetupError("it names no student")
-    start = columns.get("comment", width)
-    if start == width - 1:  # the last column, which may be typed with commas and without quotes
-        if points and columns.get("score") == start - 1 and not score[:1].isdigit():
-            start, score = start - 1, ""  # as in "Jo Li,-2,Late"
-        comment = ", ".join(filter(None, row.cells[start:]))
+    comment_at = columns.get("comment", width)
+    if (
+        comment_at == width - 1
+    ):  # the last column, which may be typed with commas and without quotes
+        if points and columns.get("score") == comment_at - 1 and not score[:1].isdigit():
+            comment_at, score = comment_at - 1, ""  # as in "Jo Li,-2,Late"
+        comment = ", ".join(filter(None, row.cells[comment_at:]))
     for name, cell in [("points", points), ("score", score)]:
         if cell and number(cell) is None:
             raise SetupError(f'{name} must be a number such as 2 or -0.5, not "{cell}"')
         after = columns.get(name, width) + 1
+        # An unquoted decimal comma splits a number, and its digits land in the next cell.
         if cell and row[after].isdigit() and after in (width, columns.get("comment")):
             raise SetupError(
                 f'"{cell},{row[after]}" may be one number or two cells; write {name} with a '
@@ -79,7 +83,7 @@ def _adjustment(row: Row, columns: dict[str, int], width: int) -> Adjustment:
 
 
 def _headings(row: Row) -> list[str]:
-    """In the singular or the plural."""
+    """The row's headings, where "point" and "comments" count as "points" and "comment"."""
     names = {name.removesuffix("s"): name for name in HEADER}
     return [names.get(heading.removesuffix("s"), heading) for heading in row.headings()]
 

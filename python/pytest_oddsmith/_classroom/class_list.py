@@ -20,23 +20,29 @@ class Member:
     """A row of the gradebook. Whoever has handed nothing in has a record that is not stored."""
 
     record: Record
-    listed: Person | None = None  # as the roster has them
-    namesakes: list[Person] = field(default_factory=list)  # on the roster, if it could be any
+    roster_entry: Person | None = None
+    namesakes: list[Person] = field(default_factory=list)  # roster entries, if it is unclear which
     label: str = ""  # the name that is shown, made unique
     feedback_file: str = ""
 
     @property
     def shown_id(self) -> str:
-        return self.record.id or (self.listed.shown_id if self.listed else "")
+        return self.record.id or (self.roster_entry.shown_id if self.roster_entry else "")
 
     @property
     def person(self) -> Person:
         """All that they are known by, in the download and on the roster."""
-        own, listed = self.record.person, self.listed or Person("")
-        maybe = [each for person in self.namesakes for each in [person.name, *person.ids.values()]]
-        return Person(
-            own.name, listed.ids | own.ids, [*own.aliases, self.label, listed.name, *maybe]
-        )
+        own, listed = self.record.person, self.roster_entry or Person("")
+        aliases = [*own.aliases, self.label, listed.name]
+        for namesake in self.namesakes:
+            aliases += [namesake.name, *namesake.ids.values()]
+        return Person(own.name, listed.ids | own.ids, aliases)
+
+    @property
+    def by_roster_names(self) -> Person:
+        """Nameless if they are not on the roster."""
+        entries = [self.roster_entry] if self.roster_entry else self.namesakes
+        return Person(self.label if entries else "", aliases=[entry.name for entry in entries])
 
 
 class ClassList:
@@ -46,12 +52,7 @@ class ClassList:
         self.members = members
         self._labels = {member.label: member for member in members}
         self._everyone = Directory(member.person for member in members)
-        self._roster = Directory(
-            Person(m.label, aliases=[p.name for p in ([m.listed] if m.listed else m.namesakes)])
-            if m.listed or m.namesakes
-            else Person("")
-            for m in members
-        )
+        self._roster = Directory(member.by_roster_names for member in members)
 
     def called(self, text: str) -> list[Member]:
         """The member with this label, or else all who have it as a name or an id."""
@@ -60,38 +61,40 @@ class ClassList:
         return self._at(self._everyone.named(text) | self._everyone.with_id(text))
 
     def named_inside(self, text: str) -> list[Member]:
+        """The members whose name on the roster is some words of `text`."""
         return self._at(self._roster.named_inside(text))
 
-    def _at(self, places: set[int]) -> list[Member]:
-        return [self.members[place] for place in sorted(places)]
+    def _at(self, indexes: set[int]) -> list[Member]:
+        return [self.members[index] for index in sorted(indexes)]
 
 
 def members_of(ledger: Ledger, arriving: Iterable[Person] = ()) -> list[Member]:
-    """Everyone, in order. Students `arriving` help to tell which ids the roster has."""
+    """Everyone, sorted. Students `arriving` help to find the roster's column of platform ids."""
     people = [record.person for record in ledger.records]
     roster = ledger.roster.with_platform_ids([*people, *arriving])
-    pairs, doubts = pair_up(roster, people)
+    pairs, candidates = pair_up(roster, people)
     members = [
         Member(record, roster[pairs[n]])
         if n in pairs
-        else Member(record, namesakes=[roster[place] for place in doubts[n]])
+        else Member(record, namesakes=[roster[index] for index in candidates[n]])
         for n, record in enumerate(ledger.records)
     ]
-    for place in sorted(set(range(len(roster))) - set(pairs.values())):
-        absent = Record(roster[place].name, held=NOTHING)
-        claims = [places for places in doubts.values() if place in places]
-        if not claims:
-            members.append(Member(absent, roster[place]))
-        elif claims[0].index(place) >= len(claims):  # more namesakes are listed than handed in
-            members.append(Member(absent, namesakes=[roster[each] for each in claims[0]]))
+    for index in sorted(set(range(len(roster))) - set(pairs.values())):
+        absent = Record(roster[index].name, hold_reason=NOTHING)
+        # The candidates of each unpaired student who could be this entry of the roster.
+        contests = [indexes for indexes in candidates.values() if index in indexes]
+        if not contests:
+            members.append(Member(absent, roster[index]))
+        elif contests[0].index(index) >= len(contests):  # more namesakes are listed than handed in
+            members.append(Member(absent, namesakes=[roster[each] for each in contests[0]]))
     _label(members)
     return sorted(members, key=lambda member: (member.label.casefold(), member.label))
 
 
 def _label(members: list[Member]) -> None:
-    """Members are in the order of their coming, so a later one never takes an earlier's label."""
+    """Give each member a unique label and feedback file. In a clash, the earlier member wins."""
     for member in members:
-        listed = member.listed
+        listed = member.roster_entry
         has_name = listed and listed.name not in (member.record.id, listed.shown_id)
         member.label = listed.name if listed and has_name else member.record.name
     uses = Counter(member.label for member in members)
@@ -112,18 +115,19 @@ def _label(members: list[Member]) -> None:
 def enrol(
     ledger: Ledger, students: list[Student], platform: str | None
 ) -> tuple[dict[Record, Student], list[str]]:
-    """Each student's record, added to the ledger if it is new; and the files that are nobody's."""
-    named = [student for student in students if student.platform != "plain"]
-    people = [student.person for student in named]
+    """Pair each student with a record, which is added to the ledger if new. Also gives the strays:
+    the names of files that are nobody's."""
+    from_platform = [student for student in students if student.platform != "plain"]
+    people = [student.person for student in from_platform]
     members = members_of(ledger, people)
     pairs, _ = pair_up([member.person for member in members], people)
     stored, work = set(ledger.records), {}
-    for n, student in enumerate(named):
+    for n, student in enumerate(from_platform):
         record = members[pairs[n]].record if n in pairs else None
         if record is None or record not in stored:
             ledger.records.append(record := Record(student.name))
         record.name, record.id, record.platform = student.name, student.id, student.platform
-        record.reply = student.reply
+        record.reply_name = student.reply_name
         work[record] = student
     plain = [student for student in students if student.platform == "plain"]
     strays = _enrol_by_file_name(ledger, plain, platform, work) if plain else []
@@ -135,36 +139,36 @@ def _enrol_by_file_name(
 ) -> list[str]:
     """Add to `work` the files and folders that no platform has named, and give the stray files."""
     members = members_of(ledger)
-    # Nothing but a file's name has vouched for these, so only that very name is theirs.
-    unlisted = {m.record.name: m.record for m in members if not m.listed}
+    # A student who is known only from a file's name, and is on no roster, matches just that name.
+    unlisted = {m.record.name: m.record for m in members if not m.roster_entry}
     stored = set(ledger.records)
     unlisted = {name: r for name, r in unlisted.items() if r.platform == "plain" and r in stored}
-    known = ClassList([m for m in members if unlisted.get(m.record.name) is not m.record])
+    class_list = ClassList([m for m in members if unlisted.get(m.record.name) is not m.record])
 
     owned: dict[Member, list[Student]] = defaultdict(list)
-    others, is_classroom = [], platform == "classroom"
+    unmatched, is_classroom = [], platform == "classroom"
     for student in students:
-        called = known.called(student.name)
-        fits = called or known.named_inside(student.name)
-        if len(fits) == 1 and fits[0].record not in work:
-            owned[fits[0]].append(student)
-            # A teacher names a file after its student. One with more in its name is a student's.
-            is_classroom |= platform is None and student.is_loose and not called
+        exact = class_list.called(student.name)
+        matches = exact or class_list.named_inside(student.name)
+        if len(matches) == 1 and matches[0].record not in work:
+            owned[matches[0]].append(student)
+            # A loose file with more in its name than the student's is a sign of Google Classroom.
+            is_classroom |= platform is None and student.is_loose and not exact
         else:
-            others.append(student)
+            unmatched.append(student)
 
     for member, parts in owned.items():
-        # Before there was a roster, each of these was graded as a student of its own.
-        before = [unlisted[part.name] for part in parts if part.name in unlisted]
-        record = member.record if member.record in stored or not before else before.pop()
+        # Runs without a roster gave each part a record. The member keeps one, and the rest go.
+        superseded = [unlisted[part.name] for part in parts if part.name in unlisted]
+        record = member.record if member.record in stored or not superseded else superseded.pop()
         if record is not member.record or record not in stored:
             record.name, record.id = member.record.name, member.shown_id
-        ledger.records = [each for each in ledger.records if each not in before]
+        ledger.records = [each for each in ledger.records if each not in superseded]
         if record not in stored:
             ledger.records.append(record)
-        work[record] = _merged(parts, known)
+        work[record] = _merged(parts, class_list)
     strays: list[str] = []
-    for student in others:
+    for student in unmatched:
         if student.name in unlisted:
             work[unlisted[student.name]] = student
         elif is_classroom and student.is_loose:
@@ -175,7 +179,7 @@ def _enrol_by_file_name(
     return strays
 
 
-def _merged(parts: list[Student], known: ClassList) -> Student:
+def _merged(parts: list[Student], class_list: ClassList) -> Student:
     """One student's files and folders as one piece of work. `dice - Jo Li.py` is `dice.py`."""
     student = Student(parts[0].name, notes=[note for part in parts for note in part.notes])
     if len(parts) > 1:
@@ -184,9 +188,11 @@ def _merged(parts: list[Student], known: ClassList) -> Student:
         for name, entry in part.files.items():
             if part.is_loose:
                 stem, suffix = os.path.splitext(name)
-                rest = [piece for piece in stem.split(" - ") if not known.named_inside(piece)]
-                name = (" - ".join(rest) or stem) + suffix
-            twin = student.files.setdefault(name, entry)
-            if twin is not entry and entry.open:
-                student.held = f"which of {twin.path} and {entry.path} counts cannot be told"
+                kept = [piece for piece in stem.split(" - ") if not class_list.named_inside(piece)]
+                name = (" - ".join(kept) or stem) + suffix
+            first = student.files.setdefault(name, entry)
+            if first is not entry and entry.open:
+                student.hold_reason = (
+                    f"which of {first.path} and {entry.path} counts cannot be told"
+                )
     return student

@@ -32,9 +32,9 @@ from .people import Person, name_key
 from .platforms import PLATFORMS, check_platform, recognise
 
 _CODE_SUFFIXES = (".py", ".pyw", ".ipynb", ".java")
-#: The kinds of file in whose guise feedback can go back to Canvas, the best first.
+#: Feedback goes to Canvas as a reply to one of the student's files, of the first of these types.
 _REPLY_SUFFIXES = (".py", ".pyw", ".java", ".txt", ".ipynb", ".zip")
-#: A file, and what its path says.
+#: A file, and the parts of its path: the groups that `Platform` describes.
 _Found = tuple[Entry, dict[str, str]]
 
 
@@ -47,13 +47,13 @@ class Student:
     platform: str = "plain"
     files: dict[str, Entry] = field(default_factory=dict)  # by the name that the student gave
     late: bool = False
-    attempt: list[int] = field(default_factory=list)  # the latest; a later one is greater
+    attempt_order: list[int] = field(default_factory=list)  # the sort key of the latest attempt
     notes: list[str] = field(default_factory=list)
-    held: str = ""  # why only the teacher can grade this
-    box: Entry | None = None  # the page around a text box
+    hold_reason: str = ""  # why only the teacher can grade this
+    text_box: Entry | None = None  # the HTML page that has what was typed on the platform
     receipt: Entry | None = None  # the platform's account of the attempt
     assignment: str = ""  # its name on the platform, if the download gives it
-    reply: str = ""  # the name under which Canvas takes a file of feedback
+    reply_name: str = ""  # the file name under which Canvas accepts this student's feedback
 
     @property
     def person(self) -> Person:
@@ -67,8 +67,8 @@ class Student:
     def read(self) -> tuple[dict[str, bytes], list[str]]:
         """The files to grade, and notes on them."""
         files = read_entries(replace(entry, path=path) for path, entry in self.files.items())
-        if self.box:
-            typed = textbox.text_of_page(_text(self.box))
+        if self.text_box:
+            typed = textbox.text_of_page(_text(self.text_box))
         else:
             typed = textbox.text_of_receipt(_text(self.receipt)) if self.receipt else ""
         if not (pasted := textbox.as_file(typed)):
@@ -113,7 +113,7 @@ def open_download(
 
 
 def _fetch(entry: Entry, download: Path) -> IO[bytes]:
-    """Damage to the download, unlike damage inside a student's own zip, is not the student's."""
+    """Open an entry. Damage to the download is a `SetupError`, so it costs no student a mark."""
     assert entry.open
     try:
         with entry.open() as file:
@@ -135,7 +135,7 @@ def find_students(
     known: Collection[str] = (),
     assignment: str = "",
 ) -> list[Student]:
-    """Everyone in the download. `known` are the names of the students who were graded before."""
+    """Everyone in the download. `known` are the names in the ledger and on the roster."""
     entries = [entry for entry in entries if entry.path and not is_clutter(entry.path)]
     entries = _unwrapped(entries, zipped or platform == "classroom", known)
     if platform is None:
@@ -166,7 +166,7 @@ def find_students(
     for student in students:
         if student.id and ids[student.id] > 1:  # an import would give one of them the other's mark
             student.notes.append(f"its id, {student.id}, is on another student's files too")
-            student.id = student.reply = ""
+            student.id = student.reply_name = ""
         if student.platform != platform:
             student.notes.append(f"not named as {PLATFORMS[platform].title} names its files")
     _name_by_user([student for student in students if student.platform == "blackboard"], known)
@@ -174,6 +174,7 @@ def find_students(
 
 
 def _plain_parts(entry: Entry) -> dict[str, str]:
+    """The parts of a path that no platform made: its top folder or file names the student."""
     path = entry.path
     first, _, rest = path.lstrip("./").partition("/")
     is_file = not rest and entry.open is not None
@@ -195,27 +196,30 @@ def _chosen_assignment(titles: set[str], wanted: str) -> str:
     raise SetupError(f'the download has no assignment "{wanted}"{advice}')
 
 
-def _student(blank: Student, found: list[_Found]) -> Student:
+def _student(identity: Student, found: list[_Found]) -> Student:
     """The student's last attempt that has code, or else the last that has files, or the last."""
-    order = PLATFORMS[blank.platform].order
-    times = sorted(
-        {parts.get("attempt", "") for _, parts in found} or {""}, key=order, reverse=True
+    attempt_key = PLATFORMS[identity.platform].attempt_key
+    labels = sorted(
+        {parts.get("attempt", "") for _, parts in found} or {""}, key=attempt_key, reverse=True
     )
     attempts = [
         _attempt(
-            blank, [(entry, parts) for entry, parts in found if parts.get("attempt", "") == time]
+            identity,
+            [(entry, parts) for entry, parts in found if parts.get("attempt", "") == label],
         )
-        for time in times
+        for label in labels
     ]
     student = attempts[0]
-    if len(attempts) > 1 and not all(map(order, times)):
-        student.held = f"which attempt is the latest cannot be told: {', '.join(sorted(times))}"
+    if len(attempts) > 1 and not all(map(attempt_key, labels)):
+        student.hold_reason = (
+            f"which attempt is the latest cannot be told: {', '.join(sorted(labels))}"
+        )
     elif len(attempts) > 1:
         with_files = (attempt for attempt in attempts if _file_names(attempt))
         student = next(filter(_has_code, attempts), None) or next(with_files, student)
         if left_out := set().union(*map(_file_names, attempts)) - _file_names(student):
             student.notes.append(f"not graded, from another attempt: {', '.join(sorted(left_out))}")
-    student.attempt = order(times[0])
+    student.attempt_order = attempt_key(labels[0])
     return student
 
 
@@ -232,52 +236,55 @@ def _has_code(attempt: Student) -> bool:
         return True
 
 
-def _attempt(blank: Student, found: list[_Found]) -> Student:
+def _attempt(identity: Student, found: list[_Found]) -> Student:
     """The student with the files of one attempt."""
-    student = replace(blank, files={}, notes=[])
+    student = replace(identity, files={}, notes=[])
     links, replies = [], {}
     for entry, parts in found:
         student.late |= "late" in parts
         if "file" in parts:
             name = parts["file"]
-            taken = name in student.files and "serial" in parts
-            student.files[f"{parts['serial']}_{name}" if taken else name] = entry
+            is_taken = name in student.files and "serial" in parts
+            student.files[f"{parts['serial']}_{name}" if is_taken else name] = entry
             if "serial" in parts:  # Canvas reads the ids in a name, and ignores the rest of it.
                 suffix = os.path.splitext(name)[1].lower()
                 replies[suffix] = f"{entry.path.removesuffix(name)}feedback{suffix}"
         elif "box" in parts and entry.open:
-            student.box = entry
+            student.text_box = entry
         elif "receipt" in parts and entry.open:
             student.receipt = entry
         elif "link" in parts:
             links.append(entry.path)
     if links and not student.files:
-        student.held = f"a link was handed in: see {links[0]}"
-    student.reply = next((replies[suffix] for suffix in _REPLY_SUFFIXES if suffix in replies), "")
+        student.hold_reason = f"a link was handed in: see {links[0]}"
+    student.reply_name = next(
+        (replies[suffix] for suffix in _REPLY_SUFFIXES if suffix in replies), ""
+    )
     if renaming := PLATFORMS[student.platform].renaming:
-        student.files = _first_names(student.files, renaming)
+        student.files = _original_names(student.files, renaming)
     return student
 
 
-def _first_names(files: dict[str, Entry], renaming: str) -> dict[str, Entry]:
+def _original_names(files: dict[str, Entry], renaming: str) -> dict[str, Entry]:
     """Undo the renaming of `helper.py` to `helper-1.py`, unless two files would share the name."""
-    first = {name: re.sub(renaming, "", name) for name in files}
-    uses = Counter(name.casefold() for name in first.values())
-    named = {}
+    original = {name: re.sub(renaming, "", name) for name in files}
+    uses = Counter(name.casefold() for name in original.values())
+    renamed = {}
     for name, entry in files.items():
-        if uses[first[name].casefold()] > 1:
-            named[name] = entry
+        if uses[original[name].casefold()] > 1:
+            renamed[name] = entry
         else:
-            named[first[name]] = entry
+            renamed[original[name]] = entry
             if not name.lower().endswith((*_CODE_SUFFIXES, ".zip")):
-                named[name] = entry  # code may open `level-1.txt` by that very name
-    return named
+                renamed[name] = entry  # code may open `level-1.txt` by that very name
+    return renamed
 
 
 def _name_by_user(students: list[Student], known: Collection[str]) -> None:
-    """Blackboard joins the assignment and the user name with `_`, which both may hold.
+    """Cut each name from Blackboard, "assignment_user", down to the user name. Both may hold a `_`.
 
-    A receipt's first line has the user name. Failing that, what all share is the assignment.
+    The user name is in the first line of a receipt. Failing that, a lone student is matched with
+    the `known` names, and otherwise the prefix that all students share is the assignment.
     """
     columns = zip(*(student.name.split("_")[:-1] for student in students), strict=False)
     shared = "_".join(words[0] for words in takewhile(lambda it: len(set(it)) == 1, columns))
@@ -302,7 +309,7 @@ def _unwrapped(entries: list[Entry], zipped: bool, known: Collection[str]) -> li
     deeper = _unwrapped(inner, False, known)
     names = {entry.path.partition("/")[0] for entry in inner}
     loose_files = [e for e in inner if e.open and "/" not in e.path and e.path[-4:] != ".zip"]
-    # Otherwise it is a class of one, whose folder this is.
+    # A folder that is not a class is the folder of the download's only student.
     is_class = _has_known_form(deeper) or (len(names) > 1 and (zipped or not loose_files))
     return deeper if is_class else entries
 

@@ -30,7 +30,7 @@ def digest(data: bytes) -> str:
 
 
 def read_ledger(out: Path) -> Ledger | None:
-    """Nothing, if it is missing or damaged."""
+    """The ledger of the gradebook in `out`. None if it is missing or damaged."""
     try:
         fields = json.loads((out / LEDGER).read_bytes())
         if fields["format"] <= FORMAT:
@@ -50,7 +50,7 @@ class Folder:
 
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
-        """The system lets go of the lock when the process ends, however it ends."""
+        """Keep other runs out. The system frees the lock when the process ends, however it ends."""
         lock = filelock.FileLock(self.path / _OWN / "lock")
         try:
             lock.acquire(blocking=False)
@@ -71,8 +71,8 @@ class Folder:
         return [name for name in names if (self.path / name).is_file()]
 
     def has_adjustments(self, ledger: Ledger) -> bool:
-        """Whether adjustments.csv is the teacher's, and not a backed-up one about to be emptied."""
-        return self._digest_of(ADJUSTMENTS) not in ("", *ledger.written.get(ADJUSTMENTS, []))
+        """Whether to read adjustments.csv. Once it has been claimed, it waits to be emptied."""
+        return self._digest_of(ADJUSTMENTS) not in ("", *ledger.file_digests.get(ADJUSTMENTS, []))
 
     def back_up(self, names: list[str]) -> Path:
         """Copy files to this run's backup, which is a folder laid out like the gradebook."""
@@ -82,15 +82,15 @@ class Folder:
             self._backup = next(path for path in paths if not path.exists())
         for name in names:
             data = (self.path / name).read_bytes()
-            place = (self._backup / name).relative_to(self.path).as_posix()
-            self._put(self._draft(place, data), place)
+            backup_name = (self._backup / name).relative_to(self.path).as_posix()
+            self._put(self._draft(backup_name, data), backup_name)
         return self._backup
 
     def claim(self, ledger: Ledger, names: list[str]) -> None:
-        """Let `publish` replace or remove these files as they now are."""
+        """Count these files as the grader's own, so that `publish` may replace or remove them."""
         for name in names:
             if name != LEDGER:
-                ledger.written[name] = [self._digest_of(name)]
+                ledger.file_digests[name] = [self._digest_of(name)]
 
     def publish(self, ledger: Ledger, files: dict[str, bytes]) -> None:
         """Store the ledger, and make the folder show `files`.
@@ -100,53 +100,56 @@ class Folder:
         is cut short, grades.csv is whole and no file disagrees with it, and the next run writes
         what is missing.
         """
-        if ADJUSTMENTS in ledger.written or not (self.path / ADJUSTMENTS).exists():
+        if ADJUSTMENTS in ledger.file_digests or not (self.path / ADJUSTMENTS).exists():
             files = files | {ADJUSTMENTS: write_sheet([HEADER])}
         wanted = {name: digest(data) for name, data in files.items()}
-        changing, edited = self._changes(ledger, wanted)
-        settled = {name: [wanted[name]] for name in wanted if name != ADJUSTMENTS}
+        outdated, edited = self._changes(ledger, wanted)
+        final_digests = {name: [wanted[name]] for name in wanted if name != ADJUSTMENTS}
         if edited:
             self._keep_edits(edited)
-        ledger.written |= {name: [wanted.get(name, ""), found] for name, found in changing.items()}
+        # Until the end, both the old and the new text of a file count as the grader's.
+        ledger.file_digests |= {
+            name: [wanted.get(name, ""), found] for name, found in outdated.items()
+        }
         self._store(ledger)
 
-        drafts = {name: self._draft(name, files[name]) for name in changing if name in files}
-        taken = {}
+        drafts = {name: self._draft(name, files[name]) for name in outdated if name in files}
+        set_aside = {}
         try:
-            for name, found in changing.items():
+            for name, found in outdated.items():
                 if found and name != GRADES:
                     aside = self._drafts / str(next(self._serial))
                     with self._naming(name):
                         self._drafts.mkdir(exist_ok=True)
                         os.replace(self.path / name, aside)
-                    taken[name] = aside
+                    set_aside[name] = aside
             if GRADES in drafts:
                 self._put(drafts.pop(GRADES), GRADES)
         except OSError:
             # On Windows, a file that is open in Excel can be neither moved nor replaced.
-            for name, aside in taken.items():
+            for name, aside in set_aside.items():
                 self._put(aside, name)
             raise
         for name, draft in drafts.items():
             self._put(draft, name)
-        if ledger.written != settled:
-            ledger.written = settled
+        if ledger.file_digests != final_digests:
+            ledger.file_digests = final_digests
             self._store(ledger)
 
     def _changes(self, ledger: Ledger, wanted: dict[str, str]) -> tuple[dict[str, str], list[str]]:
         """The files that must change, with the digests that they have now, and the edited ones."""
-        changing, edited = {}, []
-        for name in sorted({*wanted, *ledger.written}):
-            found, ours = self._digest_of(name), ledger.written.get(name, [])
-            is_edited = bool(found) and found not in ours
+        outdated, edited = {}, []
+        for name in sorted({*wanted, *ledger.file_digests}):
+            found, written = self._digest_of(name), ledger.file_digests.get(name, [])
+            is_edited = bool(found) and found not in written
             # What a teacher has added to a student's feedback stays until there is new feedback.
-            is_current = name.startswith("feedback/") and ours == [wanted.get(name)]
+            is_current = name.startswith("feedback/") and written == [wanted.get(name)]
             if found == wanted.get(name, "") or (is_edited and (is_current or name == ADJUSTMENTS)):
                 continue
-            changing[name] = found
+            outdated[name] = found
             if is_edited:
                 edited.append(name)
-        return changing, edited
+        return outdated, edited
 
     def _keep_edits(self, names: list[str]) -> None:
         backup = self.back_up(names)
@@ -171,7 +174,9 @@ class Folder:
             self._drafts.mkdir(exist_ok=True)
             with draft.open("wb") as file:
                 file.write(data)
-                if not name.startswith("feedback/"):  # which the ledger can give again
+                if not name.startswith(
+                    "feedback/"
+                ):  # feedback can be written again from the ledger
                     file.flush()
                     os.fsync(file.fileno())
         return draft

@@ -23,16 +23,16 @@ NOT_REACHED = "the run has not reached it"
 class Gradebook:
     """A row for every student from the start. Whoever is not graded has a blank, never a zero."""
 
-    def __init__(self, ledger: Ledger, max_score: float, rubric: str) -> None:
+    def __init__(self, ledger: Ledger, max_score: float, rubric_digest: str) -> None:
         self._ledger = ledger
         self._max_score = max_score
-        self._rubric = rubric
+        self._rubric_digest = rubric_digest
         self.members = members_of(ledger)
         self._adjustments: dict[str, list[Adjustment]] = {}
         self._ids = {member: member.person.ids for member in self.members}
         kinds = {kind for ids in self._ids.values() for kind in ids}
         self._platforms = [name for name in imports.IMPORT_PLATFORMS if name in kinds]
-        self._has_replies = any(record.reply for record in ledger.records)
+        self._has_replies = any(record.reply_name for record in ledger.records)
         self._canvas_heading = ledger.roster.canvas_heading(ledger.title or ledger.assignment)
 
     def adjust(self, path: Path, read_csv: CsvReader) -> None:
@@ -51,31 +51,33 @@ class Gradebook:
 
         self._adjustments = read_adjustments(path, read_csv, find)
 
-    def pin_scores(self) -> None:
-        """Tie each score that the teacher has given to the work that it was given for."""
-        before, pinned = self._ledger.pinned, {}
+    def tie_scores_to_work(self) -> None:
+        """Note which work each of the teacher's whole scores was for, so that new work outdates it.
+        A row gives a whole score if it sets one, or adds points where there is nothing to add them
+        to."""
+        known, scored_work = self._ledger.scored_work, {}
         for member in self.members:
             record = member.record
-            points_are_score = self._base(member) is None and self.score(member)
+            has_only_points = self._base_score(member) is None and self.score(member)
             for each in self._adjustments.get(member.label, []):
-                is_score = each.score is not None or (points_are_score and each.points)
-                if each.row in before or (is_score and (record.mark or record.held)):
-                    pinned[each.row] = before.get(each.row, record.graded_work)
-        self._ledger.pinned = pinned
+                is_score = each.score is not None or (has_only_points and each.points)
+                if each.row_key in known or (is_score and (record.mark or record.hold_reason)):
+                    scored_work[each.row_key] = known.get(each.row_key, record.graded_digest)
+        self._ledger.scored_work = scored_work
 
     def _is_outdated(self, member: Member, adjustment: Adjustment) -> bool:
-        """Whether it gave the score of other work than was graded last."""
-        work = member.record.graded_work
-        return self._ledger.pinned.get(adjustment.row, work) != work
+        """Whether the adjustment gave the whole score of work that has since been replaced."""
+        work = member.record.graded_digest
+        return self._ledger.scored_work.get(adjustment.row_key, work) != work
 
     def _in_force(self, member: Member) -> list[Adjustment]:
-        """The adjustments, but for a score whose work has given way to new work with a mark."""
+        """The member's adjustments. A score that is outdated drops out once new work has a mark."""
         adjustments = self._adjustments.get(member.label, [])
-        if not member.record.mark or member.record.held_on:
+        if not member.record.mark or member.record.hold_basis:
             return adjustments
         return [a for a in adjustments if a.score is None or not self._is_outdated(member, a)]
 
-    def _base(self, member: Member) -> float | None:
+    def _base_score(self, member: Member) -> float | None:
         """What points are added to: the teacher's score, or else the grader's."""
         scores = [each.score for each in self._in_force(member) if each.score is not None]
         mark = member.record.mark
@@ -86,13 +88,13 @@ class Gradebook:
         return tidy_number(sum(points)) if points else None
 
     def score(self, member: Member) -> float | None:
-        """Where no run can give a mark, the teacher's points are the mark."""
-        base, points = self._base(member), self._points(member)
+        """The base score plus the teacher's points. For work on hold, points alone will do."""
+        base, points = self._base_score(member), self._points(member)
         if base is not None:
             return tidy_number(base + (points or 0))
-        return points if member.record.held and points is not None and points >= 0 else None
+        return points if member.record.hold_reason and points is not None and points >= 0 else None
 
-    def _change(self, member: Member) -> float | None:
+    def _score_change(self, member: Member) -> float | None:
         """How far the teacher has moved the score, if at all."""
         score, mark = self.score(member), member.record.mark
         if score is None or all(each.score is None for each in self._in_force(member)):
@@ -105,22 +107,29 @@ class Gradebook:
     def notes(self, member: Member) -> list[str]:
         """Everything about this row that is worth a look."""
         record, mark, score = member.record, member.record.mark, self.score(member)
-        notes = [f"not graded: {record.waiting}" if record.waiting else record.held, *record.notes]
+        notes = [
+            f"not graded: {record.pending_reason}" if record.pending_reason else record.hold_reason,
+            *record.notes,
+        ]
         if mark:
-            if record.held or record.waiting:
+            if record.hold_reason or record.pending_reason:
                 notes.append("the mark is from an earlier run")
             if not mark.basis.rubric:
                 notes.append("the mark was taken over from an earlier gradebook")
-            elif mark.basis.rubric != self._rubric:
+            elif mark.basis.rubric != self._rubric_digest:
                 notes.append("the mark is from an earlier text of the rubric")
-            notes += [*mark.notes, record.earlier]
+            notes += [*mark.notes, record.regrade_note]
         for each in self._adjustments.get(member.label, []):
             if each.score is not None and self._is_outdated(member, each):
                 notes.append(
                     f"the score of {each.score:g} in {ADJUSTMENTS} was for earlier work; delete "
                     "its row, or reword it to have it count for the new"
                 )
-            elif each.points and each.row in self._ledger.pinned and self._base(member) is not None:
+            elif (
+                each.points
+                and each.row_key in self._ledger.scored_work
+                and self._base_score(member) is not None
+            ):
                 notes.append(
                     "the adjustment was the whole score, and is now added to a mark; delete or "
                     "reword its row"
@@ -134,20 +143,21 @@ class Gradebook:
                 )
             if self._platforms and not self._ids[member].keys() & self._platforms:
                 notes.append("not in the import file, for want of the platform's id")
-            if self._has_replies and not record.reply:
+            if self._has_replies and not record.reply_name:
                 notes.append(f"not in {imports.CANVAS_ZIP}, for want of a file to reply to")
         if member.namesakes:
             names = " or ".join(f"{each.name} {each.shown_id}".strip() for each in member.namesakes)
             notes.append(f"nothing says whether this is the roster's {names}")
-        elif self._ledger.roster.people and not member.listed:
+        elif self._ledger.roster.people and not member.roster_entry:
             notes.append("not on the roster")
         return [plain(note, one_line=True) for note in notes if note]
 
     def _faults(self) -> list[tuple[str, int, str, str]]:
-        """Each line that anyone lost, how many lost it, an example, and who; commonest first."""
+        """Each line of the rubric that anyone failed: its name, how many failed it, its commonest
+        feedback, and who. The line that most failed is first."""
         lost: dict[str, dict[str, str]] = defaultdict(dict)
         for member in self.members:
-            for line, feedback in member.record.mark.lost.items() if member.record.mark else ():
+            for line, feedback in member.record.mark.failures.items() if member.record.mark else ():
                 lost[line][plain(member.label, one_line=True)] = feedback
         faults = []
         for line, by_student in lost.items():
@@ -165,10 +175,13 @@ class Gradebook:
             record, score = member.record, self.score(member)
             earned = record.mark.lines if record.mark else {}
             first = [member.label, score, self._out_of(member)]
-            last = [member.shown_id, "yes" if record.late else "", self._change(member)]
+            last = [member.shown_id, "yes" if record.late else "", self._score_change(member)]
             note = "; ".join(note.rstrip(".") for note in self.notes(member))
             grades.append([*first, *map(earned.get, lines), *last, note])
-            if score is not None or (record.held or record.waiting) not in (NOTHING, NOT_REACHED):
+            if score is not None or (record.hold_reason or record.pending_reason) not in (
+                NOTHING,
+                NOT_REACHED,
+            ):
                 feedback[member] = self._feedback(member)
         return {
             **{member.feedback_file: text.encode() for member, text in feedback.items()},
@@ -193,7 +206,7 @@ class Gradebook:
         if "moodle" in self._platforms:
             files["moodle.csv"] = imports.moodle_sheet(results("moodle"))
         if self._has_replies:
-            replies = {m.record.reply: feedback[m] for m in scores if m.record.reply}
+            replies = {m.record.reply_name: feedback[m] for m in scores if m.record.reply_name}
             files[imports.CANVAS_ZIP] = imports.canvas_zip(replies)
         return files
 
@@ -203,14 +216,14 @@ class Gradebook:
         if record.mark:
             text.append(record.mark.feedback)
         elif score is None:
-            text.append(f"Not graded: {plain(record.held or record.waiting)}")
+            text.append(f"Not graded: {plain(record.hold_reason or record.pending_reason)}")
         for each in self._in_force(member):
             if each.score is not None:
                 what = f"Score set to {each.score:g}"
             else:
                 what = "Comment" if each.points is None else f"Adjustment of {each.points:+g}"
             text.append(f"{what}: {plain(each.comment)}" if each.comment else what)
-        if self._change(member) is not None and score is not None:
+        if self._score_change(member) is not None and score is not None:
             text.append(f"Final score: {score:g}/{self._out_of(member):g}")
         return "\n".join([*text, ""])
 

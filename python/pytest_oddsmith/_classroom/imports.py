@@ -45,7 +45,7 @@ def _as_html(feedback: str) -> str:
 
 
 def canvas_zip(feedback: dict[str, str]) -> bytes:
-    """For "Re-Upload Submissions", from each student's `reply` and feedback.
+    """For "Re-Upload Submissions". `feedback` has each student's text by their `reply_name`.
 
     Canvas attaches each file to a comment, under the name of the student's own file. So the
     feedback on a zip is a zip, and that on a notebook is a notebook, or it would not open.

@@ -31,7 +31,7 @@ from .downloads import Student, open_download
 from .folder import LEDGER, Folder, digest, read_ledger
 from .gradebook import GRADES, NOT_REACHED, Gradebook
 from .platforms import PLATFORMS, check_platform
-from .records import Basis, Held, Ledger, Mark, Record
+from .records import Basis, Hold, Ledger, Mark, Record
 from .roster import read_roster
 from .sheets import CsvReader
 from .takeover import take_over
@@ -68,17 +68,19 @@ def grade_class(
     if download.is_dir() and out.resolve().is_relative_to(download.resolve()):
         raise SetupError(f"{out} lies in the download, where it would be taken for a student")
     platform = platform and check_platform(platform)
-    before = read_ledger(out) or Ledger()
-    if platform == "classroom" and not (roster or before.roster.people):
+    stored = read_ledger(out) or Ledger()
+    if platform == "classroom" and not (roster or stored.roster.people):
         raise SetupError("only a roster can say whose Google Classroom's files are; give --roster")
-    this = Ledger(assignment_of(rubric), assignment or "", digest(os.fsencode(rubric)))
-    title = this.title or (before.title if before.place == this.place else "")
-    names = {each.name for each in [*(r.person for r in before.records), *before.roster.people]}
+    # An empty ledger that says which assignment this run is for.
+    current = Ledger(assignment_of(rubric), assignment or "", digest(os.fsencode(rubric)))
+    is_same_rubric = stored.rubric_path_digest == current.rubric_path_digest
+    title = current.title or (stored.title if is_same_rubric else "")
+    names = {each.name for each in [*(r.person for r in stored.records), *stored.roster.people]}
     with contextlib.ExitStack() as stack:
         students = stack.enter_context(open_download(download, platform, names, title))
-        this.title = students[0].assignment or title
-        known = [*(r.person for r in before.records), *(student.person for student in students)]
-        listed = None if roster is None else read_roster(roster, read_csv, known)
+        current.title = students[0].assignment or title
+        known = [*(r.person for r in stored.records), *(student.person for student in students)]
+        new_roster = None if roster is None else read_roster(roster, read_csv, known)
         check_user(user, sandbox=sandbox)
         marker = _Marker(rubric, seed, user=user, sandbox=sandbox, private=[download, out])
         stack.callback(marker.close)
@@ -87,9 +89,9 @@ def grade_class(
 
         folder = Folder(out, tell)
         stack.enter_context(folder.locked())
-        this.lines = [line.name for line in marker.blank.lines]
-        ledger = _open_ledger(folder, this, read_csv)
-        ledger.roster = ledger.roster if listed is None else listed
+        current.lines = [line.name for line in marker.blank.lines]
+        ledger = _open_ledger(folder, current, read_csv)
+        ledger.roster = ledger.roster if new_roster is None else new_roster
         if platform is None and _may_be_several(students, ledger):
             tell(
                 f"All the files were read as those of one Canvas student, {students[0].name}. If "
@@ -99,17 +101,17 @@ def grade_class(
         book = Gradebook(ledger, marker.blank.max_score, marker.basis.rubric)
         if folder.has_adjustments(ledger):
             book.adjust(out / ADJUSTMENTS, read_csv)
-        book.pin_scores()
+        book.tie_scores_to_work()
         new = {r: student for r, student in records.items() if marker.admit(r, student)}
 
         def save() -> None:
-            book.pin_scores()
+            book.tie_scores_to_work()
             folder.publish(ledger, book.files())
 
         _mark_all(new, marker, jobs, save, on_progress)
 
-    unnamed = "classroom" if strays else platform or "plain"
-    source = next((s.platform for s in students if s.platform != "plain"), unnamed)
+    fallback = "classroom" if strays else platform or "plain"
+    source = next((s.platform for s in students if s.platform != "plain"), fallback)
     summary = [
         f"The download {'has' if source == 'plain' else 'is from'} {PLATFORMS[source].title}. "
         f"Of its {count(len(records), 'student')}, {len(new):,} had to be graded.",
@@ -118,27 +120,29 @@ def grade_class(
     if strays:
         summary.append("\nNot graded, as no one student's name is in theirs; rename them:")
         summary += [f"  {plain(name, one_line=True)}" for name in strays]
-    waiting = (m for m in book.members if m.record.waiting and m.record in records)
+    ungraded = (m for m in book.members if m.record.pending_reason and m.record in records)
     return Outcome(
         "\n".join([*summary, f"\nGrades and feedback are in {out}"]),
-        {member.label: member.record.waiting for member in waiting},
+        {member.label: member.record.pending_reason for member in ungraded},
     )
 
 
 def _may_be_several(students: list[Student], ledger: Ledger) -> bool:
-    """No rule can tell hw_3_1001_bob.py beside hw_3_1002_cat.py from one student's two files."""
+    """Whether what looks like one Canvas student's files may be a plain class, as hw_3_1001_bob.py
+    and hw_3_1002_cat.py may. The names cannot tell, so the teacher is told."""
     is_known = any(record.platform == "canvas" for record in ledger.records)
     first, *others = students
     return first.platform == "canvas" and len(first.files) > 1 and not (others or is_known)
 
 
-def _open_ledger(folder: Folder, this: Ledger, read_csv: CsvReader) -> Ledger:
-    """The ledger of `this` assignment. A gradebook of any other kind is first backed up whole."""
+def _open_ledger(folder: Folder, current: Ledger, read_csv: CsvReader) -> Ledger:
+    """The ledger for the `current` assignment. Another assignment's gradebook is backed up and
+    replaced. One without a ledger is backed up, and its marks are read back from grades.csv."""
     ledger, contents = read_ledger(folder.path), folder.contents()
-    has_none = ledger is None
+    was_missing = ledger is None
     if ledger is None:
-        ledger = take_over(folder.path, read_csv) if GRADES in contents else this
-    if not ledger.is_for(this):
+        ledger = take_over(folder.path, read_csv) if GRADES in contents else current
+    if not ledger.is_for(current):
         other = f" ({plain(ledger.assignment)})" if ledger.assignment else ""
         folder.tell(
             f"{folder.path} held another assignment's gradebook{other}, which is now in "
@@ -146,13 +150,14 @@ def _open_ledger(folder: Folder, this: Ledger, read_csv: CsvReader) -> Ledger:
         )
         ledger = Ledger()
         folder.claim(ledger, contents)
-    elif has_none and (GRADES in contents or LEDGER in contents):
+    elif was_missing and (GRADES in contents or LEDGER in contents):
         marks = count(sum(record.mark is not None for record in ledger.records), "mark")
         backup = folder.back_up(contents)
         folder.tell(f"Took over {marks} from {folder.path}. Its files as they were: {backup}.")
         folder.claim(ledger, [name for name in contents if name != ADJUSTMENTS])
-    ledger.assignment, ledger.place, ledger.lines = this.assignment, this.place, this.lines
-    ledger.title = this.title or ledger.title
+    ledger.assignment, ledger.lines = current.assignment, current.lines
+    ledger.rubric_path_digest = current.rubric_path_digest
+    ledger.title = current.title or ledger.title
     return ledger
 
 
@@ -165,19 +170,20 @@ def _mark_all(
 ) -> None:
     """Save about once a second, or more seldom where saving would slow the grading."""
     pool = ThreadPoolExecutor(jobs or _cores())
-    due, unsaved = 0.0, True
+    next_save, has_unsaved = 0.0, True
     try:
         pending = {pool.submit(marker.mark, student): record for record, student in new.items()}
         while pending:
             on_progress(len(new) - len(pending), len(new))
-            if unsaved and (began := time.monotonic()) >= due:
-                with contextlib.suppress(PermissionError):  # open in Excel; the last save insists
+            if has_unsaved and (began := time.monotonic()) >= next_save:
+                # A file may be open in Excel. Only the last save reports that.
+                with contextlib.suppress(PermissionError):
                     save()
-                    unsaved = False
-                due = began + min(10, max(1, 50 * (time.monotonic() - began)))
+                    has_unsaved = False
+                next_save = began + min(10, max(1, 50 * (time.monotonic() - began)))
             for future in wait(pending, 0.5, FIRST_COMPLETED).done:
                 pending.pop(future).enter(future.result())
-                unsaved = True
+                has_unsaved = True
     finally:
         marker.cancelled.set()
         pool.shutdown(wait=False, cancel_futures=True)
@@ -227,50 +233,55 @@ class _Marker:
 
     def admit(self, record: Record, student: Student) -> bool:
         """Bring the record up to date with the download, and say whether it needs grading."""
-        if student.attempt and student.attempt < record.attempt:
+        if student.attempt_order and student.attempt_order < record.attempt_order:
             record.note("the download had an earlier attempt than this one, which was passed over")
             return False
         files: dict[str, bytes] = {}
         notes: list[str] = []
         try:
             files, notes = student.read()
-            work = _digest_of(files) if files else ""
+            work_digest = _digest_of(files) if files else ""
         except SubmissionError as error:
-            work = digest(ascii(error).encode())
+            work_digest = digest(ascii(error).encode())
         except SetupError as error:
-            record.waiting = plain(str(error))
+            record.pending_reason = plain(str(error))
             return False
         is_code = has_code(files)
         if files and not is_code and record.mark and record.mark.score:
             record.note("the latest work has no code, so the mark is for the work before it")
             return False
+        # Work from outside the platform, as by email, counts until the platform has newer work.
         if student.platform != record.platform:
-            record.by_mail = True
-        elif record.by_mail and work == record.handed_in:
+            record.has_outside_work = True
+        elif record.has_outside_work and work_digest == record.platform_digest:
             record.note("the mark is for work from outside the download, which has nothing newer")
             return False
         else:
-            record.late, record.attempt = student.late, student.attempt if is_code else []
-            record.handed_in, record.by_mail = work, False
-        record.notes, record.waiting = student.notes + notes, ""
-        basis, mark = dataclasses.replace(self.basis, work=work), record.mark
-        if record.held_on == basis:
+            record.late = student.late
+            record.attempt_order = student.attempt_order if is_code else []
+            record.platform_digest, record.has_outside_work = work_digest, False
+        record.notes, record.pending_reason = student.notes + notes, ""
+        basis, mark = dataclasses.replace(self.basis, work=work_digest), record.mark
+        # Neither a hold nor a mark is made again while its basis is the same.
+        if record.hold_basis == basis:
             return False
-        record.held, record.held_on = student.held or ("" if work else _no_files(student)), None
-        if not (record.held or (mark and mark.basis == basis and self._seed in (None, mark.seed))):
-            record.waiting = NOT_REACHED
-        return bool(record.waiting)
+        record.hold_reason = student.hold_reason or ("" if work_digest else _no_files(student))
+        record.hold_basis = None
+        is_mark_current = mark and mark.basis == basis and self._seed in (None, mark.seed)
+        if not (record.hold_reason or is_mark_current):
+            record.pending_reason = NOT_REACHED
+        return bool(record.pending_reason)
 
-    def mark(self, student: Student) -> Mark | Held | str:
+    def mark(self, student: Student) -> Mark | Hold | str:
         """The mark, or why there is none. Nothing about one student stops the others."""
-        work = ""
+        work_digest = ""
         try:
             with self._reading:
                 files, _ = student.read()
-            work = _digest_of(files)
+            work_digest = _digest_of(files)
             report = self._grade(files)
         except SubmissionError as error:
-            work, reason = work or digest(ascii(error).encode()), plain(str(error))
+            work_digest, reason = work_digest or digest(ascii(error).encode()), plain(str(error))
             lines = [dataclasses.replace(line, feedback=reason) for line in self.blank.lines]
             report = Report(
                 lines, seed=self._seed, flags={"refused": f"no code could be read. {reason}"}
@@ -278,13 +289,13 @@ class _Marker:
         except SolutionError:  # it stops the run, and its message is for no student's feedback
             raise
         except LeftForTeacherError as why:
-            return Held(f"left for you: {why}", dataclasses.replace(self.basis, work=work))
+            return Hold(f"left for you: {why}", dataclasses.replace(self.basis, work=work_digest))
         except SetupError as error:
             return plain(str(error))
         except OSError as error:
             # Its file is a scratch copy, whose name would tell nobody anything.
             return f"the folder {tempfile.gettempdir()} cannot be used: {error.strerror or error}"
-        return Mark.of(report, dataclasses.replace(self.basis, work=work))
+        return Mark.of(report, dataclasses.replace(self.basis, work=work_digest))
 
     def _grade(self, files: dict[str, bytes]) -> Report:
         try:
@@ -314,4 +325,4 @@ class _Marker:
 
 
 def _no_files(student: Student) -> str:
-    return f"the text box has no code: see {student.box.path}" if student.box else NOTHING
+    return f"the text box has no code: see {student.text_box.path}" if student.text_box else NOTHING

@@ -20,7 +20,8 @@ class Person:
 
     @classmethod
     def on(cls, platform: str, name: str, id: str) -> Person:
-        """A student as a platform gives them. Where its id is no proof, the name is an id too."""
+        """A student as a platform gives them. The name serves as an id too where there is none, and
+        on Brightspace, where an id alone is no proof."""
         ids = {platform: id} if id else {}
         if platform == "brightspace" or (platform != "plain" and not id):
             ids[f"name on {platform}"] = name
@@ -47,12 +48,12 @@ def name_key(name: str) -> str:
 
 
 def id_key(text: str) -> str:
-    """A spreadsheet drops leading zeros, and Brightspace puts # first."""
+    """An id without case, leading zeros, which a spreadsheet drops, or Brightspace's leading #."""
     return text.casefold().lstrip("#0") or text
 
 
 def _spellings(name: str) -> set[str]:
-    """Keys for a name with any of its words first: "Jane Doe", "Doe, Jane" and "doejane" meet."""
+    """Keys for each rotation of a name's words, so "Jane Doe", "Doe, Jane" and "doejane" match."""
     words = [name_key(word) for word in re.split(r"[\s,_.]+", name)]
     return {"".join(words[start:] + words[:start]) for start in range(len(words))} - {""}
 
@@ -67,27 +68,28 @@ def _words(text: str) -> list[str]:
 
 
 class Directory:
-    """Finds people, by their places in a list, from a name or an id however it is written."""
+    """Finds people from a name or an id, however it is written. It gives their indexes."""
 
     def __init__(self, people: Iterable[Person]) -> None:
         self._names: dict[str, set[int]] = defaultdict(set)
         self._spellings: dict[str, set[int]] = defaultdict(set)
         self._ids: dict[str, set[int]] = defaultdict(set)
-        for place, person in enumerate(people):
+        for index, person in enumerate(people):
             for name in person.names:
-                self._names[name_key(name)].add(place)
+                self._names[name_key(name)].add(index)
                 for spelling in _spellings(name):
-                    self._spellings[spelling].add(place)
+                    self._spellings[spelling].add(index)
             # A list of one column may hold user names.
             for each in filter(None, [*person.names, *person.ids.values()]):
-                self._ids[id_key(each)].add(place)
+                self._ids[id_key(each)].add(index)
 
     def named(self, *names: str) -> set[int]:
+        """Those with one of these names: with its words in order if any, or else in rotation."""
         found: set[int] = set()
         for name in filter(name_key, names):
             key = name_key(name)
-            turned = (self._names[spelling] for spelling in _spellings(name))
-            found |= self._names[key] or self._spellings[key].union(*turned)
+            rotated = (self._names[spelling] for spelling in _spellings(name))
+            found |= self._names[key] or self._spellings[key].union(*rotated)
         return found
 
     def with_id(self, *ids: str) -> set[int]:
@@ -97,14 +99,14 @@ class Directory:
         """Those whose name is some words of `text`. "Ann Lee Smith" does not also name Ann Lee."""
         words = _words(text)
         found: set[int] = set()
-        reached = 0
+        matched_to = 0
         for start in range(len(words)):
-            for end in range(len(words), max(start, reached), -1):
+            for end in range(len(words), max(start, matched_to), -1):
                 key = "".join(words[start:end])
                 if not key.isdigit() and (
-                    places := self._names.get(key) or self._spellings.get(key)
+                    indexes := self._names.get(key) or self._spellings.get(key)
                 ):
-                    found, reached = found | places, end
+                    found, matched_to = found | indexes, end
                     break
         return found
 
@@ -112,36 +114,37 @@ class Directory:
 def pair_up(
     known: Sequence[Person], students: Sequence[Person]
 ) -> tuple[dict[int, int], dict[int, list[int]]]:
-    """Each student's place among the `known`; and for the other students, who they could be.
+    """Match students with the `known`. Gives two dicts by a student's index: the index of the
+    match, and for a student without one, the indexes of the candidates.
 
-    Two ids of one kind that differ are two people. Surer matches go first, and a match is made
-    only where neither side has another as good.
+    Two ids of one kind that differ are two people. Surer matches go first, and a match is made only
+    where neither side has another as good.
     """
     directory = Directory(known)
     matches = [_matches(student, known, directory) for student in students]
     pairs: dict[int, int] = {}
     for equally_sure in zip(*matches, strict=True):
         taken = set(pairs.values())
-        free = {n: places - taken for n, places in enumerate(equally_sure) if n not in pairs}
-        claims = Counter(place for places in free.values() for place in places)
-        for student, places in free.items():
-            if len(places) == 1 and claims[min(places)] == 1:
-                pairs[student] = min(places)
+        free = {n: indexes - taken for n, indexes in enumerate(equally_sure) if n not in pairs}
+        claims = Counter(index for indexes in free.values() for index in indexes)
+        for student, indexes in free.items():
+            if len(indexes) == 1 and claims[min(indexes)] == 1:
+                pairs[student] = min(indexes)
     taken = set(pairs.values())
     unpaired = (student for student in range(len(students)) if student not in pairs)
     return pairs, {n: sorted(set().union(*matches[n]) - taken) for n in unpaired}
 
 
 def _matches(student: Person, known: Sequence[Person], directory: Directory) -> list[set[int]]:
-    """The places of those who could be this student, in sets from the surest to the least sure."""
+    """The indexes of those who could be this student, in sets from the surest to the least sure."""
     named = directory.named(*student.names)
-    numbered = directory.with_id(*student.ids.values() or [student.name])
+    with_same_id = directory.with_id(*student.ids.values() or [student.name])
     matches = [
-        {place for place in named & numbered if known[place].name == student.name},
-        named & numbered,
-        {place for place in numbered if student.compare_ids(known[place]) == {True}},
+        {index for index in named & with_same_id if known[index].name == student.name},
+        named & with_same_id,
+        {index for index in with_same_id if student.compare_ids(known[index]) == {True}},
         named,
         # One side has an id for a name. Ids of two kinds that are merely equal show nothing.
         directory.with_id(student.name) | directory.named(*student.ids.values()),
     ]
-    return [{p for p in places if all(student.compare_ids(known[p]))} for places in matches]
+    return [{p for p in indexes if all(student.compare_ids(known[p]))} for indexes in matches]

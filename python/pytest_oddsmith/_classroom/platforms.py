@@ -14,7 +14,7 @@ from .._words import did_you_mean, plain
 
 @dataclass(frozen=True)
 class Platform:
-    """The first of `forms` that matches a file's whole path says what it is, in these groups:
+    """`forms` are regular expressions. The first to match a whole path gives it these groups:
 
     `name` and `id` are the student's, and `file` is what the student called it. `late` is there
     if it was. `attempt` tells attempts apart, `serial` is a number that no two files share, and a
@@ -25,11 +25,13 @@ class Platform:
 
     title: str
     forms: tuple[str, ...] = ()
-    #: An attempt's place in time, or nothing if that cannot be told.
-    order: Callable[[str], list[int]] = lambda attempt: list(map(int, re.findall(r"\d+", attempt)))
-    #: The platform's own files, which are no student's work.
+    #: The sort key of an `attempt`, by which a later one is greater. Empty if it cannot be read.
+    attempt_key: Callable[[str], list[int]] = lambda attempt: list(
+        map(int, re.findall(r"\d+", attempt))
+    )
+    #: A pattern for the platform's own files, which are no student's work.
     extras: str = ""
-    #: What it adds to the name of a file that is handed in again.
+    #: A pattern for what it adds to the name of a file that is handed in again.
     renaming: str = ""
 
     def read(self, path: str) -> dict[str, str] | None:
@@ -42,7 +44,7 @@ class Platform:
         return bool(re.fullmatch(self.extras, path))
 
     def fitting(self, paths: Iterable[str]) -> set[str]:
-        """The paths that have one of its forms, and do not contradict another."""
+        """The paths that have one of its forms, but for any that share a `serial`."""
         read = {path: parts for path in paths if (parts := self.read(path))}
         uses = defaultdict(set)
         for path, parts in read.items():
@@ -92,7 +94,7 @@ PLATFORMS = {
         "Brightspace",
         # Some sites put the school's own number for the student before the name.
         (rf"\d+-\d+ - (?P<id>[^/ ]+){_BRIGHTSPACE_REST}", rf"(?P<id>\d+)-\d+{_BRIGHTSPACE_REST}"),
-        order=_brightspace_time,
+        attempt_key=_brightspace_time,
         extras=r"index\.html",
     ),
     "schoology": Platform(
@@ -140,12 +142,12 @@ def recognise(paths: Iterable[str], known: Iterable[str] = ()) -> str:
     """The platform that all the files come from. `known` are the names of students met before."""
     paths = set(paths)
     # A class graded as hw_3_2026_bob shows that a lone hw_3_2026_cat.py is not from Canvas.
-    earlier = set(known) - {PurePosixPath(path).stem for path in paths}
+    other_names = set(known) - {PurePosixPath(path).stem for path in paths}
     fits = {}
     for name, platform in PLATFORMS.items():
-        own = {path for path in paths if not platform.is_extra(path)}
-        fits[name] = platform.fitting(own | earlier) & own
-        if own and fits[name] == own:
+        work = {path for path in paths if not platform.is_extra(path)}
+        fits[name] = platform.fitting(work | other_names) & work
+        if work and fits[name] == work:
             return name
     name = max(fits, key=lambda name: len(fits[name]))
     if not fits[name]:

@@ -15,10 +15,10 @@ from .sheets import CsvReader, Row, read_sheet
 _NAMES = ("student", "studentname", "fullname", "name", "students", "names", "sortablename")
 _FIRST_NAMES = ("firstname", "givenname", "forename", "first")
 _LAST_NAMES = ("lastname", "surname", "familyname", "last")
-#: The one to show comes first.
+#: The headings of columns of ids, in the order of preference for showing.
 _IDS = ["id", "identifier", "userid", "uniqueuserid", "username", "studentid", "studentnumber"]
 _IDS += ["orgdefinedid", "idnumber", "sisuserid", "sisloginid", "login", "email", "emailaddress"]
-#: The headings that mark each platform's export, and its column of the download's ids.
+#: For each platform, the headings that mark its export, and the column that has its ids.
 _EXPORTS = {"canvas": ({"student", "id"}, "id"), "moodle": ({"identifier"}, "identifier")}
 #: Rows of Canvas's export that are nobody.
 _NOT_STUDENTS = ("Points Possible", "Student, Test", "Test Student")
@@ -33,18 +33,18 @@ class Roster:
     assignments: list[str] = field(default_factory=list)
 
     def with_platform_ids(self, students: Iterable[Person]) -> list[Person]:
-        """The people, with the ids of a column given a platform's kind as well where they have it.
+        """The people, each with an id under a platform's name too if a column holds such ids.
 
-        A column holds a platform's ids if at least half of that platform's `students` who are
-        found on the roster have theirs in it. The headings of an export count as one such student.
+        A column holds a platform's ids if at least half of that platform's `students` who are found
+        on the roster have theirs in it. The headings of an export count as one such student.
         """
         directory = Directory(self.people)
         agree: Counter[tuple[str, str]] = Counter(self.export.items())
         differ: Counter[tuple[str, str]] = Counter()
         for student in students:
             for platform, id in student.ids.items():
-                places = directory.named(student.name) or directory.with_id(id)
-                rows = [self.people[place].ids for place in places]
+                indexes = directory.named(student.name) or directory.with_id(id)
+                rows = [self.people[index].ids for index in indexes]
                 for column in dict.fromkeys(column for ids in rows for column in ids):
                     is_there = any(id_key(ids.get(column, "")) == id_key(id) for ids in rows)
                     (agree if is_there else differ)[platform, column] += 1
@@ -58,7 +58,8 @@ class Roster:
         ]
 
     def canvas_heading(self, assignment: str) -> str:
-        """The heading with this title, or else the only one that has it inside, or else itself."""
+        """The heading of the assignment's column: the one with that title, or else the one whose
+        title has it inside. Unless just one fits, it is `assignment` itself."""
         titles = {heading: heading.rpartition(" (")[0] for heading in self.assignments}
         wanted = Directory([Person(assignment)])
         same = [heading for heading, title in titles.items() if wanted.named(title)]
@@ -81,7 +82,7 @@ def read_roster(path: Path, read_csv: CsvReader, students: Sequence[Person]) -> 
     }
     return Roster(
         # A row that is there twice is one student, if an id says so.
-        [p for place, p in enumerate(people) if not (p.ids and p in people[:place])],
+        [p for index, p in enumerate(people) if not (p.ids and p in people[:index])],
         export,
         [cell for cell in header.cells if re.fullmatch(r".+ \(\d+\)", cell)],
     )
@@ -97,8 +98,8 @@ def _under_headings(rows: list[Row]) -> list[Person]:
     def columns(words: Sequence[str]) -> list[int]:
         return [headings.index(word) for word in words if word in headings]
 
-    first, last, whole = columns(_FIRST_NAMES)[:1], columns(_LAST_NAMES)[:1], columns(_NAMES)[:1]
-    names = (first + last if first and last else first + whole + last) or whole
+    first, last, full = columns(_FIRST_NAMES)[:1], columns(_LAST_NAMES)[:1], columns(_NAMES)[:1]
+    names = (first + last if first and last else first + full + last) or full
     ids = {headings[column]: column for column in columns(_IDS)}
     people = []
     for row in rows[1:]:
@@ -110,10 +111,10 @@ def _under_headings(rows: list[Row]) -> list[Person]:
 
 
 def _by_content(path: Path, rows: list[Row], known: Directory) -> list[Person]:
-    whole = [Person(", ".join(filter(None, row.cells))) for row in rows]
+    as_names = [Person(", ".join(filter(None, row.cells))) for row in rows]
     is_one_column = not any(cell for row in rows for cell in row.cells[1:])
-    if is_one_column or any(known.named(person.name) for person in whole):  # as "Doe, Jane"
-        return whole
+    if is_one_column or any(known.named(person.name) for person in as_names):  # as "Doe, Jane"
+        return as_names
     columns = range(max(len(row.cells) for row in rows))
     names = [c for c in columns if any(known.named(row[c]) for row in rows)][:1]
     ids = {f"column {c}": c for c in columns if any(known.with_id(_id(row[c])) for row in rows)}
@@ -128,11 +129,13 @@ def _by_content(path: Path, rows: list[Row], known: Directory) -> list[Person]:
 
 def _person(row: Row, names: list[int], ids: dict[str, int]) -> list[Person]:
     """The student of a row, if it has one."""
-    its = {kind: _id(row[column]) for kind, column in ids.items() if row[column]}
-    name = " ".join(filter(None, (row[column] for column in names))) or next(iter(its.values()), "")
-    return [Person(name, its)] if name_key(name) and name not in _NOT_STUDENTS else []
+    row_ids = {kind: _id(row[column]) for kind, column in ids.items() if row[column]}
+    name = " ".join(filter(None, (row[column] for column in names))) or next(
+        iter(row_ids.values()), ""
+    )
+    return [Person(name, row_ids)] if name_key(name) and name not in _NOT_STUDENTS else []
 
 
 def _id(cell: str) -> str:
-    """Moodle writes "Participant 12", in the site's language, and a float column "12.0"."""
+    """The bare id, from Moodle's "Participant 12" in any language, from "#12" or from "12.0"."""
     return re.sub(r"\A[^\W\d]+(?: |/in ?)(?=\d+\Z)|\A#|(?<=\d)[.,]0+\Z", "", cell)

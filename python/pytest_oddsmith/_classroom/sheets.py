@@ -42,16 +42,16 @@ def read_sheet(path: Path, read_csv: CsvReader, is_header: Callable[[Row], bool]
     except ValueError as error:
         raise SetupError(f"{path}: {error}") from None
     rows = [Row(n, list(map(_value, line))) for n, line in enumerate(lines, 1) if any(line)]
-    return rows[next((place for place, row in enumerate(rows) if is_header(row)), 0) :]
+    return rows[next((index for index, row in enumerate(rows) if is_header(row)), 0) :]
 
 
 def _value(cell: str) -> str:
-    """On one line. An export writes ="007" to keep the zeros of an id."""
+    """The text on one line, and without the ="..." by which an export keeps an id's zeros."""
     return re.sub(r'\A="(.*)"\Z', r"\1", " ".join(cell.split()))
 
 
 def number(cell: str) -> float | None:
-    """A number with a decimal point or comma. "1,000" could be either of two, and so is none."""
+    """A number with a decimal point or comma, or None. "1,000" is ambiguous, and gives None."""
     cell = re.sub("\\A[\u2212\u2013-] ?", "-", cell)
     if not re.fullmatch(
         r"[-+]?(?![1-9]\d{0,2},\d{3}\Z)(\d{1,9}([.,]\d*)?|[.,]\d+)(E[-+]0\d)?", cell
@@ -69,7 +69,7 @@ def tidy_number(value: float) -> float:
 def write_sheet(rows: Iterable[Iterable[object]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([_as_text(cell) for cell in row] for row in rows)
-    return text.getvalue().encode("utf-8-sig")  # Excel needs the mark
+    return text.getvalue().encode("utf-8-sig")  # Excel needs the byte order mark
 
 
 def _as_text(cell: object) -> object:
