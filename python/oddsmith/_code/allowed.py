@@ -12,17 +12,20 @@ from typing import Any
 
 from .._core import SlotMachine
 
+#: The types whose values hold no other object.
+PLAIN = frozenset({type(None), bool, int, float, str, bytes})
+#: The standard modules that only compute.
 COMPUTING = frozenset(
     "abc array bisect builtins cmath collections contextlib copy dataclasses datetime decimal "
     "enum fractions functools heapq itertools json math numbers operator queue re reprlib "
     "statistics string textwrap types typing unicodedata weakref weakrefset".split()
 )
-#: The names in those modules that reach something else.
+#: The names in those modules that do more than compute.
 _EXCEPTIONS = frozenset(
     "eval exec compile globals locals __import__ input open chdir getcontext setcontext NormalDist "
     "kde_random".split()
 )
-#: Besides these, numpy's ufuncs and its types of numbers.
+#: The functions of numpy that only compute, besides its ufuncs and its types of numbers.
 _NUMPY = frozenset(
     "all allclose amax amin any append arange argmax argmin argsort argwhere around array "
     "array_equal asarray average bincount clip column_stack concatenate convolve copy "
@@ -44,7 +47,7 @@ def package_of(value: Any) -> str:
 
 
 def is_written_in_python(kind: type) -> bool:
-    """Some compiled classes look so too, but those have a `__new__` of their own."""
+    """By its flags. Some compiled classes pass too, but those have a compiled `__new__`."""
     return kind.__flags__ & (_HEAP_TYPE | _IMMUTABLE_TYPE) == _HEAP_TYPE
 
 
@@ -79,7 +82,7 @@ class Ownership:
     package as one of the game's `parts`."""
 
     def __init__(self, parts: Iterable[object]) -> None:
-        self._homes = {package_of(_definition(part)) for part in parts} - {"numpy"}
+        self._game_packages = {package_of(_definition(part)) for part in parts} - {"numpy"}
 
     def has_package(self, package: str) -> bool:
         if package == "oddsmith" or package in sys.builtin_module_names:
@@ -87,18 +90,19 @@ class Ownership:
         module = sys.modules.get(package)
         file = getattr(module, "__file__", None) or next(iter(getattr(module, "__path__", ())), "")
         # A student may well call her file code.py or queue.py.
-        is_namesake = file.endswith(".py") and not file.startswith(_STANDARD_LIBRARY)
-        if package in sys.stdlib_module_names and not is_namesake:
+        shadows_standard = file.endswith(".py") and not file.startswith(_STANDARD_LIBRARY)
+        if package in sys.stdlib_module_names and not shadows_standard:
             return False
-        return package in self._homes or not ("site-packages" in file or "dist-packages" in file)
+        is_installed = "site-packages" in file or "dist-packages" in file
+        return package in self._game_packages or not is_installed
 
     def has_class(self, kind: type) -> bool:
         if not is_written_in_python(kind):
             return False
         # A class that a library makes for the user may bear the name of the library's module.
-        is_listed = getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
-        is_made = kind.__module__ in ("builtins", "types", "abc") and not is_listed
-        return is_made or self.has_package(package_of(kind))
+        is_in_module = getattr(sys.modules.get(kind.__module__), kind.__name__, None) is kind
+        is_generated = kind.__module__ in ("builtins", "types", "abc") and not is_in_module
+        return is_generated or self.has_package(package_of(kind))
 
 
 def _definition(part: Any) -> object:

@@ -1,4 +1,8 @@
-"""What stands for a casino in `solve` and `simulate`: tables, or the graph of a visit's states."""
+"""Reduces a casino to tables, or else to the graph of a visit's states, for the core to work on.
+
+In a *visit*, a player plays machines until her *reserve* of tokens reaches the goal or runs out.
+Her *strategy* picks the machine and the stake from the reserve.
+"""
 
 from __future__ import annotations
 
@@ -18,8 +22,8 @@ from .stand_ins import known
 
 Found = TypeVar("Found")
 
-#: Past this goal a strategy has no table, and its states get a brief search only.
-MAX_GOAL, BRIEF = 10_000_000, 200_000_000
+#: Past this goal a strategy has no table, and the search for its states gets only so many steps.
+MAX_GOAL, BRIEF_STEPS = 10_000_000, 200_000_000
 STRATEGY = "the strategy"
 
 
@@ -28,6 +32,7 @@ class Tables:
     """A casino in which the reserve is all that matters, and every stake is 1."""
 
     machines: list[_core._Compiled]
+    #: The strategy's choice of machine at each reserve.
     plan: _core._Plan | None
 
 
@@ -51,8 +56,8 @@ class House:
     def study(
         self, steps: int, *, whole: bool, reserves: tuple[int, int] | None = None
     ) -> Tables | VisitGraph:
-        """A graph has every state if it is to be `whole`. With `reserves` it is a graph in any
-        case, whose visits start with each number of tokens from the first to the last."""
+        """Tables where they will do, or else a graph. A `whole` graph leaves out no unlikely state.
+        `reserves` asks for a graph whose visits start with each number of tokens in that range."""
         check_declared([*((who(it), it) for it in self.machines), (STRATEGY, self.strategy)])
         if self.strategy is None and not reserves and all(map(_core.is_plain, self.machines)):
             return Tables([_plain(it, steps) for it in self.machines], None)
@@ -65,7 +70,7 @@ class House:
         if self.strategy is None or (self.settings["goal"] or 0) <= MAX_GOAL:
             return self.solve(follow, steps)
         try:
-            return self.solve(follow, min(steps, BRIEF))
+            return self.solve(follow, min(steps, BRIEF_STEPS))
         except NoStates:
             raise NoStates(
                 f"a strategy needs a goal of at most {MAX_GOAL:,}, unless it has few states"
@@ -89,33 +94,34 @@ class _Visits:
         self._house, self._solver = house, solver
         self._strategy: Any = None if house.strategy is None else solver.parts[-1]
         self._plays = [Plays(solver, machine) for machine in house.machines]
-        # A machine is on its own if no other part has a way to anything of it that can change.
+        # A machine is isolated if no other part's code can reach anything mutable of it.
         reach = solver.reach
-        within = [reach.within([part]) for part in house.parts]
+        reachable = [reach.reachable_from([part]) for part in house.parts]
         mutable = {
-            it for it in set().union(*within) if solver.layouts.can_change(reach.objects[it])
+            it for it in set().union(*reachable) if solver.layouts.can_change(reach.objects[it])
         }
         mutable -= reach.fixed_globals()
-        acting = [at for at, it in enumerate(house.parts) if not _core.is_plain(it)]
-        self._is_alone = [
-            all(at == other or not own & within[other] & mutable for other in acting)
-            for at, own in enumerate(within[: len(house.machines)])
+        with_code = [at for at, it in enumerate(house.parts) if not _core.is_plain(it)]
+        self._is_isolated = [
+            all(at == other or not own & reachable[other] & mutable for other in with_code)
+            for at, own in enumerate(reachable[: len(house.machines)])
         ]
-        inert = (at for at, it in enumerate(self._is_alone) if it and at not in acting)
-        self._memory = solver.begin(set().union(*(within[at] for at in inert)) & mutable)
-        self._within = within
+        constant = (at for at, it in enumerate(self._is_isolated) if it and at not in with_code)
+        # An isolated machine without code of the user's never changes, so it is no part of a state.
+        self._memory = solver.begin(set().union(*(reachable[at] for at in constant)) & mutable)
+        self._reachable = reachable
         self._tables = [self._table(at) for at in range(len(house.machines))]
-        self._remembered: dict[tuple[int, bytes], list[tuple[int, float]]] = {}
+        self._known_plays: dict[tuple[int, bytes], list[tuple[int, float]]] = {}
 
-    def _table(self, place: int) -> Any:
-        """That of a machine whose plays are alike, as long as no other part changes it."""
-        machine, plays = self._house.machines[place], self._plays[place]
+    def _table(self, index: int) -> Any:
+        """A machine's table, if its plays are alike as long as no other part changes it."""
+        machine, plays = self._house.machines[index], self._plays[index]
         if _core.is_plain(machine):
             self._memory.load(0)
             return _plain(machine, self._solver.follower.steps)
         if table := plays.table_of_reels():
             return table
-        if self._is_alone[place]:
+        if self._is_isolated[index]:
             return plays.table()
         if any(after for (_, after), _ in plays.outcomes(0)):
             return None
@@ -137,6 +143,8 @@ class _Visits:
         return [plays.cost(state) for plays in self._plays]
 
     def _bets(self, state: int, reserve: int) -> list[tuple[Any, int, float]]:
+        """Each answer of the strategy, with the state after it and its chance."""
+
         def bet() -> Any:
             answer = known(self._strategy(reserve))
             return tuple(map(known, answer)) if type(answer) in (list, tuple) else answer
@@ -147,24 +155,25 @@ class _Visits:
             raise ValueError(f"the strategy may never answer at a reserve of {reserve:,}")
         return [(*outcome, chance) for outcome, chance in outcomes if type(outcome) is tuple]
 
-    def _branches(self, state: int, place: int) -> list[tuple[int, int, float]]:
-        """A play that changes nothing is followed once for each state of the machine alone."""
+    def _branches(self, state: int, index: int) -> list[tuple[int, int, float]]:
+        """Each payout of a machine, with the state after it and its chance. A play that changes
+        nothing is followed once for each state of that machine, whatever the other parts hold."""
         heap, objects = self._memory.heap, self._solver.reach.objects
         self._memory.load(state)
-        numbers = {heap.number(objects[address]) for address in self._within[place]} - {None}
-        key = place, heap.outline_part(numbers)
-        if key in self._remembered:
-            return [(payout, state, chance) for payout, chance in self._remembered[key]]
-        branches = self._plays[place].branches(state)
+        numbers = {heap.number(objects[address]) for address in self._reachable[index]} - {None}
+        key = index, heap.outline_part(numbers)
+        if key in self._known_plays:
+            return [(payout, state, chance) for payout, chance in self._known_plays[key]]
+        branches = self._plays[index].branches(state)
         if key[1] is not None and all(after == state for _, after, _ in branches):
-            self._remembered[place, key[1]] = [(payout, chance) for payout, _, chance in branches]
+            self._known_plays[index, key[1]] = [(payout, chance) for payout, _, chance in branches]
         return branches
 
     def graph(self, reserves: tuple[int, int], whole: bool) -> VisitGraph:
         follower = self._solver.follower
         fixed = [
-            _core.machine_odds(table, follower.steps)["chances"] if table and is_alone else None
-            for table, is_alone in zip(self._tables, self._is_alone, strict=True)
+            _core.machine_odds(table, follower.steps)["chances"] if table and is_isolated else None
+            for table, is_isolated in zip(self._tables, self._is_isolated, strict=True)
         ]
         questions = _Questions(
             list(self._house.machines), fixed, self._costs, self._bets, self._branches
@@ -175,7 +184,7 @@ class _Visits:
 
 @dataclass(frozen=True)
 class _Questions:
-    """As `Questions` in the bindings."""
+    """What the core may ask as it builds a graph: see `Questions` in bindings/casino/asking.rs."""
 
     machines: list[Machine]
     fixed: list[Any]
@@ -185,7 +194,7 @@ class _Questions:
 
 
 def tables_if_any(machines: list[Machine], strategy: object, goal: int) -> tuple[Any, ...] | None:
-    """For `visit`, which asks when a player seems to be trapped."""
+    """The fields of `Tables`, or None. `Casino.visit` asks when a player seems to be trapped."""
     house = House(machines, strategy, {"goal": goal})
     check_declared((STRATEGY, part) for part in house.parts)
     found = house.solve(_Visits.tables, LIMIT)
@@ -197,19 +206,20 @@ class CasinoSnapshot:
 
     def __init__(self, house: House) -> None:
         reach = reach_of(house.parts)
-        self._house, self._then = house, Heap(reach.layouts.codec, list(reach.objects.values()))
+        self._house = house
+        self._saved_heap = Heap(reach.layouts.codec, list(reach.objects.values()))
 
     def ruin_by_tokens(self, steps: int) -> list[float]:
         settings = self._house.settings
         reserves = (0, settings["goal"] or settings["tokens"])
 
         def study() -> Tables | VisitGraph:
-            self._then.restore()
+            self._saved_heap.restore()
             return self._house.study(steps, whole=False, reserves=reserves)
 
         try:
             with LOCK:
-                graph = self._then.extended([]).around(study)
+                graph = self._saved_heap.extended([]).around(study)
         except TooCostlyError:
             raise
         except Exception as error:

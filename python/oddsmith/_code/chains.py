@@ -1,4 +1,9 @@
-"""A solved loop: an absorbing Markov chain, with its counters as rewards on the moves."""
+"""A solved loop: an absorbing Markov chain, with its counters as rewards on the moves.
+
+A *counter* is a whole number that the loop only adds to. A *move* is one pass through the body, and
+an *ending* is an absorbing state. The core eliminates the states, and gives the chance of each
+ending, and the moments or the distribution of each counter's total.
+"""
 
 from __future__ import annotations
 
@@ -13,19 +18,20 @@ from .._core import Chain
 
 Chance = Fraction | float
 #: The chance of each whole number, and the chance that was left out.
-Table = tuple[dict[int, Any], float]
+ChanceTable = tuple[dict[int, Any], float]
 
-#: Two outcomes of a branch that has no answer. They are endings in a chain too.
+#: In place of the answer of a branch that never ends, and of one too unlikely to be followed. Being
+#: negative, both serve as endings of a chain too.
 ENDLESS, LEFT_OUT = -(2**62), 1 - 2**62
 
 
 class Distribution(Protocol):
-    """That of a whole number. It is hashable."""
+    """That of a whole number. It is hashable. `steps` is the budget for working a figure out."""
 
     def moments(self, steps: int) -> tuple[Any, Any]:
         """The mean and the variance."""
 
-    def table(self, negligible: float, steps: int) -> Table: ...
+    def table(self, negligible: float, steps: int) -> ChanceTable: ...
 
     def largest_step(self) -> int:
         """The most that one pass through a loop adds to it or takes from it."""
@@ -44,20 +50,20 @@ class Gain(NamedTuple):
         mean = first / chance
         return mean, max(second / chance - mean**2, 0 * mean)
 
-    def table(self, negligible: float, steps: int) -> Table:
+    def table(self, negligible: float, steps: int) -> ChanceTable:
         chance = self.loop.ends[self.ending]
         totals, left_out = self.loop.totals(self.counter, negligible, steps)
         table = {total: each / chance for total, each in totals[self.ending].items()}
-        # What was left out may belong to any ending. Where that bound is loose, the sum shows more.
+        # Two bounds on this ending's missing chance: all that was left out, and 1 less the sum.
         return table, min(left_out / chance, max(1 - math.fsum(table.values()), 0) + 1e-15)
 
     def largest_step(self) -> int:
-        steps = self.loop.different_gains[self.counter]
-        return max(abs(it) if isinstance(it, int) else it.largest_step() for it in steps)
+        gains = self.loop.different_gains[self.counter]
+        return max(abs(it) if isinstance(it, int) else it.largest_step() for it in gains)
 
 
 class Reward(NamedTuple):
-    """A whole number: a constant, and some multiples of gains that are independent."""
+    """A whole number: a constant plus independent `terms`, each a distribution times a factor."""
 
     constant: int
     terms: tuple[tuple[Distribution, int], ...]
@@ -72,7 +78,7 @@ class Reward(NamedTuple):
     def largest_step(self) -> int:
         return max(abs(self.constant), *(abs(n) * gain.largest_step() for gain, n in self.terms))
 
-    def table(self, negligible: float, steps: int) -> Table:
+    def table(self, negligible: float, steps: int) -> ChanceTable:
         table: dict[int, Any] = {self.constant: 1}
         left_out = 0.0
         for gain, times in self.terms:
@@ -88,8 +94,9 @@ class Reward(NamedTuple):
 class Moves(NamedTuple):
     """The moves from one state."""
 
+    #: The next state and the chance of each move.
     onward: Sequence[tuple[int, Chance]]
-    #: For each move and each counter: a whole number, a `Reward`, or None if it was not added to.
+    #: By move and counter: what was added, as an int or a `Reward`. None if it was assigned anew.
     gains: Sequence[tuple[Any, ...]]
 
 
@@ -119,6 +126,8 @@ class SolvedLoop:
         return [set(column) for column in zip(*rows, strict=True)]
 
     def moments(self, counter: int, steps: int) -> dict[int, tuple[Any, Any]]:
+        """For each ending, E[X] and E[X²] of the counter's total X, times the ending's chance."""
+
         def of_gain(gain: int | Reward) -> tuple[Any, Any]:
             mean, variance = (gain, 0) if isinstance(gain, int) else gain.moments(steps)
             return mean, variance + mean * mean
@@ -130,6 +139,7 @@ class SolvedLoop:
     def totals(
         self, counter: int, negligible: float, steps: int
     ) -> tuple[dict[int, dict[int, Any]], float]:
+        """For each ending, the joint chance of it and each total; and the chance left out."""
         most_lost = 0.0
 
         def of_gain(gain: int | Reward) -> list[tuple[int, Any]]:
@@ -137,12 +147,13 @@ class SolvedLoop:
             if isinstance(gain, int):
                 return [(gain, 1)]
             table, lost = gain.table(negligible, steps)
-            most_lost, whole = max(most_lost, lost), sum(table.values())
-            return [(amount, chance / whole) for amount, chance in table.items()] or [(0, 1)]
+            most_lost, kept = max(most_lost, lost), sum(table.values())
+            return [(amount, chance / kept) for amount, chance in table.items()] or [(0, 1)]
 
         if (counter, negligible) not in self._totals:
             totals, left_out = self.chain.totals(self._rewards(counter, of_gain), negligible, steps)
             if most_lost:
+                # By the union bound, each pass loses at most what any gain's table left out.
                 passes = sum(it for it in self.chain.visits().values() if it < math.inf)
                 left_out += most_lost * passes
             self._totals[counter, negligible] = totals, left_out

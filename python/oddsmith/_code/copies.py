@@ -20,12 +20,16 @@ def twin(game: Game) -> Game:
     layouts, objects = reach.layouts, reach.objects.values()
     common = [it for it in objects if type(it) is Global or layouts.of(it) in (CLASS, MODULE)]
     opaque = [it for it in objects if layouts.of(it) in (layouts.foreign, OPAQUE)]
-    shared = reach.within(common + opaque) | reach.only_trusted
-    shared -= {id(it) for it in parts if layouts.of(it) is not layouts.foreign and not _is_bare(it)}
+    shared = reach.reachable_from(common + opaque) | reach.only_trusted
+    shared -= {
+        id(it)
+        for it in parts
+        if layouts.of(it) is not layouts.foreign and not _is_stateless_function(it)
+    }
     copies = Heap(layouts.codec, [reach.objects[it] for it in shared]).copy(parts)
     for part, copy in zip(parts, copies, strict=True):
         if isinstance(part, SlotMachine) and part.seed is not None:
-            # Its plays go on from where the game's are.
+            # The copy's seeded plays go on from the same position as the original's.
             native: Any = SlotMachine
             version, position, _ = native.__getstate__(part)["__oddsmith__"]
             native.__setstate__(copy, {"__oddsmith__": (version, position, {})})
@@ -35,6 +39,5 @@ def twin(game: Game) -> Game:
     return cast(Game, game.replace(machines=copies, strategy=strategy))
 
 
-def _is_bare(part: Any) -> bool:
-    """Whether it is a function that keeps nothing."""
+def _is_stateless_function(part: Any) -> bool:
     return getattr(part, "__closure__", True) is None and not (part.__defaults__ or vars(part))

@@ -1,4 +1,9 @@
-"""Stand-ins for numbers that a loop only adds to. Sums and multiples of them stay symbolic."""
+"""Stand-ins for counters: whole numbers that a loop only adds to.
+
+A counter is held as a symbolic `Sum`. Inside a pass through its loop, that is `Start + amount`,
+which shows what the pass added without knowing the count. After the loop it has a `Deferred` term,
+the loop's total, which is drawn only if the code needs the number. So a counter costs no states.
+"""
 
 from __future__ import annotations
 
@@ -15,31 +20,32 @@ from .findings import Level, Variable, restart
 from .stand_ins import StandIn, role_of
 from .unknowns import NUMBERS, Numeric, UnknownNumber
 
-#: Arithmetic with a plain number, which comes after the sum: an operator and its second operand.
-Steps = tuple[tuple[Callable[[Any, Any], Any], Any], ...]
+#: Arithmetic that is applied to a sum afterwards: pairs of an operator and a plain number.
+Operations = tuple[tuple[Callable[[Any, Any], Any], Any], ...]
 
 
 def pick(chances: Sequence[Chance]) -> int:
-    """Draws the place of one of the chances. A draw among bytes is not shown in errors."""
+    """Draws the index of one of the chances. The options are bytes, so errors do not show it."""
     return choose(bytes(len(chances)), chances, 1) if len(chances) > 1 else 0
 
 
 class Start:
-    """The value that a counter has when a pass through its loop begins."""
+    """A counter's value when a pass begins. Reading it puts the counter in the loop's state."""
 
     def __init__(self, unknown: UnknownNumber) -> None:
         self.unknown = unknown
 
     def value(self) -> NoReturn:
         variable = self.unknown.variable
-        level = Level.TESTED if solver().testing == variable.scope else Level.KEPT
+        level = Level.TESTED if solver().loop_under_test == variable.scope else Level.KEPT
         restart(lambda findings: findings.raise_level(variable, level))
 
 
-class Source:
-    """Where some whole numbers come from in this branch, each of which is drawn on first use.
+class DeferredDraws:
+    """Some whole numbers of this branch, by their counter's index, each drawn on first use.
 
-    They depend on each other, so only one of them can be drawn.
+    They depend on each other, and only their marginal distributions are known. So just one may be
+    drawn, and asking for a second restarts with that counter in the state.
     """
 
     def __init__(self) -> None:
@@ -61,14 +67,14 @@ class Source:
             if self.drawn:
                 self.keep(counter)
             totals, chances = solver().table_of(self.gain(counter))
-            if (place := pick(chances)) == len(totals):
+            if (index := pick(chances)) == len(totals):
                 end_branch(LEFT_OUT)
-            self.drawn[counter] = totals[place]
+            self.drawn[counter] = totals[index]
         return self.drawn[counter]
 
 
-class Exit(Source):
-    """The way in which one run of a loop ended."""
+class LoopTotals(DeferredDraws):
+    """The totals of the counters in one run of a loop, given its ending."""
 
     def __init__(self, loop: SolvedLoop, ending: int, variables: Sequence[Variable]) -> None:
         super().__init__()
@@ -81,10 +87,10 @@ class Exit(Source):
         restart(lambda findings: findings.raise_level(self._variables[counter]))
 
 
-class Added(NamedTuple):
-    """One number of a source, such as what one run of a loop added to a counter."""
+class Deferred(NamedTuple):
+    """One number of a `DeferredDraws`, such as what one run of a loop added to a counter."""
 
-    source: Source
+    source: DeferredDraws
     counter: int
 
     def value(self) -> int:
@@ -92,24 +98,27 @@ class Added(NamedTuple):
 
 
 class Sum(Numeric):
-    """A whole `constant` and whole multiples of some `terms`, and then some `steps`."""
+    """A whole `constant` plus each of the `terms` times its factor, and then some `operations`."""
 
-    def __init__(self, constant: int, terms: dict[Start | Added, int], steps: Steps = ()) -> None:
-        self.constant, self.terms, self.steps = constant, terms, steps
+    def __init__(
+        self, constant: int, terms: dict[Start | Deferred, int], operations: Operations = ()
+    ) -> None:
+        self.constant, self.terms, self.operations = constant, terms, operations
 
     def value(self) -> Any:
         total = self.constant + sum(times * term.value() for term, times in self.terms.items())
-        return after_steps(total, self.steps)
+        return apply_operations(total, self.operations)
 
     def saved(self, stand_in: StandIn) -> list[Any]:
+        """A sum with a `Start` is saved as that unknown. Any other is drawn, and saved so."""
         starts = (term.unknown.stand_in for term in self.terms if isinstance(term, Start))
         return [*starts][:1] or [self.value()]
 
     def reward(self, start: Start | None = None) -> int | Reward | None:
-        """The sum without the `start` of its own counter, and before its steps. None if it is not
-        that start and a reward."""
-        constant, terms = self.constant, dict[Source, tuple[Distribution, int]]()
-        if start is not None and (self.terms.get(start) != 1 or self.steps):
+        """The sum less the `start` of its own counter, before any operations. None unless it is
+        that start, once, plus a reward."""
+        constant, terms = self.constant, dict[DeferredDraws, tuple[Distribution, int]]()
+        if start is not None and (self.terms.get(start) != 1 or self.operations):
             return None
         for term, times in self.terms.items():
             if isinstance(term, Start):
@@ -123,25 +132,25 @@ class Sum(Numeric):
                 terms[term.source] = term.source.gain(term.counter), times
         return Reward(constant, tuple(terms.values())) if terms else constant
 
-    def _then(self, operation: Callable[[Any, Any], Any], number: object) -> Any:
+    def _followed_by(self, operation: Callable[[Any, Any], Any], number: object) -> Any:
         if type(number) not in NUMBERS:
             return NotImplemented
-        return StandIn(Sum(self.constant, self.terms, (*self.steps, (operation, number))))
+        return StandIn(Sum(self.constant, self.terms, (*self.operations, (operation, number))))
 
     def on_add(self, other: Any) -> Any:
-        if type(other) in (int, bool) and not self.steps:
+        if type(other) in (int, bool) and not self.operations:
             return StandIn(Sum(self.constant + other, self.terms))
         role = role_of(other) if type(other) is StandIn else None
-        if isinstance(role, Sum) and not (self.steps or role.steps):
+        if isinstance(role, Sum) and not (self.operations or role.operations):
             terms = self.terms | {it: self.terms.get(it, 0) + n for it, n in role.terms.items()}
             return StandIn(Sum(self.constant + role.constant, terms))
-        return other if isinstance(role, UnknownNumber) else self._then(operator.add, other)
+        return other if isinstance(role, UnknownNumber) else self._followed_by(operator.add, other)
 
     def on_mul(self, other: Any) -> Any:
-        if type(other) is int and not self.steps:
+        if type(other) is int and not self.operations:
             terms = {term: times * other for term, times in self.terms.items()}
             return StandIn(Sum(self.constant * other, terms))
-        return self._then(operator.mul, other)
+        return self._followed_by(operator.mul, other)
 
     def on_neg(self) -> Any:
         return self.on_mul(-1)
@@ -157,14 +166,17 @@ class Sum(Numeric):
 
     def on_truediv(self, other: Any) -> Any:
         is_safe = type(other) in NUMBERS and other != 0
-        return self._then(operator.truediv, other) if is_safe else NotImplemented
+        return self._followed_by(operator.truediv, other) if is_safe else NotImplemented
 
     def _compare(self, comparison: Callable[[Any, Any], bool], other: Any) -> Any:
+        """Draws only the comparison's answer, if the sum has one term and that can be narrowed."""
         [(term, times), *others] = self.terms.items()
-        if others or not isinstance(term, Added) or type(other) not in NUMBERS:
+        if others or not isinstance(term, Deferred) or type(other) not in NUMBERS:
             return NotImplemented
         holds = term.source.narrow(
-            lambda it: comparison(after_steps(self.constant + times * it, self.steps), other)
+            lambda it: comparison(
+                apply_operations(self.constant + times * it, self.operations), other
+            )
         )
         return NotImplemented if holds is None else holds
 
@@ -189,14 +201,14 @@ def as_sum(value: object) -> Sum | None:
     return role if isinstance(role, Sum) else None
 
 
-def after_steps(total: Any, steps: Steps) -> Any:
-    for operation, number in steps:
+def apply_operations(total: Any, operations: Operations) -> Any:
+    for operation, number in operations:
         total = operation(total, number)
     return total
 
 
-def as_line(steps: Steps) -> tuple[Any, Any]:
-    """The scale and the shift that the steps come to: fractions, unless a step has a float."""
-    shift = after_steps(Fraction(0), steps)
-    scale = after_steps(Fraction(1), tuple(it for it in steps if it[0] is not operator.add))
-    return scale, shift
+def scale_and_shift(operations: Operations) -> tuple[Any, Any]:
+    """The operations as `scale * x + shift`, in fractions unless an operand is a float."""
+    shift = apply_operations(Fraction(0), operations)
+    scalings = tuple(it for it in operations if it[0] is not operator.add)
+    return apply_operations(Fraction(1), scalings), shift

@@ -1,4 +1,4 @@
-"""The session under way. Only one thread has any at a time."""
+"""The session (run of users' code) that is under way. Only the holder of `LOCK` has any."""
 
 from __future__ import annotations
 
@@ -26,5 +26,5 @@ def solver() -> Solver:
 
 
 def is_watched() -> bool:
-    """Whether the code on this thread is being followed, and is not trusted."""
+    """Whether this thread's code is being run down every branch, outside any `@trusted` call."""
     return is_followed() and not solver().is_trusting

@@ -19,14 +19,17 @@ class ShuffledList(StandIn):
 
 
 class Deck(Printable):
-    """Each of its `places` is a list with its card, or else is still to be drawn from the `pool`.
+    """Each of its `slots` is `[card]`, or else is still to be drawn from the `pool` of unseen
+    cards.
 
-    Such a place is None, or an empty list if a slice of the deck shares it.
+    An undrawn slot is None, or `[]` if a slice shares it, so that both will see the same card.
+    Drawing a slot when it is first read gives the same distribution as shuffling at the start.
     """
 
-    def __init__(self, box: list[list[Any]], places: list[Any]) -> None:
-        # A state is saved from these two lists, so they are changed, and never replaced.
-        self._box, self.places = box, places
+    def __init__(self, box: list[list[Any]], slots: list[Any]) -> None:
+        # A state is saved from these two lists, so they are changed, and never replaced. The box
+        # holds the pool, which slices share until one of them is shuffled.
+        self._box, self.slots = box, slots
 
     @property
     def pool(self) -> list[Any]:
@@ -38,20 +41,20 @@ class Deck(Printable):
         return ShuffledList(cls([list(cards)], [None] * count))
 
     def shuffle(self, order: Callable[[Any], Any]) -> None:
-        """`order` sorts the pool, so that decks with the same cards are one state."""
-        if self.places.count(None) == len(self.pool):
-            cards = self.pool + [place[0] for place in self.places if place is not None]
+        """Makes every slot undrawn. `order` sorts the pool, so equal decks are one state."""
+        if self.slots.count(None) == len(self.pool):
+            cards = self.pool + [slot[0] for slot in self.slots if slot is not None]
         else:
             cards = self.value()
         self._box[0] = sorted(cards, key=order)
-        self.places[:] = [None] * len(self.places)
+        self.slots[:] = [None] * len(self.slots)
 
     def _card(self, index: int) -> Any:
-        if self.places[index] is None:
-            self.places[index] = []
-        if not (place := self.places[index]):
-            place.append(self.pool.pop(choose(self.pool)))
-        return place[0]
+        if self.slots[index] is None:
+            self.slots[index] = []
+        if not (slot := self.slots[index]):
+            slot.append(self.pool.pop(choose(self.pool)))
+        return slot[0]
 
     def value(self) -> list[Any]:
         return list(self.on_iter())
@@ -61,14 +64,14 @@ class Deck(Printable):
         try:
             answer = operation(cards, *arguments, **keywords)
         finally:
-            self.places[:] = [[card] for card in cards]
+            self.slots[:] = [[card] for card in cards]
         return ShuffledList(self) if answer is cards else answer
 
     def attribute(self, name: str) -> Any:
         if name == "pop":
             return self._pop
         if name == "append":
-            return lambda card: self.places.append([card])
+            return lambda card: self.slots.append([card])
         if name == "copy":
             return self.on_copy
         return partial(self.use, getattr(list, name))
@@ -77,12 +80,12 @@ class Deck(Printable):
         return list
 
     def identity(self) -> object:
-        return self.places
+        return self.slots
 
     def _pop(self, index: int = -1) -> Any:
-        if self.places:
+        if self.slots:
             self._card(index)
-        return self.places.pop(index)[0]
+        return self.slots.pop(index)[0]
 
     def on_copy(self) -> Any:
         return self.on_getitem(slice(None))
@@ -90,20 +93,20 @@ class Deck(Printable):
     def on_getitem(self, index: Any) -> Any:
         if not isinstance(index, slice):
             return self._card(operator.index(index))
-        self.places[index] = [[] if place is None else place for place in self.places[index]]
-        return ShuffledList(Deck([self.pool], self.places[index]))
+        self.slots[index] = [[] if slot is None else slot for slot in self.slots[index]]
+        return ShuffledList(Deck([self.pool], self.slots[index]))
 
     def on_delitem(self, index: Any) -> None:
-        del self.places[index]
+        del self.slots[index]
 
     def on_len(self) -> int:
-        return len(self.places)
+        return len(self.slots)
 
     def on_bool(self) -> bool:
-        return bool(self.places)
+        return bool(self.slots)
 
     def on_iter(self) -> Iterator[Any]:
         index = 0
-        while index < len(self.places):
+        while index < len(self.slots):
             yield self._card(index)
             index += 1

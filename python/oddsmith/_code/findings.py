@@ -1,4 +1,8 @@
-"""What the solver learns about users' code as it runs, and the signals that stop a run."""
+"""What the solver learns about users' code as it runs, and the signals that stop a run.
+
+The solver starts by assuming that no variable is read and no loop draws. A branch that shows
+otherwise raises `Restart`. Findings move one way only, so the restarts come to an end.
+"""
 
 from __future__ import annotations
 
@@ -13,17 +17,18 @@ from typing import NamedTuple, NoReturn
 from .._core import ImpureError, TooCostlyError, halt, printable
 from .current import SESSIONS
 
-#: A loop, sum, tail call or shuffle in a source: its file, line and column.
+#: The file, line and column of what can be rewritten: a loop, sum, tail call or shuffle.
 Site = tuple[str, int, int]
 
 
 class Variable(NamedTuple):
-    """All variables of one name, as they are treated in one loop or between calls."""
+    """A variable by its name, in one scope. It covers that attribute in all objects of a class."""
 
-    #: The loop, or None.
+    #: The loop whose states it is in, or None for the states between calls.
     scope: Site | None
-    #: The name of a global or of a cell; for an attribute its class's; for a dict's entry none.
+    #: The name of a global or a cell, or of an attribute's class. Empty for a dict's entry.
     owner: str
+    #: The attribute or the key. Empty for a global or a cell.
     attribute: str
 
     def __str__(self) -> str:
@@ -42,7 +47,7 @@ class Level(Enum):
 
 
 class Hiding(IntEnum):
-    """Which values may have stand-ins."""
+    """Which values may have stand-ins. It falls at a TypeError, which one may have caused."""
 
     NONE = 0
     NUMBERS = 1
@@ -55,17 +60,17 @@ class Findings:
     hiding: Hiding = Hiding.ALL
     #: Whether stand-ins are in use, so that the code needs the guards of `rewrite`.
     is_guarded: bool = False
-    #: The sites that draw, and those of them that have a state which cannot be saved.
+    #: The sites that draw, and those of them that run as written, since they cannot be solved.
     sites: set[Site] = field(default_factory=set)
     unrolled: set[Site] = field(default_factory=set)
-    #: The files and lines where a formatted value goes elsewhere than to the output, or where a
-    #: video slot is played whose steps are read.
+    #: The files and lines that need real values: a text formatted there goes elsewhere than to the
+    #: output, or a video slot is played there and more than its payout and awards is read.
     reads: set[tuple[str, int]] = field(default_factory=set)
     #: The user's modules that are imported inside functions.
     modules: list[ModuleType] = field(default_factory=list)
 
     def raise_level(self, variable: Variable, first: Level = Level.KEPT) -> None:
-        """A variable was read. If it was left out, it gets the level `first`, or else is kept."""
+        """A variable was read. One that was left out gets the level `first`, and any other KEPT."""
         is_left_out = self.levels.get(variable, Level.LEFT_OUT) is Level.LEFT_OUT
         self.levels[variable] = first if is_left_out else Level.KEPT
 
@@ -89,7 +94,8 @@ class NoStates(TooCostlyError):
 
 
 def stop(reason: Exception) -> NoReturn:
-    """Stops the user's code. If that catches every exception and goes on, the watchdog steps in."""
+    """Halts the user's code with `Halted`. The session then raises the `reason`. Code that catches
+    it and goes on is stopped by the watchdog."""
     for session in SESSIONS[-1:]:
         session.is_halted = True
     halt(reason)
@@ -115,6 +121,6 @@ def users_line() -> str:
     return printable(f"{line}, in {name}" if name.isidentifier() else line)
 
 
-def refuse(deed: str, remedy: str, kind: type[ValueError] = ImpureError) -> NoReturn:
+def refuse(action: str, remedy: str, kind: type[ValueError] = ImpureError) -> NoReturn:
     """Stops the code for good, with a reason such as "it uses `time.time` (line 7...); remedy"."""
-    stop(kind(f"it {deed} ({users_line()}); {remedy}"))
+    stop(kind(f"it {action} ({users_line()}); {remedy}"))

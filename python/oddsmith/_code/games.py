@@ -15,32 +15,33 @@ from typing import Any, NamedTuple
 
 from .._core import ImpureError, TooCostlyError, on_stream
 from . import playing
+from .allowed import PLAIN
 from .chains import Chance, Reward
-from .counters import Steps, after_steps, as_line, as_sum
+from .counters import Operations, apply_operations, as_sum, scale_and_shift
 from .findings import Findings, stop
-from .layouts import Writing
-from .reach import PLAIN
+from .layouts import WriteMode
 from .repeats import alike_in_every_state
 from .session import listed, who
 from .solver import Solver, check_declared, solve
 from .stand_ins import is_stand_in, known
 
-#: About 5 s.
+#: The budget of steps for solving a function, which is about 5 s.
 LIMIT = 6_000_000_000
-#: Calls on one random stream. It fixes what a seed gives.
+#: The calls in a block, which has a random stream of its own. It fixes what a seed gives.
 BLOCK_SIZE = 1000
 #: The chance that may be left out, in searches that each go twice as deep.
 _DEPTHS = (1e-14, 1e-28, 1e-56)
 #: The chance that the table of a counter may leave out.
 _TABLE_DEPTH = 1e-20
+#: A moment has settled if a deeper search moves it by less than this share.
 _TOLERANCE = 1e-9
 
 
 class _Counted(NamedTuple):
-    """A result that is a loop's counter."""
+    """A result that is a loop's counter, kept as a distribution and not drawn."""
 
     reward: Reward
-    steps: Steps
+    operations: Operations
 
 
 def _hashable(result: Any) -> Any:
@@ -51,7 +52,7 @@ def _hashable(result: Any) -> Any:
     return result
 
 
-def _unhashable(name: str, result: object) -> TypeError:
+def _unhashable_error(name: str, result: object) -> TypeError:
     remedy = "frozenset(...)" if isinstance(result, set) else "a number, a word or a tuple"
     return TypeError(
         f"{name} returns {reprlib.repr(result)}, which cannot be counted since a "
@@ -64,23 +65,19 @@ def _result_of(solver: Solver) -> Any:
     if type(result) in PLAIN:
         return result
     if (total := as_sum(result)) and isinstance(reward := total.reward(), Reward):
-        return _Counted(reward, total.steps)
+        return _Counted(reward, total.operations)
     result = _hashable(result)
     if type(result) is not tuple or not PLAIN.issuperset(map(type, result)):
-        with solver.layouts.writing(Writing.RESULT):
+        with solver.layouts.writing(WriteMode.RESULT):
             result = solver.without_stand_ins(result)
-    try:
-        hash(result)
-    except TypeError:
-        stop(_unhashable(solver.subject, result))
+    if _is_unhashable(result):
+        stop(_unhashable_error(solver.subject, result))
     return result
 
 
 def _is_number(result: object) -> bool:
-    return isinstance(result, Real | Decimal | _Counted) or type(result).__name__ in (
-        "bool",
-        "bool_",
-    )
+    is_bool = type(result).__name__ in ("bool", "bool_")  # numpy's is no `Real`.
+    return is_bool or isinstance(result, Real | Decimal | _Counted)
 
 
 class _Moments(NamedTuple):
@@ -104,14 +101,14 @@ class _Search:
             parts = [tuple(map(float, part)) for part in parts]
         total: Any = math.fsum if parts and type(parts[0][0]) is float else sum
         mean = total(chance * its_mean for chance, its_mean, _ in parts)
-        variance = total(chance * (spread + (it - mean) ** 2) for chance, it, spread in parts)
-        size = total(chance * (abs(it) + min(spread, 1)) for chance, it, spread in parts)
+        variance = total(chance * (var + (it - mean) ** 2) for chance, it, var in parts)
+        size = total(chance * (abs(it) + min(var, 1)) for chance, it, var in parts)
         return _Moments(mean, variance, size)
 
     def largest(self) -> float:
         """The size of the largest result, or of the largest step of a counter."""
         counted = (it for it in self.results if isinstance(it, _Counted))
-        steps = [it.reward.largest_step() * as_line(it.steps)[0] for it in counted]
+        steps = [it.reward.largest_step() * scale_and_shift(it.operations)[0] for it in counted]
         return float(max(map(abs, [0, *steps, *(_moments_of(it)[0] for it in self.results)])))
 
 
@@ -123,7 +120,7 @@ def _moments_of(result: Any) -> tuple[Any, Any]:
     if not isinstance(result, _Counted):
         return Fraction(int(result)), 0
     mean, variance = result.reward.moments(LIMIT)
-    scale, shift = as_line(result.steps)
+    scale, shift = scale_and_shift(result.operations)
     return mean * scale + shift, variance * scale**2
 
 
@@ -153,6 +150,7 @@ class Solution:
         self._name = name
         if not self._found.left_out:
             return
+        # Search deeper until the mean settles. A moment that does not stays None.
         self._moments = dict.fromkeys(("mean", "variance"))
         for depth in _DEPTHS[1:]:
             try:
@@ -182,7 +180,7 @@ class Solution:
                 table, lost = result.reward.table(_TABLE_DEPTH, steps)
                 left_out += chance * lost
                 for total, share in table.items():
-                    chances[after_steps(total, result.steps)] += chance * share
+                    chances[apply_operations(total, result.operations)] += chance * share
             else:
                 chances[result] += chance
         if left_out or any(type(it) is float for it in chances.values()):
@@ -235,9 +233,10 @@ def count_results(
     *,
     is_whole: bool = True,
 ) -> Counter[Any]:
-    """How often each result comes up in `n` real calls, from a `block` of the seed's streams on.
+    """How often each result comes up in `n` real calls, from the seed's stream number `block` on.
 
-    Unless this `is_whole` simulation, a function that keeps state from call to call is refused.
+    `is_whole` is False for a worker's share of a simulation. A function that keeps state from call
+    to call is then refused.
     """
 
     def count(session: playing.Playing) -> Counter[Any]:
@@ -249,8 +248,9 @@ def count_results(
             try:
                 counts.update(results)
             except TypeError:
-                raise _unhashable(who(function), next(filter(_is_unhashable, results))) from None
-            session.check()
+                result = next(filter(_is_unhashable, results))
+                raise _unhashable_error(who(function), result) from None
+            session.raise_if_halted()
             advance(done + calls)
         if not is_whole and session.heap.changes():
             raise ValueError(

@@ -12,7 +12,7 @@ from .deck import Deck, ShuffledList
 from .findings import Site, restart
 from .layouts import attributes_of
 from .loops import run
-from .luck import Followed
+from .luck import FollowedRandom
 from .stand_ins import identity, known
 from .unknowns import is_number
 
@@ -29,8 +29,9 @@ def caught() -> None:
         solver().note_type_error()
 
 
-class _Lookahead:
-    """An iterator in the place of a sequence. Asking for its length fetches the next item."""
+class _IteratorAsSequence:
+    """For a rewritten `for`, which asks for the length and then for the last item, once a pass.
+    Asking for the length fetches the next item."""
 
     def __init__(self, iterable: Iterable[Any]) -> None:
         self._iterator, self._count, self._item = iter(iterable), 0, None
@@ -41,15 +42,16 @@ class _Lookahead:
             break
         return self._count
 
-    def __getitem__(self, place: int) -> Any:
+    def __getitem__(self, index: int) -> Any:
         return self._item
 
 
 def items(iterable: Any) -> Any:
-    """What a `for` goes through, to be read by place."""
+    """What a `for` goes through, to be read by index."""
     if type(iterable) is range:
         return iterable[: sys.maxsize]
-    return iterable if type(iterable) in (list, tuple, str, ShuffledList) else _Lookahead(iterable)
+    is_sequence = type(iterable) in (list, tuple, str, ShuffledList)
+    return iterable if is_sequence else _IteratorAsSequence(iterable)
 
 
 def summed(site: Site, function: Any, iterable: Any, terms: Callable[[Any], list[Any]]) -> Any:
@@ -62,7 +64,7 @@ def summed(site: Site, function: Any, iterable: Any, terms: Callable[[Any], list
         nonlocal place, total
         place += 1
         for term in terms(sequence[place - 1]):
-            if type(term) is float or not is_number(term):  # `sum` has its own way with floats.
+            if type(term) is float or not is_number(term):  # `sum` rounds floats unlike `+`.
                 restart(lambda findings: findings.unrolled.add(site))
             total += term
 
@@ -78,7 +80,10 @@ class _TailCall(NamedTuple):
 
 
 def tail_call(site: Site, added: Any, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-    """`return added + function(...)`, as a loop. `added` is None if nothing is added."""
+    """`return added + function(...)`, as a loop. `added` is None if nothing is added.
+
+    This is a trampoline: the outermost call runs the loop, and the inner ones return a `_TailCall`.
+    """
     call: Any = _TailCall(added, function, arguments, keywords)
     if not is_watched() or not (added is None or type(added) in (int, bool, Fraction)):
         answer = function(*arguments, **keywords)
@@ -106,11 +111,13 @@ def _call(call: _TailCall) -> Any:
 
 
 def shuffled(shuffle: Any, get: Callable[[Any], Any], owner: object = None) -> Any:
-    """Shuffles the list `get(None)`, and gives what its variable is to hold. An attribute of
-    the `owner` is set here. Only a list that nothing else holds can become a deck."""
+    """Shuffles the list `get(None)`, and gives what its variable is to hold. If that is an
+    attribute of `owner`, it is set here. A list becomes a lazy `Deck` only if nothing else holds
+    it, since another holder would not see the shuffle."""
     box = [get(None)]
-    is_ours = getattr(shuffle, "__func__", None) is Followed.shuffle and is_watched()
-    if is_ours and type(box[0]) is list and solver().may_stand_in():
+    is_swapped = getattr(shuffle, "__func__", None) is FollowedRandom.shuffle
+    if is_swapped and is_watched() and type(box[0]) is list and solver().may_stand_in():
+        # Two references are those of `box` and of the argument.
         holders = sys.getrefcount(box[0]) - 2 - solver().saved_references(id(box[0]))
         attributes = attributes_of(owner) or {}
         names = [name for name, value in attributes.items() if value is box[0]]

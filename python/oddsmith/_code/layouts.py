@@ -1,4 +1,9 @@
-"""How each kind of object is read as a row of values, written and built. See `Kind` in the core."""
+"""How each kind of object is saved and brought back.
+
+An object's *row* is the list of the values that it holds, such as a dict's keys and values in turn.
+Its `Layout` reads the row, and writes it back or builds an equal object from it. The core's `Codec`
+turns rows into states. An object that has no layout is *foreign*: it cannot be saved.
+"""
 
 from __future__ import annotations
 
@@ -42,14 +47,14 @@ class Global:
 
 
 @dataclass(frozen=True, eq=False)
-class Setting:
-    """Anything else that a session changes and puts back."""
+class Restorable:
+    """Any other value that a session changes and puts back, such as a function's `__code__`."""
 
     get: Callable[[], Any]
     set: Callable[[Any], object]
 
     @classmethod
-    def attribute(cls, owner: object, name: str) -> Setting:
+    def attribute(cls, owner: object, name: str) -> Restorable:
         return cls(functools.partial(getattr, owner, name), functools.partial(setattr, owner, name))
 
 
@@ -59,8 +64,11 @@ def cannot_save(value: object, row: object = None) -> NoReturn:
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    #: A `Kind` of bindings/code/place.rs, in lower case. The core reads the common ones itself.
     kind: str
     read: Callable[[Any], list[Any]] = cannot_save
+    #: A mutable object is made `blank` from its class and given a row by `write`. An immutable one
+    #: is made by `build`, from its class and its row.
     write: Callable[[Any, list[Any]], object] = cannot_save
     build: Callable[[Any, list[Any]], object] = cannot_save
     blank: Callable[[Any], object] = cannot_save
@@ -114,7 +122,7 @@ def held_by(value: object) -> list[Any]:
     return [part for part in gc.get_referents(value) if part is not type(value)]
 
 
-def _same_opaque(kind: type, row: list[Any]) -> object:
+def _unchanged_opaque(kind: type, row: list[Any]) -> object:
     pinned, *held = row
     return (
         pinned.value if all(map(operator.is_, held, held_by(pinned.value))) else cannot_save(kind)
@@ -126,13 +134,13 @@ def _frozen(read: Callable[[Any], Any], build: Callable[..., object]) -> Layout:
 
 
 CONSTANT = Layout("constant")
-#: For a function or a class, of which some are the user's and some are not.
-_ONE_CONSTANT = Layout("constant", by_class=False)
+#: For a library's function, class or module. Others of the same type may be the user's.
+_LIBRARY_CONSTANT = Layout("constant", by_class=False)
 FUNCTION = Layout("frozen", _read_function, build=_build_function, by_class=False)
 CLASS = Layout("class", write=_write_class, by_class=False)
 MODULE = Layout("instance", by_class=False)
 #: It never changes, and holds other objects. Only the very same one can be brought back.
-OPAQUE = Layout("frozen", lambda value: [_Pinned(value), *held_by(value)], build=_same_opaque)
+OPAQUE = Layout("frozen", lambda value: [_Pinned(value), *held_by(value)], build=_unchanged_opaque)
 _VALUE = Layout("atom", lambda value: [value, (type(value), repr(value))])
 _REDUCED = _frozen(lambda value: value.__reduce__()[:2], lambda make, given: make(*given))
 _BUILT_IN_METHOD = replace(_frozen(lambda it: (it.__self__, it.__name__), getattr), by_class=False)
@@ -143,7 +151,7 @@ _SPINNER_WITH_RUN = Layout(
     lambda spinner, row: spinner.__setstate__(tuple(row[1:])),
 )
 
-_EXACT: dict[type, Layout] = {
+_BY_EXACT_TYPE: dict[type, Layout] = {
     **{kind: Layout(kind.__name__) for kind in (tuple, list, dict, set)},
     **dict.fromkeys((type(None), bool, object, type(...), type(NotImplemented)), CONSTANT),
     **dict.fromkeys((types.CodeType, types.GenericAlias, types.UnionType, re.Pattern), CONSTANT),
@@ -169,7 +177,7 @@ _EXACT: dict[type, Layout] = {
         lambda it: vars(role_of(it)).values(), lambda *row: ShuffledList(Deck(*row))
     ),
     Global: Layout("global"),
-    Setting: Layout("other", lambda it: [it.get()], lambda it, row: it.set(row[0])),
+    Restorable: Layout("other", lambda it: [it.get()], lambda it, row: it.set(row[0])),
     _Pinned: Layout("atom", lambda it: [it, (_Pinned, id(it.value))]),
 }
 
@@ -178,7 +186,7 @@ def _flattened(items: Any) -> list[Any]:
     return [part for item in items for part in item]
 
 
-def _refilled(base: Any, put: Callable[..., object], size: int) -> Callable[[Any, list[Any]], None]:
+def _refiller(base: Any, put: Callable[..., object], size: int) -> Callable[[Any, list[Any]], None]:
     def write(container: Any, items: list[Any]) -> None:
         base.clear(container)
         for start in range(0, len(items), size):
@@ -199,19 +207,19 @@ _CONTENTS: dict[type, tuple[Callable[[Any], list[Any]], Callable[[Any, list[Any]
     ),
     **dict.fromkeys(
         (dict, defaultdict),
-        (lambda it: _flattened(dict.items(it)), _refilled(dict, dict.__setitem__, 2)),
+        (lambda it: _flattened(dict.items(it)), _refiller(dict, dict.__setitem__, 2)),
     ),
     OrderedDict: (
         lambda it: _flattened(OrderedDict.items(it)),
-        _refilled(OrderedDict, OrderedDict.__setitem__, 2),
+        _refiller(OrderedDict, OrderedDict.__setitem__, 2),
     ),
-    list: (list.copy, _refilled(list, list.append, 1)),
-    set: (lambda it: sorted(set.__iter__(it), key=hash), _refilled(set, set.add, 1)),
+    list: (list.copy, _refiller(list, list.append, 1)),
+    set: (lambda it: sorted(set.__iter__(it), key=hash), _refiller(set, set.add, 1)),
     deque: (
         lambda it: [it.maxlen, *deque.__iter__(it)],
         lambda it, row: deque.__init__(it, row[1:], row[0]),
     ),
-    bytearray: (lambda it: [bytes(it)], _refilled(bytearray, bytearray.extend, 1)),
+    bytearray: (lambda it: [bytes(it)], _refiller(bytearray, bytearray.extend, 1)),
     array.array: (lambda it: [it.typecode, it.tobytes()], _write_array),
 }
 _BUILT_IN = frozenset({*_CONTENTS, tuple, frozenset, int, float, str})
@@ -296,8 +304,8 @@ _NDARRAY_VIEW = replace(
 )
 
 
-class Writing(Enum):
-    """What becomes of a stand-in when objects are written as words."""
+class WriteMode(Enum):
+    """What becomes of a stand-in when the codec writes objects, by what they are written for."""
 
     STATE = "an unknown stays unknown, and any other gives its value"
     RESULT = "it gives its value"
@@ -309,22 +317,22 @@ class Layouts:
 
     def __init__(self, ownership: Ownership) -> None:
         self._ownership = ownership
-        self._by_class = dict(_EXACT)
-        self._writing = Writing.STATE
-        #: For an object that is not allowed.
+        self._by_class = dict(_BY_EXACT_TYPE)
+        self._writing = WriteMode.STATE
+        #: The layout of an object that is not allowed.
         self.foreign = Layout("frozen", self._read_foreign, by_class=False)
         self._by_class[StandIn] = Layout("atom", self._read_stand_in)
         self._by_class[GameSpinner] = _SPINNER
         self.codec = Codec(self.of, _too_deep)
 
     def with_runs(self) -> Layouts:
-        """Layouts in which the run of a spinner is a part of the state."""
+        """Layouts in which a spinner's last spin and current run are a part of the state."""
         layouts = Layouts(self._ownership)
         layouts._by_class[GameSpinner] = _SPINNER_WITH_RUN
         return layouts
 
     @contextmanager
-    def writing(self, mode: Writing) -> Iterator[None]:
+    def writing(self, mode: WriteMode) -> Iterator[None]:
         before, self._writing = self._writing, mode
         try:
             yield
@@ -332,13 +340,13 @@ class Layouts:
             self._writing = before
 
     def _read_foreign(self, value: object) -> list[Any]:
-        return [] if self._writing is Writing.OUTLINE else cannot_save(value)
+        return [] if self._writing is WriteMode.OUTLINE else cannot_save(value)
 
     def _read_stand_in(self, stand_in: StandIn) -> list[Any]:
-        if self._writing is Writing.OUTLINE:
+        if self._writing is WriteMode.OUTLINE:
             return [NotImplemented]
         role = role_of(stand_in)
-        return role.saved(stand_in) if self._writing is Writing.STATE else [role.value()]
+        return role.saved(stand_in) if self._writing is WriteMode.STATE else [role.value()]
 
     def of(self, value: Any) -> Layout:
         kind = type(value)
@@ -358,7 +366,7 @@ class Layouts:
             is_users = kind is types.ModuleType and ownership.has_package(
                 value.__name__.partition(".")[0]
             )
-            return MODULE if is_users else _ONE_CONSTANT
+            return MODULE if is_users else _LIBRARY_CONSTANT
         if issubclass(kind, type):
             if ownership.has_class(value) and all(map(self._is_known_class, value.__mro__)):
                 return CLASS
@@ -374,7 +382,7 @@ class Layouts:
                 return _BUILT_IN_METHOD
         else:
             return None
-        return _ONE_CONSTANT if is_allowed(value) else self.foreign
+        return _LIBRARY_CONSTANT if is_allowed(value) else self.foreign
 
     def _of_numpy(self, value: Any) -> Layout | None:
         if package_of(type(value)) != "numpy":
@@ -384,7 +392,7 @@ class Layouts:
             return _VALUE
         if type(value) is numpy.ndarray and not value.dtype.hasobject:
             return _NDARRAY_VIEW if type(value.base) is numpy.ndarray else _NDARRAY
-        return _ONE_CONSTANT if is_numpy_arithmetic(value) else self.foreign
+        return _LIBRARY_CONSTANT if is_numpy_arithmetic(value) else self.foreign
 
     def _is_known_class(self, kind: type) -> bool:
         return self._ownership.has_class(kind) or is_allowed(kind)

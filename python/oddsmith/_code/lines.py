@@ -1,4 +1,4 @@
-"""Turns a line's own `payout` into a table, by asking it about every combination of symbols."""
+"""Turns the `payout` of a video slot's paylines into a table, by asking about every combination."""
 
 from __future__ import annotations
 
@@ -23,9 +23,9 @@ def with_table(lines: Lines, paid: Reels, free: Reels) -> Lines:
     if table is None or list(map(set, table.faces)) != list(map(set, faces)):
         LineTable.check_size(list(map(len, faces)))
         table = LineTable.of_answers(faces, _payouts(lines.payout, faces))
-    answered = replace(lines)
-    vars(answered)["_table"] = table
-    return answered
+    tabulated = replace(lines)
+    vars(tabulated)["_table"] = table
+    return tabulated
 
 
 def _payouts(payout: Any, faces: Reels) -> list[int]:

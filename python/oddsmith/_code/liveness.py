@@ -50,8 +50,8 @@ def _overwritten(target: ast.expr) -> Names:
     return frozenset([target.id] if isinstance(target, ast.Name) else [])
 
 
-class _Onward(NamedTuple):
-    """What is live where a statement may jump to."""
+class _Jumps(NamedTuple):
+    """The variables that are live at the targets of a statement's jumps."""
 
     on_break: Names
     on_continue: Names
@@ -60,7 +60,7 @@ class _Onward(NamedTuple):
 
 
 class Liveness:
-    """The usual backward analysis. It gives up inside `try`, `with` and `match`."""
+    """Backward liveness analysis. In a `try`, `with` or `match`, no assignment kills a variable."""
 
     def __init__(self, function: ast.FunctionDef) -> None:
         own = list(in_scope(function.body))
@@ -73,18 +73,19 @@ class Liveness:
             always |= frozenset(parameters)
         #: For each loop, what is live at its head and once it is left.
         self._live: dict[ast.stmt, tuple[Names, Names]] = {}
-        self._before(function.body, always, _Onward(always, always, always))
+        self._live_before(function.body, always, _Jumps(always, always, always))
 
     def dead(self, loop: ast.stmt) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The variables that are dead at the loop's head, and those that are dead after it."""
         at_head, after = self._live[loop]
         return tuple(sorted(self.locals - at_head)), tuple(sorted(self.locals - after))
 
-    def _before(self, block: list[ast.stmt], live: Names, onward: _Onward) -> Names:
+    def _live_before(self, block: list[ast.stmt], live: Names, jumps: _Jumps) -> Names:
         for statement in reversed(block):
-            live = self._before_one(statement, live, onward) | onward.always
+            live = self._live_before_statement(statement, live, jumps) | jumps.always
         return live
 
-    def _before_one(self, node: ast.stmt, live: Names, onward: _Onward) -> Names:
+    def _live_before_statement(self, node: ast.stmt, live: Names, jumps: _Jumps) -> Names:
         if isinstance(node, ast.Assign):
             return live.difference(*map(_overwritten, node.targets)) | _read(node)
         if isinstance(node, ast.AnnAssign) and node.value:
@@ -92,26 +93,26 @@ class Liveness:
         if isinstance(node, ast.Return | ast.Raise):
             return _read(node)
         if isinstance(node, ast.Break | ast.Continue):
-            return onward.on_break if isinstance(node, ast.Break) else onward.on_continue
+            return jumps.on_break if isinstance(node, ast.Break) else jumps.on_continue
         if isinstance(node, ast.If):
-            either = self._before(node.body, live, onward) | self._before(node.orelse, live, onward)
-            return either | _read(node.test)
+            if_true = self._live_before(node.body, live, jumps)
+            return if_true | self._live_before(node.orelse, live, jumps) | _read(node.test)
         if isinstance(node, ast.While | ast.For):
-            return self._before_loop(node, live, onward)
+            return self._live_before_loop(node, live, jumps)
         loops = [it for it in in_scope([node]) if isinstance(it, ast.While | ast.For)]
-        live |= _read(node) | onward.always
+        live |= _read(node) | jumps.always
         if any(isinstance(it, ast.Break | ast.Continue) for it in in_scope([node])):
-            live |= onward.on_break | onward.on_continue
+            live |= jumps.on_break | jumps.on_continue
         self._live.update(dict.fromkeys(loops, (live, live)))
         return live
 
-    def _before_loop(self, loop: ast.While | ast.For, live: Names, onward: _Onward) -> Names:
+    def _live_before_loop(self, loop: ast.While | ast.For, live: Names, jumps: _Jumps) -> Names:
         is_while = isinstance(loop, ast.While)
-        after_test = self._before(loop.orelse, live, onward) | onward.always
+        after_test = self._live_before(loop.orelse, live, jumps) | jumps.always
         head, earlier = after_test, None
         while head != earlier:
             earlier = head
-            body = self._before(loop.body, head, _Onward(live, head, onward.always))
+            body = self._live_before(loop.body, head, _Jumps(live, head, jumps.always))
             if isinstance(loop, ast.While):
                 head |= body | _read(loop.test)
             else:

@@ -1,7 +1,12 @@
-"""Runs a rewritten loop as one draw from its own solved chain.
+"""Runs a rewritten loop as one draw from its own solved Markov chain.
 
-The loop's test and body are closures. Their cells, and all that those lead to, are the state.
-A pass through them is a move of the chain, and each way of leaving the loop is an ending.
+The loop's test and body are closures. Their cells, and all that those lead to, are the state. A
+pass through them is a move of the chain, and each way of leaving the loop is an ending.
+
+`_Explorer` builds the chain, once for each state in which the loop is entered. `_Entry` then draws
+an ending, and puts the objects in its state. A counter, which the loop only adds to, is a reward on
+the moves and not a part of the state. One that only the loop's test reads is *tested*: its value is
+kept beside the state, where the body never sees it.
 """
 
 from __future__ import annotations
@@ -13,10 +18,10 @@ from typing import Any, NamedTuple, NoReturn
 
 from .._core import Heap, TooCostlyError, drawn, end_branch, without_luck
 from .chains import ENDLESS, LEFT_OUT, Moves, SolvedLoop
-from .counters import Added, Exit, Start, Sum, as_sum, pick
+from .counters import Deferred, LoopTotals, Start, Sum, as_sum, pick
 from .current import is_watched, solver
 from .findings import Level, Site, Unsavable, restart, stop
-from .layouts import Writing
+from .layouts import WriteMode
 from .memory import Binding, Holders, Memory
 from .stand_ins import StandIn, known
 from .unknowns import UnknownNumber
@@ -30,7 +35,7 @@ _MAX_EXACT_MOVES = 5000
 class Loop(NamedTuple):
     site: Site
     test: Callable[[], object]
-    #: It gives None to go on, or else a number above 0 that says how the loop was left.
+    #: It gives None to go on, or else an exit code above 0, for a `break` or for each `return`.
     body: Callable[[], int | None]
     #: The variables that are assigned before they are read: from the loop's head, and after it.
     dead: Collection[str] = ()
@@ -45,13 +50,13 @@ def run(*parts: Any) -> int:
     if is_watched() and (entry := _Entry.of(loop)):
         return entry.leave()
     while loop.test():
-        if how := loop.body():
-            return how
+        if exit_code := loop.body():
+            return exit_code
     return 0
 
 
-class _Solution(NamedTuple):
-    chain: SolvedLoop
+class _LoopSolution(NamedTuple):
+    solved: SolvedLoop
     #: Has the saved states, but no objects.
     heap: Heap
     #: For each ending, its state and the values of the tested variables.
@@ -96,14 +101,18 @@ class _Entry:
             del cell.cell_contents
         bindings = self._bindings()
         self.memory = Memory(self.solver, loop.site, bindings, (*loop.dead, *loop.kept))
-        self.counters = [it for it in bindings if _is_whole(it.get())]
-        self.before = [it.get() for it in self.counters]
+        self.counters = [it for it in bindings if _is_whole_number(it.get())]
+        self.on_entry = [it.get() for it in self.counters]
         levels = self.solver.findings.levels
+        #: Indexes in `counters`.
         self.tested = [
-            at for at, it in enumerate(self.counters) if levels.get(it.variable) is Level.TESTED
+            index
+            for index, it in enumerate(self.counters)
+            if levels.get(it.variable) is Level.TESTED
         ]
-        self.first_values = tuple(known(self.before[at]) for at in self.tested)
+        self.first_values = tuple(known(self.on_entry[index]) for index in self.tested)
         self.memory.hide()
+        #: A key for the state on entry, and the objects that the outer memory does not have.
         self.outline, self.objects = self.outer.heap.outline(tuple(self.cells.values()), True)
 
     def _bindings(self) -> list[Binding]:
@@ -113,7 +122,7 @@ class _Entry:
         for binding in self.outer.bindings:
             if as_sum(binding.get()):
                 wanted[binding.variable._replace(scope=site)] = None
-        with self.solver.layouts.writing(Writing.OUTLINE):
+        with self.solver.layouts.writing(WriteMode.OUTLINE):
             objects = self.outer.heap.outline(tuple(self.cells.values()), True)[1]
         holders = [memory.holders for memory in self.solver.memories]
         holders.append(Holders(self.solver, objects, _cell_names(self.cells, objects)))
@@ -121,51 +130,47 @@ class _Entry:
         return [binding for it in hidden for each in holders for binding in each.bindings(it)]
 
     def leave(self) -> int:
-        """Draws an ending, and makes it so."""
+        """Draws an ending, and gives the objects its state. Returns or raises as the loop did."""
         hidden = tuple(counter.variable for counter in self.counters)
-        key = (
-            self.loop.site,
-            id(self.loop.body.__globals__),
-            self.outline,
-            hidden,
-            self.first_values,
-        )
-        if key not in self.outer.loops:
-            self.outer.loops[key] = _Explorer(self).solve()
-        solution: _Solution = self.outer.loops[key]
-        ends = solution.chain.ends
+        namespace = id(self.loop.body.__globals__)
+        key = self.loop.site, namespace, self.outline, hidden, self.first_values
+        if key not in self.outer.solved_loops:
+            self.outer.solved_loops[key] = _Explorer(self).solve()
+        solution: _LoopSolution = self.outer.solved_loops[key]
+        ends = solution.solved.ends
         ending = list(ends)[pick(list(ends.values()))]
         if ending in (ENDLESS, LEFT_OUT):
             end_branch(ending)
         state, values = solution.endings[ending]
-        how = solution.heap.apply(state, self.outer.heap, self.objects)
-        exit = Exit(solution.chain, ending, hidden)
-        for at, (counter, gains) in enumerate(
-            zip(self.counters, solution.chain.different_gains, strict=True)
+        outcome = solution.heap.apply(state, self.outer.heap, self.objects)
+        totals = LoopTotals(solution.solved, ending, hidden)
+        for index, (counter, gains) in enumerate(
+            zip(self.counters, solution.solved.different_gains, strict=True)
         ):
-            if at in self.tested:
-                counter.set(values[self.tested.index(at)])
+            if index in self.tested:
+                counter.set(values[self.tested.index(index)])
             elif gains == {0}:
-                counter.set(self.before[at])
+                counter.set(self.on_entry[index])
             elif None not in gains:
-                counter.set(StandIn(Sum(0, {Added(exit, at): 1})) + self.before[at])
+                counter.set(StandIn(Sum(0, {Deferred(totals, index): 1})) + self.on_entry[index])
         if state not in solution.errors:
-            return how  # type: ignore[no-any-return]
+            return outcome  # type: ignore[no-any-return]
         error, traceback, draws = solution.errors[state]
-        _, error.args, error.__dict__ = how
-        self.solver.last_pass = error, draws
+        _, error.args, error.__dict__ = outcome
+        self.solver.failed_pass = error, draws
         raise error.with_traceback(traceback)
 
 
-def _is_whole(value: object) -> bool:
+def _is_whole_number(value: object) -> bool:
     total = as_sum(value)
-    return not total.steps if total else type(value) is int
+    return not total.operations if total else type(value) is int
 
 
 class _Explorer:
-    """Builds a loop's chain. A state of it is one of the memory, with the tested variables' values.
+    """Builds a loop's chain. A state of it pairs a state of the memory with the tested values.
 
-    The body never sees those values, so it is followed once for all of them.
+    The body never sees those values, so it is followed once for all of them. In both numberings,
+    `~state` is the ending in which the loop is left in that state.
     """
 
     def __init__(self, entry: _Entry) -> None:
@@ -179,30 +184,30 @@ class _Explorer:
         self.numbers = {self.states[0]: 0}
         self.passes: dict[int, list[Any]] = {}
         self.errors: dict[int, tuple[Exception, TracebackType | None, list[Any]]] = {}
-        self.moves_so_far = 0
+        self.move_count = 0
 
-    def solve(self) -> _Solution:
+    def solve(self) -> _LoopSolution:
         entry, session = self.entry, self.solver
         holders = Holders(session, entry.objects, _cell_names(entry.cells, entry.objects))
         self.memory.watch(entry.outer.heap.extended(entry.objects), holders)
         session.memories.append(self.memory)
-        testing = session.testing
+        testing = session.loop_under_test
         try:
-            chain = SolvedLoop(self.moves, session.negligible, session.follower.steps)
+            solved = SolvedLoop(self.moves, session.negligible, session.follower.steps)
         except TooCostlyError as error:
             stop(error)
         except Unsavable:
             restart(lambda findings: findings.unrolled.add(self.loop.site))
-        session.follower.spend(chain.chain.spent)
+        session.follower.spend(solved.chain.spent)
         self.memory.load(0)
         session.memories.pop()
-        session.testing = testing
-        endings = {it: self.states[~it] for it in chain.ends if it not in (ENDLESS, LEFT_OUT)}
+        session.loop_under_test = testing
+        endings = {it: self.states[~it] for it in solved.ends if it not in (ENDLESS, LEFT_OUT)}
         heap = self.memory.heap.emptied()
-        return _Solution(chain, heap, endings, self.errors)
+        return _LoopSolution(solved, heap, endings, self.errors)
 
     def _number(self, state: int, values: tuple[int, ...]) -> int:
-        """The chain's number for a state of the memory. Both are negative for an ending."""
+        """The chain's number for a state of the memory with these tested values."""
         if state in (ENDLESS, LEFT_OUT):
             return state
         key = max(state, ~state), values
@@ -221,22 +226,22 @@ class _Explorer:
             passes = self.passes[state]
         else:
             return Moves([(self._number(self._end_pass(0)[0], values), 1)], [self.no_gains])
-        self.moves_so_far += len(passes)
+        self.move_count += len(passes)
         self.solver.follower.spend(MOVE_STEPS * len(passes))
         onward = [
-            (self._number(after, self._moved(values, gains) if values else ()), chance)
+            (self._number(after, self._tested_after(values, gains) if values else ()), chance)
             for after, gains, chance in passes
         ]
         return Moves(onward, [gains for _, gains, _ in passes])
 
-    def _moved(self, values: tuple[int, ...], gains: tuple[Any, ...]) -> tuple[int, ...]:
+    def _tested_after(self, values: tuple[int, ...], gains: tuple[Any, ...]) -> tuple[int, ...]:
         tested = self.entry.tested
-        if any(type(gains[at]) is not int for at in tested):
-            self._keep([at for at in tested if type(gains[at]) is not int])
-        return tuple([value + gains[at] for value, at in zip(values, tested, strict=True)])
+        if any(type(gains[index]) is not int for index in tested):
+            self._keep([index for index in tested if type(gains[index]) is not int])
+        return tuple([value + gains[index] for value, index in zip(values, tested, strict=True)])
 
     def _keep(self, counters: list[int]) -> NoReturn:
-        levels = {self.counters[at].variable: Level.KEPT for at in counters}
+        levels = {self.counters[index].variable: Level.KEPT for index in counters}
         restart(lambda findings: findings.levels.update(levels))
 
     def _begin_pass(self, state: int) -> None:
@@ -246,59 +251,61 @@ class _Explorer:
                 counter.set(stand_in)
 
     def _test_holds(self, state: int, values: tuple[int, ...]) -> bool:
-        """The test, where it is asked apart from the body. It may then neither draw nor assign."""
+        """Runs the test alone, on real values. If it draws or changes anything, the solver restarts
+        with the tested variables in the state."""
         self._begin_pass(state)
         tested, answer = self.entry.tested, []
-        for at, value in zip(tested, values, strict=True):
-            self.counters[at].set(value)
+        for index, value in zip(tested, values, strict=True):
+            self.counters[index].set(value)
         self.solver.follower.spend(4 * MOVE_STEPS + 4 * self.memory.heap.size)
         with suppress(Exception):
             answer = without_luck(self._test)
-        for at, value in zip(tested, values, strict=True):
-            if self.counters[at].get() is not value:
+        for index, value in zip(tested, values, strict=True):
+            if self.counters[index].get() is not value:
                 self._keep(tested)
-            self.counters[at].set(self.at_start[at])
+            self.counters[index].set(self.at_start[index])
         if not answer or self._end_pass(None) != (state, self.no_gains):
             self._keep(tested)
         self._begin_pass(state)
         return bool(answer[0])
 
     def _test(self) -> bool:
-        self.solver.testing = self.loop.site
+        self.solver.loop_under_test = self.loop.site
         try:
             return bool(self.loop.test())
         finally:
-            self.solver.testing = None
+            self.solver.loop_under_test = None
 
     def _passes(self, state: int) -> list[tuple[int, tuple[Any, ...], Any]]:
         """Each different pass from a state: where it leads, its gains and its chance."""
 
         def one_pass() -> tuple[int, tuple[Any, ...]]:
             self._begin_pass(state)
-            self.solver.testing = None
+            self.solver.loop_under_test = None
             try:
-                how = self.loop.body() if self.entry.tested or self._test() else 0
+                outcome = self.loop.body() if self.entry.tested or self._test() else 0
             except Exception as error:
                 if isinstance(error, TypeError):
                     self.solver.note_type_error()
                 ending, gains = self._end_pass((type(error), error.args, vars(error)))
                 self.errors.setdefault(~ending, (error, error.__traceback__, drawn()))
                 return ending, gains
-            return self._end_pass(how)
+            return self._end_pass(outcome)
 
-        answers = self.solver.branches(one_pass, self.moves_so_far < _MAX_EXACT_MOVES)
+        answers = self.solver.branches(one_pass, self.move_count < _MAX_EXACT_MOVES)
         return [
             (answer, self.no_gains, chance) if type(answer) is int else (*answer, chance)
             for answer, chance in answers
         ]
 
-    def _end_pass(self, how: object) -> tuple[int, tuple[Any, ...]]:
-        """The state of the memory, negative if the loop is left, and what each counter gained."""
+    def _end_pass(self, outcome: object) -> tuple[int, tuple[Any, ...]]:
+        """The state of the memory, negative if the loop is left, and what each counter gained.
+        `outcome` is None to go on, an exit code, or an exception's class, args and attributes."""
         values = [counter.get() for counter in self.counters]
-        for cell in self.entry.dead if how is None else self.entry.dead_after:
+        for cell in self.entry.dead if outcome is None else self.entry.dead_after:
             del cell.cell_contents
-        state = self.memory.save(how)
-        return state if how is None else ~state, tuple(map(_gain, values, self.starts))
+        state = self.memory.save(outcome)
+        return state if outcome is None else ~state, tuple(map(_gain, values, self.starts))
 
 
 def _gain(value: object, start: Start) -> Any:

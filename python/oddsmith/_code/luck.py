@@ -1,4 +1,4 @@
-"""The generators that take the place of every `random.Random`: one to follow, and one to play."""
+"""The generators that replace every `random.Random`: one that branches, and one that is seeded."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from .findings import refuse
 from .stand_ins import StandIn, known, role_of
 from .uniform import Interval, Uniform
 
-#: For other threads, and for its checks of arguments.
+#: It draws for threads that are not followed, and checks arguments as `random` does.
 _REAL = random.Random()
 _CONTINUOUS = (
     "betavariate expovariate gammavariate gauss lognormvariate normalvariate paretovariate "
@@ -33,7 +33,7 @@ def refuse_seeding() -> NoReturn:
     )
 
 
-class Replayed(random.Random):
+class ReplayedRandom(random.Random):
     """A generator that only oddsmith may seed."""
 
     def __init__(self) -> None:
@@ -51,7 +51,7 @@ class Replayed(random.Random):
     def setstate(self, state: Any) -> None:
         refuse_seeding() if is_in_session() else random.setstate(state)
 
-    def __deepcopy__(self, memo: object = None) -> Replayed:
+    def __deepcopy__(self, memo: object = None) -> ReplayedRandom:
         return self
 
     __copy__ = __deepcopy__
@@ -64,7 +64,7 @@ def _weight(weight: Any) -> Any:
     return weight if isinstance(weight, Fraction) else float(weight)
 
 
-class Followed(Replayed):
+class FollowedRandom(ReplayedRandom):
     """Each draw branches. On a thread that is not being followed, it really draws."""
 
     def random(self) -> Any:
@@ -127,8 +127,8 @@ class Followed(Replayed):
                 "A list that outlives the call, or has two names, is shuffled in full; "
                 "shuffle a copy, as in `deck = list(DECK)`"
             )
-            for place, card in enumerate(known(Deck.of(x, len(x)))):
-                x[place] = card
+            for index, card in enumerate(known(Deck.of(x, len(x)))):
+                x[index] = card
 
     def binomialvariate(self, n: int = 1, p: Any = 0.5) -> int:
         n, p = known(n), _weight(p)
@@ -145,7 +145,7 @@ class Followed(Replayed):
 
 
 def _continuous(name: str) -> Callable[..., float]:
-    def draw(self: Followed, *arguments: Any, **keywords: Any) -> Any:
+    def draw(self: FollowedRandom, *arguments: Any, **keywords: Any) -> Any:
         if is_followed():
             refuse(f"draws with `{name}`, which has no end of results", "draw whole numbers")
         return getattr(_REAL, name)(*arguments, **keywords)
@@ -154,4 +154,4 @@ def _continuous(name: str) -> Callable[..., float]:
 
 
 for _name in _CONTINUOUS:
-    setattr(Followed, _name, _continuous(_name))
+    setattr(FollowedRandom, _name, _continuous(_name))

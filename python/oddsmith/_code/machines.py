@@ -1,4 +1,9 @@
-"""What stands for a slot machine in `solve` and `simulate`: a table, its branches or its states."""
+"""Reduces a slot machine to a table, to its payouts' chances or to its states, for the core.
+
+Three methods are tried in turn. If the payout depends on the symbols alone, every combination is
+asked about. If all plays are alike, one is followed down every branch. Otherwise the machine has
+*memory*: its states are a Markov chain, and its figures are those of the long run.
+"""
 
 from __future__ import annotations
 
@@ -76,13 +81,14 @@ class Plays:
         return [(payout, after, float(it)) for (payout, after), it in self.outcomes(state)]
 
     def priced(self, state: int) -> tuple[int, list[tuple[int, int, float]]]:
+        """The cost of a play, and each payout with the next state and its chance."""
         return self.cost(state), self.branches(state)
 
-    def table_of_reels(self, state: int = 0) -> PayoutTable | None:
+    def table_of_reels(self) -> PayoutTable | None:
         """What each combination pays, if no call draws or changes anything."""
         solver, machine = self._solver, self._machine
         solver.subject, memory = self._name, solver.memory
-        if not isinstance(machine, SlotMachine) or state:
+        if not isinstance(machine, SlotMachine):
             return None
         memory.load(0)
         if _core.is_plain(machine):
@@ -150,14 +156,15 @@ def _payouts(solver: Solver, plays: Plays) -> PayoutTable | Payouts:
             "this one"
         )
     sums = {"variance": run["sum_variance"], "ends": run["sum_ends"], "lead": run["sum_lead"]}
-    if run["is_whole"] and plays.is_whole and solver.memory.states <= FEW_STATES:
+    if run["is_whole"] and plays.is_whole and solver.memory.state_count <= FEW_STATES:
         return Payouts(*_exact_long_run(plays, run["anchor"]), sums, run["moves"])
     return Payouts(run["payouts"], run["mean_cost"], sums, run["moves"])
 
 
 def _exact_long_run(plays: Plays, anchor: int) -> tuple[dict[int, Any], Any]:
-    """The chances of the payouts and the mean cost, from the visits to each state between two to
-    the `anchor`. In the chain, that and state 0 change places, and coming back to it is the end."""
+    """The chances of the payouts and the mean cost, from the mean visits to each state in one
+    regeneration cycle, which runs from the `anchor` back to it. A `Chain` starts in state 0, so
+    those two swap numbers, and the return to the anchor is the ending -1."""
 
     def swapped(state: int) -> int:
         return {0: anchor, anchor: 0}.get(state, state)
@@ -186,7 +193,7 @@ def _study(
         return _core.plain_table(machine, steps)
 
     def begin(solver: Solver) -> Found:
-        solver.begin(solver.unread_settings(machine))
+        solver.begin(solver.unread_reels(machine))
         return work(solver, Plays(solver, machine))
 
     return solve([machine], begin, steps, negligible=NEGLIGIBLE, seconds=seconds)

@@ -1,7 +1,8 @@
-"""The states of some objects, without the variables that no branch reads.
+"""Numbers the states of some objects, without the variables that no branch reads.
 
-A variable that is seen to change is left out: from then on, a stand-in takes the place of its value
-in every state. A branch that reads the stand-in puts the variable back in, by way of a restart.
+A variable that is seen to change is left out, or *hidden*: from then on, a stand-in takes the place
+of its value in every state. A branch that reads the stand-in restarts the solver with the variable
+back in. So a run that ends without a restart proves that no hidden variable matters.
 """
 
 from __future__ import annotations
@@ -16,15 +17,15 @@ from typing import TYPE_CHECKING, Any
 from .._core import Heap, TooCostlyError
 from .counters import Sum
 from .findings import Findings, Hiding, Level, Site, Unsavable, Variable, restart, stop
-from .layouts import ABSENT, Writing
+from .layouts import ABSENT, WriteMode
 from .stand_ins import StandIn, role_of
 from .unknowns import (
     CONTAINERS,
     NUMBERS,
-    Record,
     Unknown,
     UnknownContainer,
     UnknownNumber,
+    UnknownRecord,
     UnknownText,
 )
 from .variables import accessors, owner_of, values_of
@@ -34,12 +35,12 @@ if TYPE_CHECKING:
 
 #: Steps for a new state, and for each of its words. They bound its memory too.
 STATE_STEPS, WORD_STEPS = 10_000, 100
-#: Variables are looked for in the first so many states, and then in one of so many.
-_LOOK = 32
-#: With so many states, it is time to look for a known cause.
-_MANY = 2000
+#: Changed variables are looked for in the first so many states, and then once in so many.
+_LOOK_INTERVAL = 32
+#: At so many states, a defaultdict that fills as it is read is looked for.
+_MANY_STATES = 2000
 #: So many states are compared to find the variable with the most values.
-_SAMPLE = 200
+_SAMPLED_STATES = 200
 
 
 @dataclass(eq=False)
@@ -56,7 +57,7 @@ def has_one_holder(binding: Binding) -> bool:
 
 
 class Holders:
-    """Objects that have variables, by the `owner` of those."""
+    """The objects that have variables, grouped by `Variable.owner`."""
 
     def __init__(self, solver: Solver, objects: Sequence[Any], cell_names: Mapping[int, str]):
         self._layouts, self.objects, self.cell_names = solver.layouts, objects, cell_names
@@ -87,9 +88,10 @@ class Holders:
 
 
 class Memory:
-    """The states of a loop at its `scope`, or those between calls.
+    """The states of the loop at the site `scope`, or those between calls if that is None.
 
-    It is made in two steps: the `bindings` are hidden, and then it is told what to `watch`.
+    To set one up, `hide` its `bindings`, and then have it `watch` a heap, which becomes state 0.
+    The variables named in `kept` are never hidden.
     """
 
     heap: Heap
@@ -104,14 +106,14 @@ class Memory:
         kept: Collection[str] = (),
     ) -> None:
         self._solver, self.scope, self.bindings, self._kept = solver, scope, bindings, kept
-        self.states = self._saves = 0
+        self.state_count = self._save_count = 0
         self._examined: set[int] = set()
-        #: The loops that have been solved from one of its states.
-        self.loops: dict[Any, Any] = {}
+        #: The loops that have been solved from its states, by their site and their state on entry.
+        self.solved_loops: dict[Any, Any] = {}
 
     def watch(self, heap: Heap, holders: Holders) -> None:
         self.heap, self.holders = heap, holders
-        self.states = 1
+        self.state_count = 1
         heap.save(None)
 
     def hide(self, is_only_holder: Callable[[Binding], bool] = has_one_holder) -> None:
@@ -133,7 +135,7 @@ class Memory:
         if kind not in CONTAINERS:
             return solver.unknown(UnknownText if kind is str else Unknown, variable)
         if solver.findings.levels.get(variable) is Level.RECORD and is_only_holder(binding):
-            return solver.unknown(Record, variable, *Record.shape(binding.get()))
+            return solver.unknown(UnknownRecord, variable, *UnknownRecord.shape(binding.get()))
         return solver.unknown(UnknownContainer, variable)
 
     def load(self, state: int) -> None:
@@ -142,8 +144,8 @@ class Memory:
     def save(self, root: object = None) -> int:
         """The number of the state that the objects are in, with `root` as a part of it."""
         self.hide()
-        self._saves += 1
-        if self._saves < _LOOK:
+        self._save_count += 1
+        if self._save_count < _LOOK_INTERVAL:
             self._look_for_variables()
         try:
             state, words = self.heap.save(root)
@@ -151,11 +153,11 @@ class Memory:
             self._look_for_variables()
             raise
         if words:
-            self.states += 1
+            self.state_count += 1
             self._solver.follower.spend(STATE_STEPS + WORD_STEPS * words)
-            if self.states < _LOOK or self.states % _LOOK == 0:
+            if self.state_count < _LOOK_INTERVAL or self.state_count % _LOOK_INTERVAL == 0:
                 self._look_for_variables()
-            if self.states == _MANY:
+            if self.state_count == _MANY_STATES:
                 self._refuse_filling_defaults()
         return state
 
@@ -170,7 +172,7 @@ class Memory:
                     stop(TooCostlyError(reason))
 
     def _look_for_variables(self) -> None:
-        """Starts again if any have changed that have not been seen to before."""
+        """Restarts if a variable has changed for the first time, so as to hide it."""
         findings = self._solver.findings
         if findings.hiding is Hiding.NONE:
             return
@@ -188,6 +190,8 @@ class Memory:
         return not (is_kept or variable.owner.startswith("<") or variable.attribute.endswith("__"))
 
     def _changed(self) -> Iterator[Variable]:
+        """The variables that differ from state 0. A container's change is first put down to the
+        variables that hold it, and to its own entries only once those have a level."""
         layouts, levels = self._solver.layouts, self._solver.findings.levels
         for holder, first_row in self.heap.changes():
             layout = layouts.of(holder)
@@ -205,7 +209,7 @@ class Memory:
                         yield Variable(self.scope, owner, attribute)
 
     def _variables_holding(self, container: object) -> list[Variable]:
-        """They are those of the outermost memory that has the container."""
+        """The variables whose value it is, in the outermost memory that has the container."""
         memory = next(it for it in self._solver.memories if it.heap.number(container) is not None)
         held = (it for it in memory.holders.values() if it[2] is container)
         return [Variable(memory.scope, owner, attribute) for owner, attribute, _ in held]
@@ -216,8 +220,8 @@ class Memory:
         memories = self._solver.memories
         holders = [it.holders for it in memories[: memories.index(self) + 1]]
         empty = Heap(self._solver.layouts.codec, self._solver.constants())
-        with self._solver.layouts.writing(Writing.OUTLINE):
-            for state in range(0, self.states, 1 + self.states // _SAMPLE):
+        with self._solver.layouts.writing(WriteMode.OUTLINE):
+            for state in range(0, self.state_count, 1 + self.state_count // _SAMPLED_STATES):
                 self.load(state)
                 for owner, attribute, value in (it for each in holders for it in each.values()):
                     if not owner.startswith("<") and value is not ABSENT:

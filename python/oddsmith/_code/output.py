@@ -1,7 +1,8 @@
-"""Silences output, and tells whether a formatted stand-in goes anywhere else.
+"""Silences output, and lets a stand-in be printed without reading its value.
 
-Formatting does not read a stand-in if the text goes straight into a call, by the bytecode, and that
-call then turns out to be one of output. Otherwise its line joins the findings' `reads`.
+A stand-in formats as "?" if the bytecode shows that the text goes straight into a call. The text is
+then pending, until that call turns out to be silenced output. If it is any other, the line joins
+`Findings.reads`, and after a restart formatting there reads the value.
 """
 
 from __future__ import annotations
@@ -15,22 +16,22 @@ from types import CodeType, FrameType
 from typing import Any, NamedTuple
 
 from .._core import is_followed
+from .allowed import PLAIN
 from .current import is_in_session, solver
 from .findings import is_ours, restart
 from .stand_ins import Role
 
-_PLAIN = frozenset({type(None), bool, int, float, str})
 _SKIPPED = ("NOP", "EXTENDED_ARG", "KW_NAMES", "NOT_TAKEN", "PRECALL", "JUMP_FORWARD")
 _JOINING = ("FORMAT_", "CONVERT_VALUE", "BUILD_STRING", "BUILD_TUPLE", "BINARY_ADD", "BINARY_MOD")
 _CALLING = ("CALL", "CALL_KW", "CALL_FUNCTION", "CALL_FUNCTION_KW", "CALL_METHOD")
-_SHUFFLING = ("SWAP", "COPY", "ROT_", "DUP_", "UNPACK_", "JUMP_BACKWARD", "JUMP_ABSOLUTE")
+_UNTRACKABLE = ("SWAP", "COPY", "ROT_", "DUP_", "UNPACK_", "JUMP_BACKWARD", "JUMP_ABSOLUTE")
 #: In place of a call's position: the text is what the function returns.
 _RETURNED = -1
 _MAX_PENDING = 100
 
 
 class Formatted(NamedTuple):
-    """A text that was made from a stand-in, on its way to one of some calls."""
+    """A pending text made from a stand-in, and the positions of the calls that may take it."""
 
     frame: FrameType
     line: int
@@ -44,39 +45,40 @@ def _instructions(code: CodeType) -> tuple[list[dis.Instruction], list[int]]:
 
 
 def _position(frame: FrameType) -> int:
-    """The place of the running instruction among those of its code."""
+    """The index of the running instruction among those of its code."""
     instructions, offsets = _instructions(frame.f_code)
     position = bisect_right(offsets, frame.f_lasti) - 1
     return position + 1 if instructions[position].opname == "PRECALL" else position
 
 
 @lru_cache(1000)
-def _receivers(code: CodeType, position: int, height: int = 1) -> frozenset[int] | None:
-    """The calls that take the text which an instruction gives, perhaps joined with others. None if
-    anything else may. The text lies so high on the stack, with 1 for the top."""
+def _receivers(code: CodeType, position: int, depth: int = 1) -> frozenset[int] | None:
+    """The positions of the calls that may take a text, perhaps joined with others. None if anything
+    else may. The text is at `depth` on the stack after this instruction, with 1 for the top."""
     instructions, offsets = _instructions(code)
-    step = instructions[position]
-    if step.opname == "JUMP_FORWARD":
-        position = offsets.index(step.argval) - 1
+    instruction = instructions[position]
+    if instruction.opname == "JUMP_FORWARD":
+        position = offsets.index(instruction.argval) - 1
     position += 1
-    step = instructions[position]
-    name = step.opname
+    instruction = instructions[position]
+    name = instruction.opname
     if name in _SKIPPED:
-        return _receivers(code, position, height)
-    if name.startswith(_SHUFFLING):
+        return _receivers(code, position, depth)
+    if name.startswith(_UNTRACKABLE):
         return None
     if name == "RETURN_VALUE":
         return frozenset({_RETURNED})
-    height += -(step.arg or 0) - 1 if name == "CALL" else dis.stack_effect(step.opcode, step.arg)
-    if name.startswith("POP_JUMP") and height > 0 and step.argval > step.offset:
-        one = _receivers(code, position, height)
-        other = _receivers(code, offsets.index(step.argval) - 1, height)
-        return one | other if one and other else None
+    opcode, argument = instruction.opcode, instruction.arg
+    depth += -(argument or 0) - 1 if name == "CALL" else dis.stack_effect(opcode, argument)
+    if name.startswith("POP_JUMP") and depth > 0 and instruction.argval > instruction.offset:
+        if_not_taken = _receivers(code, position, depth)
+        if_taken = _receivers(code, offsets.index(instruction.argval) - 1, depth)
+        return if_not_taken | if_taken if if_not_taken and if_taken else None
     is_lookup = name in ("LOAD_ATTR", "LOAD_METHOD")
-    pushed = 1 + dis.stack_effect(step.opcode, step.arg) if is_lookup else 1
-    if height > pushed:
-        return _receivers(code, position, height)
-    if name.startswith(_JOINING) or (name == "BINARY_OP" and step.argrepr in ("+", "%")):
+    pushed = 1 + dis.stack_effect(opcode, argument) if is_lookup else 1
+    if depth > pushed:
+        return _receivers(code, position, depth)
+    if name.startswith(_JOINING) or (name == "BINARY_OP" and instruction.argrepr in ("+", "%")):
         return _receivers(code, position, 1)
     return frozenset({position}) if name in _CALLING else None
 
@@ -134,8 +136,8 @@ class Printable(Role):
     def on_int(self) -> Any:
         """For `"%d" % value`."""
         frame = caller()
-        step = _instructions(frame.f_code)[0][_position(frame)]
-        is_percent = step.opname == "BINARY_MODULO" or step.argrepr == "%"
+        instruction = _instructions(frame.f_code)[0][_position(frame)]
+        is_percent = instruction.opname == "BINARY_MODULO" or instruction.argrepr == "%"
         return 0 if is_percent and _is_only_printed() else NotImplemented
 
     def on_float(self) -> Any:
@@ -153,13 +155,13 @@ def silenced(
         if not is_in_session() or not (file is None or is_console(file)):
             return output(*values, **options)
         if not is_followed():
-            _show(values)
+            _call_str(values)
             return None
         receive_formatted()
         session = solver()
         was_printing, session.is_printing = session.is_printing, True
         try:
-            _show(values)
+            _call_str(values)
         finally:
             session.is_printing = was_printing
         return None
@@ -167,8 +169,8 @@ def silenced(
     return silent
 
 
-def _show(values: tuple[object, ...]) -> None:
+def _call_str(values: tuple[object, ...]) -> None:
     """A class's own `__str__` is the user's code like any other, and may draw or raise."""
     for value in values:
-        if type(value) not in _PLAIN:
+        if type(value) not in PLAIN:
             str(value)

@@ -1,4 +1,8 @@
-"""Plays users' code call by call, for `simulate`. Its luck comes from the simulation's seed."""
+"""Plays users' code call by call, with real draws that all come from the simulation's seed.
+
+This is for code that is not solved. Nothing is hidden or rewritten, and any library may be used.
+The code's state is still put back afterwards.
+"""
 
 from __future__ import annotations
 
@@ -19,8 +23,8 @@ from .._core import Casino, Halted, Heap, SlotMachine, Visit
 from .allowed import package_of
 from .casinos import House
 from .findings import Findings, refuse
-from .layouts import Global, Setting
-from .luck import Replayed, refuse_seeding
+from .layouts import Global, Restorable
+from .luck import ReplayedRandom, refuse_seeding
 from .reach import Reach
 from .session import Session, reach_of, run
 from .stand_ins import Role, StandIn
@@ -35,32 +39,32 @@ TRIAL_VISITS, TRIAL_ATTEMPTS = 8, 20_000
 
 
 class _Rewindable:
-    """In place of an iterator: its `place` in the items of a copy is state like any other."""
+    """In place of an iterator: its `index` in the items of a copy is state like any other."""
 
     def __init__(self, fetch: Callable[[int], Any]) -> None:
-        self.fetch, self.place = fetch, 0
+        self.fetch, self.index = fetch, 0
 
     def __iter__(self) -> _Rewindable:
         return self
 
     def __next__(self) -> Any:
-        self.place += 1
-        return self.fetch(self.place - 1)
+        self.index += 1
+        return self.fetch(self.index - 1)
 
 
 def _fetcher(iterator: Iterator[Any]) -> Callable[[int], Any]:
     items: list[Any] = []
 
-    def fetch(place: int) -> Any:
-        items.extend(islice(iterator, max(0, place + 1 - len(items))))
-        if place >= len(items):
+    def fetch(index: int) -> Any:
+        items.extend(islice(iterator, max(0, index + 1 - len(items))))
+        if index >= len(items):
             raise StopIteration
-        return items[place]
+        return items[index]
 
     return fetch
 
 
-class _Spent(Role):
+class _UncopyableIterator(Role):
     """In place of an iterator that cannot be copied."""
 
     def __init__(self, name: str) -> None:
@@ -71,14 +75,14 @@ class _Spent(Role):
 
 
 class _PlayingSwaps(Swaps):
-    viewed = frozenset({*(Swaps.viewed or ()), "numpy", "numpy.random"})
+    proxied = frozenset({*(Swaps.proxied or ()), "numpy", "numpy.random"})
 
     def __init__(self, reach: Reach) -> None:
         self.iterators: list[_Rewindable] = []
-        super().__init__(reach, Replayed())
+        super().__init__(reach, ReplayedRandom())
 
-    def known_objects(self) -> list[tuple[object, object]]:
-        pairs = super().known_objects()
+    def fixed_replacements(self) -> list[tuple[object, object]]:
+        pairs = super().fixed_replacements()
         if numpy := sys.modules.get("numpy.random"):
 
             def default_rng(seed: object = None) -> Any:
@@ -92,19 +96,18 @@ class _PlayingSwaps(Swaps):
             ]
         return pairs
 
-    def special(self, value: Any, name: str) -> Any:
+    def replacement(self, value: Any, name: str) -> Any:
         is_foreign = self.reach.layouts.of(value) is self.reach.layouts.foreign
         if not is_foreign or not isinstance(value, Iterator) or isinstance(value, io.IOBase):
-            return super().special(value, name)
+            return super().replacement(value, name)
         shared = {address: it for address, it in self.reach.objects.items() if it is not value}
         try:
             with warnings.catch_warnings():
-                warnings.simplefilter(
-                    "ignore", DeprecationWarning
-                )  # Python 3.14 drops these copies.
+                # Copying the iterators of itertools is deprecated, and fails from Python 3.14.
+                warnings.simplefilter("ignore", DeprecationWarning)
                 self.iterators.append(_Rewindable(_fetcher(copy.deepcopy(value, shared))))
         except TypeError:
-            return StandIn(_Spent(name))
+            return StandIn(_UncopyableIterator(name))
         self.reach.layouts.codec.fix(self.iterators[-1].fetch)
         return self.iterators[-1]
 
@@ -124,12 +127,12 @@ def _generators(reach: Reach) -> list[Any]:
     return [it for it in found.values() if package_of(type(it)) not in ("random", "oddsmith")]
 
 
-def _state_of(generator: Any) -> Setting:
+def _state_of(generator: Any) -> Restorable:
     if isinstance(generator, random.Random):
-        return Setting(generator.getstate, generator.setstate)
+        return Restorable(generator.getstate, generator.setstate)
     if hasattr(generator, "bit_generator"):
-        return Setting.attribute(generator.bit_generator, "state")
-    return Setting(partial(generator.get_state, legacy=False), generator.set_state)
+        return Restorable.attribute(generator.bit_generator, "state")
+    return Restorable(partial(generator.get_state, legacy=False), generator.set_state)
 
 
 class Playing(Session):
@@ -142,8 +145,8 @@ class Playing(Session):
         self._generators = _generators(self.reach)
         self.swaps = _PlayingSwaps(self.reach)
 
-    def settings(self) -> list[Global | Setting]:
-        return [*super().settings(), *map(_state_of, self._generators)]
+    def restorables(self) -> list[Global | Restorable]:
+        return [*super().restorables(), *map(_state_of, self._generators)]
 
     def install(self) -> None:
         super().install()
@@ -153,6 +156,7 @@ class Playing(Session):
         self.heap = Heap(self.layouts.codec, [*objects, *self.swaps.iterators])
 
     def seed(self, seed: int, block: int = 0) -> None:
+        """Seeds every generator in reach, for one block of a simulation's calls."""
         source = self.swaps.generator
         source.start(f"{seed} {block}")
         for generator in self._generators:
@@ -169,8 +173,8 @@ class Playing(Session):
         generators = set(map(id, self._generators))
         return all(id(it) in generators or self.swaps.of(it) is not it for it in foreign)
 
-    def check(self) -> None:
-        """Stops if the code was told to, and caught that."""
+    def raise_if_halted(self) -> None:
+        """The code may have caught `Halted`, and gone on."""
         if self.is_halted:
             raise Halted
 

@@ -1,4 +1,4 @@
-"""Finds every object that some code can get at."""
+"""Finds every object that some code can get at. An object's address is its `id`."""
 
 from __future__ import annotations
 
@@ -10,12 +10,11 @@ from types import CellType, FunctionType
 from typing import Any
 
 from .._core import SlotMachine
-from .allowed import is_allowed
+from .allowed import PLAIN, is_allowed
 from .bytecode import mentions
 from .layouts import CLASS, FUNCTION, MODULE, OPAQUE, Global, Layouts, held_by
 from .trust import is_trusted
 
-PLAIN = frozenset({type(None), bool, int, float, str, bytes})
 #: Attributes that describe a class or a module, and play no part in running it.
 _METADATA = frozenset(
     "__annotations__ __annotate_func__ __annotations_cache__ __dataclass_fields__ _abc_impl "
@@ -31,36 +30,38 @@ _NAMING_GLOBALS = frozenset({"globals", "eval", "exec"})
 
 class Reach:
     """The objects that the `roots` lead to: through attributes, items, closures, defaults, classes,
-    the user's modules, and the globals that the user's functions name."""
+    the user's modules, and the globals that the user's functions name. With `any_global`, a
+    function that uses `globals()` or `eval` leads to all of its module's globals."""
 
     def __init__(self, roots: Iterable[object], layouts: Layouts, *, any_global: bool = False):
         self.roots, self.layouts = list(roots), layouts
         self._any_global = any_global
         self._globals: dict[tuple[int, str], Global] = {}
         self._walk(frozenset())
-        if self._trusted and not self.has_computed_names:
-            # An attribute that only trusted code loads, such as its cache, is that code's affair.
+        if self._trusted_roots and not self.has_computed_names:
+            # An attribute that only trusted code loads, such as its cache, is no part of the state.
             trusted = (it for it in self.functions if id(it) in self.only_trusted)
             names = {name for it in trusted for name in mentions(it.__code__).loaded}
             self._walk(frozenset(names - self.loaded))
 
-    def _walk(self, private: frozenset[str]) -> None:
-        #: By their addresses.
+    def _walk(self, trusted_names: frozenset[str]) -> None:
+        #: By address: each object, the name that code knows it by, and what it holds.
         self.objects: dict[int, Any] = {}
         self.names: dict[int, str] = {}
         self._children: dict[int, list[int]] = {}
-        #: The user's own.
+        #: The user's own functions.
         self.functions: list[FunctionType] = []
         #: Objects that are held, but are taken for constants.
         self.metadata: list[object] = []
-        self._private = private
-        self._trusted: list[tuple[str, object]] = []
+        self._trusted_names = trusted_names
+        self._trusted_roots: list[tuple[str, object]] = []
         self._visit(("self" if isinstance(it, SlotMachine) else "", it) for it in self.roots)
         #: Each name that is loaded by code which is not trusted.
         self.loaded = {name for it in self.functions for name in mentions(it.__code__).loaded}
-        count, self._private = len(self.objects), frozenset()
-        for named in self._trusted:
+        count, self._trusted_names = len(self.objects), frozenset()
+        for named in self._trusted_roots:
             self._visit([named])
+        #: The addresses of the objects that only trusted code leads to.
         self.only_trusted = set(list(self.objects)[count:])
 
     def _visit(self, named: Iterable[tuple[str, object]]) -> None:
@@ -69,15 +70,15 @@ class Reach:
             name, value = queue.popleft()
             if id(value) not in self.objects:
                 self.objects[id(value)], self.names[id(value)] = value, name
-                children = list(self._parts(value, name))
+                children = list(self._children_of(value, name))
                 self._children[id(value)] = [id(child) for _, child in children]
                 queue += children
 
-    def _parts(self, value: Any, name: str) -> Iterator[tuple[str, object]]:
+    def _children_of(self, value: Any, name: str) -> Iterator[tuple[str, object]]:
         """What an object holds, other than plain values, with the name that code knows it by."""
         layout, codec = self.layouts.of(value), self.layouts.codec
         if layout is FUNCTION and is_trusted(value):
-            self._trusted.append((name, value.__wrapped__))
+            self._trusted_roots.append((name, value.__wrapped__))
             return
         parts: Iterable[tuple[str, object]] = ()
         if layout is FUNCTION:
@@ -106,8 +107,8 @@ class Reach:
         for name, value in items:
             if name in _METADATA:
                 self.metadata.append(value)
-            elif name in self._private and not callable(value):
-                self._trusted.append((f"{owner}.{name}", value))
+            elif name in self._trusted_names and not callable(value):
+                self._trusted_roots.append((f"{owner}.{name}", value))
             else:
                 found.append((f"{owner}.{name}", value))
         return found
@@ -123,17 +124,17 @@ class Reach:
             namespace, names = function.__globals__, list(mentions(code).globals)
             if self._any_global and _NAMING_GLOBALS.intersection(names):
                 yield "globals()", namespace
-            yield from ((it, self.variable(namespace, it)) for it in names)
+            yield from ((it, self._global(namespace, it)) for it in names)
 
-    def variable(self, namespace: dict[str, Any], name: str) -> Global:
+    def _global(self, namespace: dict[str, Any], name: str) -> Global:
         return self._globals.setdefault((id(namespace), name), Global(namespace, name))
 
     @property
     def has_computed_names(self) -> bool:
         return not self.loaded.isdisjoint(_BY_COMPUTED_NAME)
 
-    def within(self, roots: Iterable[object]) -> set[int]:
-        """The addresses of what some of the objects lead to."""
+    def reachable_from(self, roots: Iterable[object]) -> set[int]:
+        """The addresses of all that these `roots`, which are in reach, lead to."""
         found = {id(root) for root in roots}
         queue = list(found)
         for address in queue:
@@ -156,7 +157,7 @@ class Reach:
         }
         return {id(it) for key, it in self._globals.items() if key not in changed}
 
-    def holders(self) -> Counter[int]:
+    def holder_counts(self) -> Counter[int]:
         """How many places hold the object at each address."""
         duplicates = self.duplicates()
         rows = (row for address, row in self._children.items() if address not in duplicates)

@@ -1,4 +1,4 @@
-"""Tells whether the calls of a function are alike, though it leaves something changed."""
+"""Tells whether a function's calls have one distribution, though they change its state."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from .chains import ENDLESS, LEFT_OUT, Chance
 
-#: So many states are compared.
+#: Calls that lead to more states than this are not taken to be alike.
 MAX_STATES = 24
 
 
@@ -36,16 +36,16 @@ def alike_in_every_state(outcomes: Callable[[int], list[tuple[Any, Any]]]) -> An
     for state in states:
         chances: dict[Any, Any] = defaultdict(int)
         unanswered: dict[int, Any] = {ENDLESS: Fraction(0), LEFT_OUT: 0}
-        onward = dict.fromkeys(states)
+        seen = dict.fromkeys(states)
         for outcome, chance in outcomes(state):
             if type(outcome) is int:
                 unanswered[outcome] = chance
             else:
                 chances[outcome[0]] += chance
-                onward[outcome[1]] = None
+                seen[outcome[1]] = None
         answers = Answers(dict(chances), *unanswered.values())
         first = first or answers
-        if len(onward) > MAX_STATES or not answers.is_like(first):
+        if len(seen) > MAX_STATES or not answers.is_like(first):
             return None
-        states[:] = onward
+        states[:] = seen  # The loop goes on to the new ones.
     return first

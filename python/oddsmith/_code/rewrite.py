@@ -1,8 +1,9 @@
-"""Rewrites the syntax tree of users' functions, so that the solver gets a hold on them.
+"""Rewrites the syntax tree of users' functions, so that the solver can step in.
 
 A loop becomes two closures and a call of `loops.run`. A sum over a generator, a tail call and a
-shuffle become calls of `helpers`. Guards make up for what a stand-in cannot feel: `is`, `match`,
-and a TypeError that is caught. New names begin with "<", as no name of the user's can.
+shuffle become calls of `helpers`. Each such construct is a *site*. *Guards* are calls put around
+the uses that a stand-in cannot notice: `is`, `match`, and a TypeError that is caught. New names
+begin with "<", as no name of the user's can.
 """
 
 from __future__ import annotations
@@ -16,8 +17,8 @@ from .liveness import SCOPES, Liveness, assigned, in_scope
 
 HELPERS, RESULT, ITEM = "<oddsmith>", "<result>", "<item>"
 _BREAK = 1
-_PAUSING = (ast.Yield, ast.YieldFrom, ast.Await, ast.AsyncFor, ast.AsyncWith)
-_HANDLING = tuple(getattr(ast, it) for it in ("Try", "TryStar", "With") if hasattr(ast, it))
+_SUSPENDING = (ast.Yield, ast.YieldFrom, ast.Await, ast.AsyncFor, ast.AsyncWith)
+_TRY_OR_WITH = tuple(getattr(ast, it) for it in ("Try", "TryStar", "With") if hasattr(ast, it))
 
 
 def _load(name: str) -> ast.Name:
@@ -49,11 +50,11 @@ def _function(name: str, body: list[ast.stmt]) -> ast.stmt:
     return definition  # type: ignore[no-any-return]
 
 
-def _pauses(node: ast.AST) -> bool:
-    return any(isinstance(it, _PAUSING) for it in in_scope(ast.iter_child_nodes(node)))
+def _suspends(node: ast.AST) -> bool:
+    return any(isinstance(it, _SUSPENDING) for it in in_scope(ast.iter_child_nodes(node)))
 
 
-def _placed(nodes: list[Any], old: Any) -> list[Any]:
+def _located(nodes: list[Any], old: Any) -> list[Any]:
     """Gives new nodes the line of the one that they replace."""
     node: Any
     for node in (inner for it in nodes for inner in ast.walk(it)):
@@ -64,23 +65,23 @@ def _placed(nodes: list[Any], old: Any) -> list[Any]:
 
 
 class _Exits(ast.NodeTransformer):
-    """Turns the ways out of a loop's body into returns from a function, each with its number."""
+    """Turns `continue`, `break` and `return` in a loop's body into returns of an exit code."""
 
     def __init__(self) -> None:
-        #: What to do after the loop, for the numbers after `_BREAK`.
+        #: The statements to run after the loop, for the exit codes after `_BREAK`.
         self.returns: list[ast.Return] = []
-        self._inner_loops = self._handlers = 0
+        self._inner_loops = self._try_depth = 0
 
     def visit(self, node: ast.AST) -> Any:
         if isinstance(node, (*SCOPES, ast.expr)):
             return node
         if isinstance(node, ast.Break | ast.Continue) and not self._inner_loops:
-            how = _BREAK if isinstance(node, ast.Break) else None
-            return _placed([ast.Return(_constant(how))], node)
+            exit_code = _BREAK if isinstance(node, ast.Break) else None
+            return _located([ast.Return(_constant(exit_code))], node)
         if isinstance(node, ast.Return):
             return self._leave(node)
         if isinstance(node, ast.AnnAssign):  # A nonlocal name cannot be annotated.
-            return _placed(
+            return _located(
                 [ast.Assign([node.target], node.value) if node.value else ast.Pass()], node
             )
         if isinstance(node, ast.While | ast.For):
@@ -89,10 +90,10 @@ class _Exits(ast.NodeTransformer):
             self._inner_loops -= 1
             node.orelse = self.block(node.orelse)
             return node
-        is_handling = isinstance(node, _HANDLING)
-        self._handlers += is_handling
+        is_try_or_with = isinstance(node, _TRY_OR_WITH)
+        self._try_depth += is_try_or_with
         self.generic_visit(node)
-        self._handlers -= is_handling
+        self._try_depth -= is_try_or_with
         return node
 
     def block(self, statements: list[ast.stmt]) -> list[ast.stmt]:
@@ -101,13 +102,13 @@ class _Exits(ast.NodeTransformer):
         return module.body
 
     def _leave(self, node: ast.Return) -> list[ast.stmt]:
-        """Its value is worked out after the loop, where counters are known, unless that would take
-        it out of a `try` or a `with`."""
+        """For a `return`. Its value is worked out after the loop, where the counters have their
+        totals, unless that would take it out of a `try` or a `with`."""
         first: list[ast.stmt] = []
-        if self._handlers and node.value:
+        if self._try_depth and node.value:
             first, node.value = [_assign(RESULT, node.value)], _load(RESULT)
         self.returns.append(node)
-        return _placed([*first, ast.Return(_constant(_BREAK + len(self.returns)))], node)
+        return _located([*first, ast.Return(_constant(_BREAK + len(self.returns)))], node)
 
 
 class Rewriter(ast.NodeTransformer):
@@ -117,24 +118,24 @@ class Rewriter(ast.NodeTransformer):
         self._file, self._wanted, self._guards = file, wanted, guards
         self._function: ast.FunctionDef | None = None
         self._liveness: Liveness | None = None
-        self._handlers = 0
+        self._try_depth = 0
 
     def _site(self, node: ast.stmt | ast.expr) -> ast.Constant | None:
         site = self._file, node.lineno, node.col_offset
         return _constant(site) if self._wanted(site, node.end_lineno or node.lineno) else None
 
     def visit(self, node: ast.AST) -> Any:
-        if isinstance(node, _HANDLING):
-            return self._visit_handling(node)
+        if isinstance(node, _TRY_OR_WITH):
+            return self._visit_try_or_with(node)
         if not isinstance(node, SCOPES):
             return super().visit(node)
-        outer = self._function, self._liveness, self._handlers
+        outer = self._function, self._liveness, self._try_depth
         self._function = node if isinstance(node, ast.FunctionDef) else None
-        self._liveness, self._handlers = Liveness(self._function) if self._function else None, 0
+        self._liveness, self._try_depth = Liveness(self._function) if self._function else None, 0
         self.generic_visit(node)
         if self._function and self._liveness:
             self._function.body[:0] = self._liveness.declarations
-        self._function, self._liveness, self._handlers = outer
+        self._function, self._liveness, self._try_depth = outer
         return node
 
     def visit_Global(self, node: ast.Global | ast.Nonlocal) -> Any:
@@ -143,14 +144,14 @@ class Rewriter(ast.NodeTransformer):
 
     visit_Nonlocal = visit_Global
 
-    def _visit_handling(self, node: Any) -> Any:
-        self._handlers += 1
+    def _visit_try_or_with(self, node: Any) -> Any:
+        self._try_depth += 1
         self.generic_visit(node)
-        self._handlers -= 1
+        self._try_depth -= 1
         if self._guards:
             kind = ast.Attribute(_load(HELPERS), "TypeError", ast.Load())
             handler = ast.ExceptHandler(kind, None, [ast.Expr(_helper("caught")), ast.Raise()])
-            node.body = _placed([ast.Try(node.body, [handler], [], [])], node)
+            node.body = _located([ast.Try(node.body, [handler], [], [])], node)
         return node
 
     def visit_Compare(self, node: ast.Compare) -> Any:
@@ -160,13 +161,13 @@ class Rewriter(ast.NodeTransformer):
         has_is = any(isinstance(it, ast.Is | ast.IsNot) for it in node.ops)
         if self._guards and has_is and not (is_singleton and len(node.ops) == 1):
             sides = [_helper("identity", it) for it in (node.left, *node.comparators)]
-            node.left, *node.comparators = _placed(sides, node)
+            node.left, *node.comparators = _located(sides, node)
         return node
 
     def visit_Match(self, node: ast.Match) -> Any:
         self.generic_visit(node)
         if self._guards:
-            [node.subject] = _placed([_helper("known", node.subject)], node)
+            [node.subject] = _located([_helper("known", node.subject)], node)
         return node
 
     def visit_Call(self, node: ast.Call) -> Any:
@@ -176,15 +177,15 @@ class Rewriter(ast.NodeTransformer):
                 # Inside a closure, `super()` does not find its arguments.
                 parameters = self._function.args.posonlyargs + self._function.args.args
                 names = ["__class__", parameters[0].arg] if parameters else []
-                node.args = _placed([_load(name) for name in names], node)
+                node.args = _located([_load(name) for name in names], node)
             case ast.Call(
                 ast.Name("sum"), [ast.GeneratorExp(term, [first, *rest]) as generator], []
             ):
                 binds = any(isinstance(it, ast.NamedExpr) for it in ast.walk(generator))
-                if not (binds or first.is_async or _pauses(node)) and (site := self._site(node)):
+                if not (binds or first.is_async or _suspends(node)) and (site := self._site(node)):
                     iterable, first.iter = first.iter, ast.Tuple([_load(ITEM)], ast.Load())
                     terms = ast.Lambda(_parameters(ITEM), ast.ListComp(term, [first, *rest]))
-                    return _placed([_helper("summed", site, node.func, iterable, terms)], node)[0]
+                    return _located([_helper("summed", site, node.func, iterable, terms)], node)[0]
         return node
 
     def visit_Expr(self, node: ast.Expr) -> Any:
@@ -193,20 +194,20 @@ class Rewriter(ast.NodeTransformer):
             case ast.Call(
                 ast.Name("shuffle") | ast.Attribute(_, "shuffle") as shuffle, [cards], []
             ):
-                # A variable of a closure is sure to count as a reference to what it holds.
+                # `shuffled` counts references. The lambda makes the variable a cell, which has one.
                 call = _helper("shuffled", shuffle, ast.Lambda(_parameters(ITEM), cards))
                 own = self._liveness.locals if self._liveness else set()
                 match cards:
                     case ast.Name(name) if name in own and self._site(node):
-                        return _placed([_assign(name, call)], node)
+                        return _located([_assign(name, call)], node)
                     case ast.Attribute(ast.Name(owner)) if own and self._site(node):
                         call.args.append(_load(owner))
-                        return _placed([ast.Expr(call)], node)
+                        return _located([ast.Expr(call)], node)
         return node
 
     def visit_Return(self, node: ast.Return) -> Any:
         self.generic_visit(node)
-        if node.value and self._function and not self._handlers and not _pauses(self._function):
+        if node.value and self._function and not self._try_depth and not _suspends(self._function):
             node.value = self._tail(node.value)
         return node
 
@@ -225,33 +226,35 @@ class Rewriter(ast.NodeTransformer):
                 if name == getattr(self._function, "name", None) and (site := self._site(value)):
                     tail = _helper("tail_call", site, added, function, *arguments)
                     tail.keywords = keywords
-                    return _placed([tail], value)[0]  # type: ignore[no-any-return]
+                    return _located([tail], value)[0]  # type: ignore[no-any-return]
         return value
 
     def visit_While(self, node: ast.While | ast.For) -> Any:
+        """A loop becomes `def test`, `def body`, `exit_code = run(site, test, body, ...)`, and an
+        `if` for the `else` and for each `return`. A `for` first becomes a `while` over an index."""
         self.generic_visit(node)
         liveness = self._liveness
-        if liveness is None or _pauses(node) or not (site := self._site(node)):
+        if liveness is None or _suspends(node) or not (site := self._site(node)):
             return node
         exits = _Exits()
         body, before, after = exits.block(node.body), list[ast.stmt](), list[ast.stmt]()
-        items, place, test_name, body_name, how = (
+        items, index, test_name, body_name, exit_code = (
             f"<{name} {node.lineno}:{node.col_offset}>"
-            for name in ("items", "place", "test", "body", "how")
+            for name in ("items", "index", "test", "body", "exit")
         )
         if isinstance(node, ast.For):
-            before = [_assign(items, _helper("items", node.iter)), _assign(place, _constant(0))]
+            before = [_assign(items, _helper("items", node.iter)), _assign(index, _constant(0))]
             after = [ast.Delete([ast.Name(items, ast.Del())])]
             test: ast.expr = ast.Compare(
-                _load(place), [ast.Lt()], [_helper("length", _load(items))]
+                _load(index), [ast.Lt()], [_helper("length", _load(items))]
             )
             body[:0] = [
-                ast.Assign([node.target], ast.Subscript(_load(items), _load(place), ast.Load())),
-                ast.AugAssign(ast.Name(place, ast.Store()), ast.Add(), _constant(1)),
+                ast.Assign([node.target], ast.Subscript(_load(items), _load(index), ast.Load())),
+                ast.AugAssign(ast.Name(index, ast.Store()), ast.Add(), _constant(1)),
             ]
         else:
             test = node.test
-        names = {it for it in assigned([test, *body]) if it[0] != "<" or it in (place, RESULT)}
+        names = {it for it in assigned([test, *body]) if it[0] != "<" or it in (index, RESULT)}
         globals_ = [it for it in liveness.declarations if isinstance(it, ast.Global)]
         names -= {name for it in globals_ for name in it.names}
         declarations: list[ast.stmt] = [
@@ -268,12 +271,12 @@ class Rewriter(ast.NodeTransformer):
             ast.If(_constant(False), [*bound, ast.Pass()], []),
             _function(test_name, [*declarations, ast.Return(test)]),
             _function(body_name, [*declarations, *body]),
-            _assign(how, call),
+            _assign(exit_code, call),
             *after,
         ]
         for number, block in outcomes.items():
-            is_it = ast.Compare(_load(how), [ast.Eq()], [_constant(number)])
+            is_it = ast.Compare(_load(exit_code), [ast.Eq()], [_constant(number)])
             statements += [ast.If(is_it, list(block), [])] if block else []
-        return _placed(statements, node)
+        return _located(statements, node)
 
     visit_For = visit_While

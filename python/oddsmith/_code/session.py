@@ -27,13 +27,13 @@ from .allowed import Ownership
 from .bytecode import mentions
 from .current import LOCK, SESSIONS
 from .findings import Findings, Restart, is_ours, refuse, restart
-from .layouts import MODULE, Global, Layouts, Setting
+from .layouts import MODULE, Global, Layouts, Restorable
 from .reach import Reach
 from .swaps import Swaps
 from .watchdog import SECONDS, Watchdog
 
 Found = TypeVar("Found")
-Kind = TypeVar("Kind", bound="Session")
+AnySession = TypeVar("AnySession", bound="Session")
 
 
 def who(part: object) -> str:
@@ -59,13 +59,12 @@ def warn(message: str) -> None:
 
 
 def reach_of(roots: Sequence[object], *, any_global: bool = False) -> Reach:
+    """What the `roots` lead to. A spinner's run is state only if some code may read it."""
     reach = Reach(roots, Layouts(Ownership(roots)), any_global=any_global)
     has_spinner = any(type(it) is GameSpinner for it in reach.objects.values()) or (
         id(GameSpinner) in reach.objects or "GameSpinner" in reach.loaded
     )
-    reads_run = reach.has_computed_names or not reach.loaded.isdisjoint(
-        ("current_run", "last_spin")
-    )
+    reads_run = reach.has_computed_names or reach.loaded & {"current_run", "last_spin"}
     if has_spinner and reads_run:
         reach = Reach(roots, reach.layouts.with_runs(), any_global=any_global)
     for value in reach.metadata:
@@ -74,7 +73,8 @@ def reach_of(roots: Sequence[object], *, any_global: bool = False) -> Reach:
 
 
 class Session:
-    """One run of a game's `parts`. Inside it, they are found in `self.parts`."""
+    """One run of a game's functions, machines and strategy. Its work must call them through
+    `self.parts`, which has them with their luck swapped."""
 
     swaps: Swaps
 
@@ -88,18 +88,18 @@ class Session:
         self._import = builtins.__import__
 
     def progress(self) -> object:
-        """Something that changes while one call of the user's is rightly taking long."""
+        """A value that keeps changing while work gets done. The watchdog reads it."""
         return None
 
     def note_type_error(self) -> None:
         """The user's code has met a TypeError."""
 
-    def settings(self) -> list[Global | Setting]:
+    def restorables(self) -> list[Global | Restorable]:
         """What must be put back besides the objects in reach."""
-        found: list[Global | Setting] = [Global(vars(builtins), "__import__")]
+        found: list[Global | Restorable] = [Global(vars(builtins), "__import__")]
         for value in self.reach.objects.values():
             if type(value) is FunctionType and value.__defaults__:
-                found.append(Setting.attribute(value, "__defaults__"))
+                found.append(Restorable.attribute(value, "__defaults__"))
             elif type(value) is GameSpinner:
                 found.append(_run_of(value))
         return found
@@ -107,7 +107,7 @@ class Session:
     def install(self) -> None:
         self.swaps.install()
         self.parts = [self.swaps.of(part, self.subject) for part in self.parts]
-        if any(mentions(function.__code__).imports for function in self.reach.functions):
+        if any(mentions(function.__code__).has_import for function in self.reach.functions):
             self._namespaces = {id(function.__globals__) for function in self.reach.functions}
             builtins.__import__ = self._swapping_import
 
@@ -121,18 +121,18 @@ class Session:
             restart(lambda findings: findings.modules.append(module))
         return self.swaps.of(module)
 
-    def explain(self, error: Exception, is_reason: bool) -> Exception:
-        """What to raise for an error. It `is_reason` if oddsmith halted the code with it."""
-        if is_reason and type(error) is ImpureError:
+    def explain(self, error: Exception, is_halt_reason: bool) -> Exception:
+        """What to raise for an error. `is_halt_reason` says that it is oddsmith's, from `stop`."""
+        if is_halt_reason and type(error) is ImpureError:
             return ImpureError(f"{self.subject} is impure: {error}")
-        if is_reason and type(error) is ValueError:
+        if is_halt_reason and type(error) is ValueError:
             return ValueError(f"{self.subject} has no odds: {error}")
         return error
 
     def finish(self) -> None:
         """Makes the last checks of a run that went well."""
 
-    def _run(self: Kind, work: Callable[[Kind], Found], seconds: float | None) -> Found:
+    def _run(self: AnySession, work: Callable[[AnySession], Found], seconds: float | None) -> Found:
         watchdog = Watchdog(self.progress, lambda: self.is_halted, seconds)
         try:
             try:
@@ -149,7 +149,7 @@ class Session:
             raise
         else:
             error = None
-        watchdog.stop()
+        watchdog.stop()  # Again, in case its `Halted` cut the first call short.
         if (reason := take_reason()) is None and watchdog.has_fired:
             if watchdog.is_late:
                 raise TooCostlyError("it takes too long")
@@ -166,12 +166,14 @@ class NeverReturns(TooCostlyError):
     """One call took so long that playing call by call is no way out."""
 
 
-def _run_of(spinner: Any) -> Setting:
-    return Setting(spinner.__getstate__, spinner.__setstate__)
+def _run_of(spinner: Any) -> Restorable:
+    return Restorable(spinner.__getstate__, spinner.__setstate__)
 
 
 def run(
-    start: Callable[[], Kind], work: Callable[[Kind], Found], seconds: float | None = None
+    start: Callable[[], AnySession],
+    work: Callable[[AnySession], Found],
+    seconds: float | None = None,
 ) -> Found:
     """What `work` finds in a session. A new one is started whenever the findings have grown."""
     if is_followed():
@@ -179,7 +181,7 @@ def run(
     with LOCK:
         while True:
             session = start()
-            objects = [*session.reach.objects.values(), *session.settings()]
+            objects = [*session.reach.objects.values(), *session.restorables()]
             original = Heap(session.layouts.codec, objects)
             try:
                 SESSIONS.append(session)

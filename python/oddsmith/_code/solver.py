@@ -1,4 +1,10 @@
-"""A session that follows users' code down every branch, within a budget of steps."""
+"""A session that follows users' code down every branch, within a budget of steps.
+
+A call is run again and again from one saved state. Its draws come from a script, which the core's
+`Follower` advances depth first until every sequence of results has been tried. A branch's chance is
+the product of its draws' chances. When a branch draws inside a loop, or reads a variable that was
+left out, the solver restarts with that among its `Findings`.
+"""
 
 from __future__ import annotations
 
@@ -35,18 +41,18 @@ from .findings import (
     restart,
     stop,
 )
-from .layouts import ABSENT, CLASS, FUNCTION, Global, Setting
+from .layouts import ABSENT, CLASS, FUNCTION, Global, Restorable
 from .memory import Binding, Holders, Memory
 from .output import Formatted, check_formatted
 from .rewrite import HELPERS
 from .session import Session, listed, reach_of, run
-from .source import Source, source_of
+from .source import source_of
 from .swaps import SolvingSwaps
 from .tripwires import KEEP_PLAIN
 from .unknowns import Unknown
 
 Found = TypeVar("Found")
-Role = TypeVar("Role", bound=Unknown)
+AnyUnknown = TypeVar("AnyUnknown", bound=Unknown)
 
 #: The most steps for one exact figure.
 LIMIT = 20_000_000_000
@@ -56,11 +62,12 @@ RESTART_STEPS, BRANCH_STEPS = 1_000_000, 8000
 TABLE_STEPS = 20_000
 #: Only a branch with so many draws is cut short for being unlikely.
 LONG_BRANCH = 64
-#: These lead to objects that the walk has not seen.
-_BACK_DOORS = frozenset({"__globals__", "__builtins__", "__subclasses__", "f_globals", "f_back"})
+#: Attributes that lead to objects which `Reach` has not seen.
+_INTROSPECTING = frozenset({"__globals__", "__builtins__", "__subclasses__", "f_globals", "f_back"})
 
 
 def check_declared(parts: Iterable[tuple[str, object]]) -> None:
+    """Refuses any of these named parts that declares `pure = False`."""
     for name, part in parts:
         if not getattr(part, "pure", True):
             raise ImpureError(f"{name} is impure: it sets pure = False")
@@ -97,19 +104,20 @@ class Solver(Session):
         #: The memory between calls, and then that of each loop which is being solved.
         self.memories: list[Memory] = []
         #: The loop whose test is running.
-        self.testing: Site | None = None
+        self.loop_under_test: Site | None = None
         self.is_trusting = self.is_printing = self._has_stand_ins = False
         self.formatted: list[Formatted] = []
         #: An exception that left a loop, and the draws of that pass.
-        self.last_pass: tuple[Exception | None, list[Any]] = None, []
+        self.failed_pass: tuple[Exception | None, list[Any]] = None, []
         #: Sentences on what was done the costly way, for a refusal.
         self.notes: dict[str, None] = {}
         self._unknowns: dict[Any, Any] = {}
         self._tables: dict[Distribution, tuple[list[int], list[Chance]]] = {}
-        self._originals = {function: function.__code__ for function in self.reach.functions}
-        #: The function that each code is part of, and the lines that are known to draw.
-        self._code: dict[int, FunctionType] = {}
-        self._drawing: set[tuple[int, int]] = set()
+        self._original_code = {function: function.__code__ for function in self.reach.functions}
+        #: By the address of a code object, the user's function that it is part of.
+        self._functions: dict[int, FunctionType] = {}
+        #: The code objects and offsets at which a draw has been seen.
+        self._seen_draws: set[tuple[int, int]] = set()
 
     @property
     def memory(self) -> Memory:
@@ -118,15 +126,16 @@ class Solver(Session):
     def progress(self) -> int:
         return self.follower.steps
 
-    def settings(self) -> list[Global | Setting]:
-        codes = [Setting.attribute(function, "__code__") for function in self._originals]
-        namespaces = {id(it.__globals__): it.__globals__ for it in self._originals}
-        return [*super().settings(), *codes, *(Global(it, HELPERS) for it in namespaces.values())]
+    def restorables(self) -> list[Global | Restorable]:
+        codes = [Restorable.attribute(function, "__code__") for function in self._original_code]
+        namespaces = {id(it.__globals__): it.__globals__ for it in self._original_code}
+        helper_globals = [Global(it, HELPERS) for it in namespaces.values()]
+        return [*super().restorables(), *codes, *helper_globals]
 
     def install(self) -> None:
-        if doors := self.reach.loaded & _BACK_DOORS:
+        if introspecting := self.reach.loaded & _INTROSPECTING:
             raise ImpureError(
-                f"{self.subject} is impure: it uses {listed(doors)}; name the variable"
+                f"{self.subject} is impure: it uses {listed(introspecting)}; name the variable"
             )
         super().install()
         self._rewrite()
@@ -134,7 +143,7 @@ class Solver(Session):
     def _rewrite(self) -> None:
         findings, generated = self.findings, self._generated_methods()
         files = {file for file, _, _ in findings.sites}
-        for function, code in self._originals.items():
+        for function, code in self._original_code.items():
             is_guarded = findings.is_guarded and mentions(code).needs_guards
             if is_guarded or (code.co_filename in files and _may_have_sites(code)):
                 source = source_of(function, code)
@@ -143,13 +152,14 @@ class Solver(Session):
                     function.__code__, function.__globals__[HELPERS] = rewritten, helpers
                 elif is_guarded and not (function in generated or self._is_trusted(function)):
                     findings.hiding = Hiding.NONE
-            self._code.update(dict.fromkeys(map(id, nested(function.__code__)), function))
+            self._functions.update(dict.fromkeys(map(id, nested(function.__code__)), function))
 
     def _is_trusted(self, value: object) -> bool:
         return id(value) in self.reach.only_trusted
 
     def _generated_methods(self) -> list[object]:
-        """Those of dataclasses have no source, and use `is` only on classes and on a marker."""
+        """The methods that `dataclass` wrote. They have no source, but need no guards, as they use
+        `is` only on classes and on a marker."""
         classes = (it for it in self.reach.objects.values() if self.layouts.of(it) is CLASS)
         methods = (it for kind in classes if is_dataclass(kind) for it in vars(kind).values())
         functions = (it for it in methods if type(it) is FunctionType)
@@ -175,7 +185,7 @@ class Solver(Session):
         memory = Memory(self, None, [it for each in variables for it in holders.bindings(each)])
         if not reach.has_computed_names:
             _shadow_defaults(holders, memory.bindings)
-        counts = reach.holders()
+        counts = reach.holder_counts()
         memory.hide(lambda binding: counts[id(binding.get())] == 1)
         fixed = reach.fixed_globals()
         for address in ignored:
@@ -187,10 +197,10 @@ class Solver(Session):
         self.memories = [memory]
         return memory
 
-    def unread_settings(self, machine: Any) -> set[int]:
+    def unread_reels(self, machine: Any) -> set[int]:
         """The addresses of a machine's reels, if no code has a way to them. They are often large,
         and would be looked through after every call."""
-        reach, counts = self.reach, self.reach.holders()
+        reach, counts = self.reach, self.reach.holder_counts()
         reels = inspect.getattr_static(machine, "reels")
         if reach.has_computed_names or type(reels) not in (list, tuple) or "reels" in reach.loaded:
             return set()
@@ -206,15 +216,16 @@ class Solver(Session):
         except Unsavable:
             return result
 
-    def unknown(self, kind: type[Role], *description: Any) -> Role:
-        """The one stand-in's role that has this description."""
+    def unknown(self, kind: type[AnyUnknown], *description: Any) -> AnyUnknown:
+        """The `kind(*description)` of this session. There is one, so that equal states save
+        alike."""
         if (role := self._unknowns.get((kind, description))) is None:
             role = self._unknowns[kind, description] = kind(*description)
             self._has_stand_ins = True
-        return cast(Role, role)
+        return cast(AnyUnknown, role)
 
     def may_stand_in(self) -> bool:
-        """Whether a deck or a round may be a stand-in."""
+        """Whether a deck or a video round may be a stand-in. The first restarts, to add guards."""
         if self.findings.hiding < Hiding.ALL or self.is_trusting:
             return False
         if not self.findings.is_guarded:
@@ -236,7 +247,7 @@ class Solver(Session):
         return in_lists + sum(memory.heap.references(address) for memory in loops)
 
     def table_of(self, gain: Distribution) -> tuple[list[int], list[Chance]]:
-        """Its values and their chances. One more chance may follow, of all that was left out."""
+        """A gain's values and their chances. An extra last chance is that of those left out."""
         if gain not in self._tables:
             try:
                 table, left_out = gain.table(self.negligible, self.follower.steps)
@@ -252,8 +263,8 @@ class Solver(Session):
         return self.follower.follow(call, BRANCH_STEPS + 4 * self.memory.heap.size, exact)
 
     def outcomes(self, state: int, call: Callable[[], Any], exact: bool) -> list[tuple[Any, Any]]:
-        """Follows a call from a state of the memory. Its answers are paired with the state after
-        it, but for `ENDLESS` and `LEFT_OUT`."""
+        """Follows a call from a state. Gives each `(answer, next state)` with its chance. A branch
+        without an answer has a bare `ENDLESS` or `LEFT_OUT` in place of that pair."""
         memory = self.memories[0]
 
         def branch() -> tuple[Any, int]:
@@ -274,11 +285,13 @@ class Solver(Session):
         return answer[0]
 
     def _add_draws(self, error: Exception) -> None:
+        """Adds a note to the user's exception, with the draws that led to it."""
+
         def shown(draws: list[Any]) -> str:
             return ", ".join(reprlib.repr(it) for it in draws[-20:] if it is not None)
 
         self.is_printing = True
-        failed, in_loop = self.last_pass
+        failed, in_loop = self.failed_pass
         parts = [shown(drawn()), shown(in_loop) if failed is error else ""]
         self.is_printing = False
         if any(parts):
@@ -290,6 +303,7 @@ class Solver(Session):
                 error.__context__ = Exception(note)
 
     def _undo_changes(self) -> bool:
+        """Goes back to state 0, and says whether only hidden variables had changed."""
         is_harmless = without_luck(self.memories[0].save) == [0]
         self.memories[0].load(0)
         return is_harmless
@@ -298,19 +312,19 @@ class Solver(Session):
         """Starts again if a draw is inside a site that has not been rewritten."""
         frame, sites = sys._getframe(1), set[Site]()
         while frame.f_back and frame.f_code is not Solver.branches.__code__:
-            place = id(frame.f_code), frame.f_lasti
-            if place[0] in self._code and place not in self._drawing:
-                self._drawing.add(place)
-                sites.update(self._sites_at(self._code[place[0]], frame.f_lineno))
+            draw_at = id(frame.f_code), frame.f_lasti
+            if draw_at[0] in self._functions and draw_at not in self._seen_draws:
+                self._seen_draws.add(draw_at)
+                sites.update(self._sites_at(self._functions[draw_at[0]], frame.f_lineno))
             frame = frame.f_back
         if not sites <= self.findings.sites:
             restart(lambda findings: findings.sites.update(sites))
 
     def _sites_at(self, function: FunctionType, line: int) -> list[Site]:
-        code = self._originals[function]
+        code = self._original_code[function]
         if not _may_have_sites(code):
             return []
-        source: Source | None = source_of(function, code)
+        source = source_of(function, code)
         if source is None:
             self.note(f"`{code.co_name}` was unrolled, since its source cannot be found")
             return []
@@ -319,11 +333,12 @@ class Solver(Session):
     def finish(self) -> None:
         check_formatted()
 
-    def explain(self, error: Exception, is_reason: bool) -> Exception:
+    def explain(self, error: Exception, is_halt_reason: bool) -> Exception:
         lines = {(it.frame.f_code.co_filename, it.line) for it in self.formatted}
+        # A stand-in may have caused the error, so try without it before the user is blamed.
         if lines and not isinstance(error, Restart):
             return Restart(lambda findings: findings.reads.update(lines))
-        if isinstance(error, TypeError) and not is_reason and self._has_stand_ins:
+        if isinstance(error, TypeError) and not is_halt_reason and self._has_stand_ins:
             return Restart(Findings.hide_less)
         if isinstance(error, Unsavable):
             return ImpureError(
@@ -332,17 +347,17 @@ class Solver(Session):
             )
         if isinstance(error, TooCostlyError) and self.memories:
             reason = f"{self.subject} is too costly to follow: {error}"
-            if is_reason and self.follower.steps:  # More steps would not help.
+            if is_halt_reason and self.follower.steps:  # More steps would not help.
                 return type(error)(reason)
             return NoStates(reason + self._advice())
-        return super().explain(error, is_reason)
+        return super().explain(error, is_halt_reason)
 
     def _advice(self) -> str:
-        memory = max(self.memories, key=lambda it: it.states)
+        memory = max(self.memories, key=lambda it: it.state_count)
         advice = ". To have fewer branches, draw in a loop, and keep only what the answer needs"
-        if memory.states > LONG_BRANCH and (names := memory.busiest_variables()):
+        if memory.state_count > LONG_BRANCH and (names := memory.busiest_variables()):
             advice = (
-                f", after {memory.states:,} states, in which {listed(names[:1])} has the most "
+                f", after {memory.state_count:,} states, in which {listed(names[:1])} has the most "
                 "values. Keep less in it: a count or a set in place of a list, only the last few "
                 "items, a count modulo 10 for every tenth time, or a limit on what grows"
             )
@@ -352,7 +367,7 @@ class Solver(Session):
 def _may_have_sites(code: CodeType) -> bool:
     found = mentions(code)
     names = {"shuffle", *(it.co_name for it in nested(code))}
-    return found.loops or not found.loaded.isdisjoint(names)
+    return found.has_loop or not found.loaded.isdisjoint(names)
 
 
 def _shadow_defaults(holders: Holders, bindings: list[Binding]) -> None:

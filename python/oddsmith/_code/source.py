@@ -28,7 +28,7 @@ def _compile(statements: list[ast.stmt], like: CodeType) -> CodeType:
 
 
 def _namesakes(module: CodeType, code: CodeType) -> list[CodeType]:
-    """The user's functions with the name and the line of the `code`, which are several lambdas."""
+    """The code in `module` with the name and the line of `code`. Only lambdas can be several."""
     found = (it for it in nested(module) if it.co_varnames[:1] != (ITEM,))
     return [
         it for it in found if (it.co_name, it.co_firstlineno) == (code.co_name, code.co_firstlineno)
@@ -43,16 +43,18 @@ def _parse(text: str) -> list[ast.stmt]:
 
 
 class Source:
-    """The top-level `statement` that defines some `code`, at a `place` among its namesakes."""
+    """The top-level `statement` that defines some `code`, at this `index` of `_namesakes`."""
 
-    def __init__(self, code: CodeType, statement: ast.stmt, place: int) -> None:
-        self._code, self._tree, self._place = code, pickle.dumps(statement), place
+    def __init__(self, code: CodeType, statement: ast.stmt, index: int) -> None:
+        self._code, self._tree, self._index = code, pickle.dumps(statement), index
         #: The last line of each site in the statement.
         self.sites: dict[Site, int] = {}
-        self._rewrite(
-            lambda site, last_line: self.sites.update({site: last_line}) is not None, False
-        )
+        self._rewrite(self._note_site, guards=False)
         self._compiled: dict[tuple[frozenset[Site], bool], CodeType | None] = {}
+
+    def _note_site(self, site: Site, last_line: int) -> bool:
+        self.sites[site] = last_line
+        return False
 
     def _rewrite(self, wanted: Callable[[Site, int], bool], guards: bool) -> list[ast.stmt]:
         module = ast.Module([pickle.loads(self._tree)], [])
@@ -64,7 +66,7 @@ class Source:
         if key not in self._compiled:
             statements = self._rewrite(lambda site, last_line: site in key[0], guards)
             try:
-                code = _namesakes(_compile(statements, self._code), self._code)[self._place]
+                code = _namesakes(_compile(statements, self._code), self._code)[self._index]
             except (SyntaxError, IndexError):  # Such as blocks that are now nested too deeply.
                 code = None
             is_sound = code is not None and code.co_freevars == self._code.co_freevars
@@ -73,7 +75,7 @@ class Source:
 
 
 def source_of(function: FunctionType, code: CodeType) -> Source | None:
-    """That of a function's own `code`."""
+    """The source of a function's original `code`. None if it is missing, or has been edited."""
     linecache.checkcache(code.co_filename)
     lines = linecache.getlines(code.co_filename, function.__globals__)
     return _source_in("".join(lines), code, code.co_filename)
@@ -81,7 +83,7 @@ def source_of(function: FunctionType, code: CodeType) -> Source | None:
 
 @lru_cache(500)
 def _source_in(text: str, code: CodeType, file: str) -> Source | None:
-    """The `file` tells equal code apart."""
+    """`file` is only for the cache's key: code objects from two files can be equal."""
     try:
         statements = _parse(text)
         statement = next(it for it in statements if (it.end_lineno or 0) >= code.co_firstlineno)

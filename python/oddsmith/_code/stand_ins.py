@@ -1,6 +1,6 @@
-"""A stand-in takes the place of a value, and notices every use that code makes of it.
+"""A stand-in is a proxy: it takes the place of a value, and notices every use of it.
 
-It has no attributes of its own. All that it does is up to its `Role`.
+It has no attributes of its own, and passes every operation to its `Role`.
 """
 
 from __future__ import annotations
@@ -29,6 +29,7 @@ class Role:
         return getattr(self.value(), name)
 
     def kind(self) -> type:
+        """What `type` and `isinstance` are to see."""
         return type(self.value())
 
     def identity(self) -> object:
@@ -36,7 +37,7 @@ class Role:
         return self.value()
 
     def saved(self, stand_in: StandIn) -> list[Any]:
-        """Its row in a state: see `Kind::Atom` in the core."""
+        """What a state has for it: `[value]`, or `[object, key]` to intern it by that key."""
         return [self.value()]
 
 

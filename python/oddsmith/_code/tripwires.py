@@ -1,4 +1,4 @@
-"""Stand-ins for what is not allowed. One that no branch touches is proof that none uses it."""
+"""Stand-ins for what is not allowed. Using one is refused, so a run that ends has used none."""
 
 from __future__ import annotations
 
@@ -47,27 +47,27 @@ class Tripwire(Role):
         return self._real
 
 
-class Time(Tripwire, Printable):
-    """The clock, and all that is worked out from it. It may be printed."""
+class Clock(Tripwire, Printable):
+    """The clock, and all that is worked out from it. Printing is its only allowed use."""
 
     def __init__(self, real: object, name: str) -> None:
         super().__init__(real, name, "only print the time, and count plays in a variable instead")
         self.stand_in = StandIn(self)
 
-    def _again(self, *arguments: object, **keywords: object) -> Any:
+    def _derived(self, *arguments: object, **keywords: object) -> Any:
         return self.stand_in if is_watched() else NotImplemented
 
     def attribute(self, name: str) -> Any:
         return self.stand_in if is_watched() and name[0] != "_" else super().attribute(name)
 
-    on_call = on_add = on_radd = on_iadd = on_sub = on_rsub = on_mul = on_rmul = _again
-    on_truediv = on_round = _again
+    on_call = on_add = on_radd = on_iadd = on_sub = on_rsub = on_mul = on_rmul = _derived
+    on_truediv = on_round = _derived
 
     def saved(self, stand_in: StandIn) -> list[Any]:
-        return [stand_in, (Time, id(stand_in))]
+        return [stand_in, (Clock, id(stand_in))]
 
 
-class Disguise(Role):
+class ClassProxy(Role):
     """A class as it is, but for some of its `attributes`, and perhaps for what calling it does."""
 
     def __init__(
@@ -83,7 +83,7 @@ class Disguise(Role):
         return self._attributes[name] if name in self._attributes else getattr(self._real, name)
 
 
-class View(ModuleType):
+class AttributeProxy(ModuleType):
     """A library's module, a logger or a stream, whose attributes are swapped on first use."""
 
     def __init__(self, real: object, name: str, swap: Callable[[str, object], object]) -> None:
@@ -103,5 +103,5 @@ class View(ModuleType):
 
 
 def is_console(file: object) -> bool:
-    real = vars(file)["<view>"][0] if type(file) is View else file
+    real = vars(file)["<view>"][0] if type(file) is AttributeProxy else file
     return real is sys.stdout or real is sys.stderr

@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 from .._core import is_followed, without_luck
 from .current import is_watched, solver
 from .findings import refuse
-from .layouts import Writing
+from .layouts import WriteMode
 from .stand_ins import known
 
 Parameters = ParamSpec("Parameters")
@@ -68,31 +68,31 @@ def checked_cache(cached: Any) -> Callable[..., Any]:
     answers: dict[Any, tuple[Any, bytes]] = {}
     checked: set[Any] = set()
 
-    def describe(root: object, with_state: bool) -> bytes:
+    def key_of(root: object, with_state: bool) -> bytes:
         session = solver()
         heap = session.memory.heap if with_state else session.memories[0].heap
-        with session.layouts.writing(Writing.OUTLINE if with_state else Writing.RESULT):
+        with session.layouts.writing(WriteMode.OUTLINE if with_state else WriteMode.RESULT):
             return heap.outline(root, with_state)[0]
 
     @functools.wraps(cached)
     def call(*arguments: Any, **keywords: Any) -> Any:
         if not is_followed():
             return cached(*arguments, **keywords)
-        key, state = (*arguments, ..., *keywords.items()), describe(None, True)
+        key, state = (*arguments, ..., *keywords.items()), key_of(None, True)
         if (key, solver().memory, state) not in checked:
             answer = without_luck(functools.partial(cached.__wrapped__, *arguments, **keywords))
             if not answer:
                 refuse(f"draws inside `{cached.__name__}`, which is cached", "take the cache off")
-            outline = describe(answer[0], False)
+            outline = key_of(answer[0], False)
             if answers.setdefault(key, (answer[0], outline))[1] != outline or (
-                describe(None, True) != state
+                key_of(None, True) != state
             ):
                 refuse(
                     f"caches `{cached.__name__}`, which uses changing state", "take the cache off"
                 )
             checked.add((key, solver().memory, state))
         value, outline = answers[key]
-        if describe(value, False) != outline:
+        if key_of(value, False) != outline:
             refuse(f"changes an answer that `{cached.__name__}` has cached", "change a copy")
         return value
 

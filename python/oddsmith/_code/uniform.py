@@ -1,4 +1,8 @@
-"""A stand-in for `random.random()`, which is narrowed down as it is compared and rounded."""
+"""A stand-in for `random.random()`, which is exact though it has no value.
+
+It keeps the interval in which the draw is known to lie. A comparison or a rounding cuts that into
+pieces, and branches on them in proportion to their widths. Ties have no chance, so `<=` is `<`.
+"""
 
 from __future__ import annotations
 
@@ -26,18 +30,22 @@ class Interval:
     high: Any = 1
 
 
-def _ratio(above: Any, below: Any) -> Any:
-    if below == 1:
-        return above
-    return above / below if float in (type(above), type(below)) else Fraction(above, below)
+def _ratio(numerator: Any, denominator: Any) -> Any:
+    if denominator == 1:
+        return numerator
+    return (
+        numerator / denominator
+        if float in (type(numerator), type(denominator))
+        else Fraction(numerator, denominator)
+    )
 
 
-def _plain(value: Any) -> Any:
+def _as_number(value: Any) -> Any:
     """An int, a fraction or a float. None for what is no number, or is itself uniform."""
     if type(value) in (int, float, Fraction):
         return value
     if is_stand_in(value):
-        return None if isinstance(role_of(value), Uniform) else _plain(known(value))
+        return None if isinstance(role_of(value), Uniform) else _as_number(known(value))
     return float(value) if isinstance(value, Real) else None
 
 
@@ -57,7 +65,7 @@ class Uniform(Printable):
         return float
 
     def attribute(self, name: str) -> Any:
-        """With this priority, numpy leaves a comparison to the stand-in."""
+        """An infinite `__array_priority__` makes numpy leave a comparison to the stand-in."""
         return math.inf if name == "__array_priority__" else self.value()
 
     def identity(self) -> object:
@@ -67,12 +75,12 @@ class Uniform(Printable):
         raise Unsavable("a random float")
 
     def on_add(self, other: object) -> Any:
-        if (number := _plain(other)) is None:
+        if (number := _as_number(other)) is None:
             return NotImplemented
         return StandIn(Uniform(self._interval, self._scale, self._shift + number))
 
     def on_mul(self, other: object) -> Any:
-        if not (number := _plain(other)):
+        if not (number := _as_number(other)):
             return NotImplemented if number is None else 0.0
         return StandIn(Uniform(self._interval, self._scale * number, self._shift * number))
 
@@ -80,23 +88,27 @@ class Uniform(Printable):
         return self.on_mul(-1)
 
     def on_sub(self, other: object) -> Any:
-        return NotImplemented if (number := _plain(other)) is None else self.on_add(-number)
+        return NotImplemented if (number := _as_number(other)) is None else self.on_add(-number)
 
     def on_rsub(self, other: object) -> Any:
-        return NotImplemented if _plain(other) is None else self.on_neg() + other
+        return NotImplemented if _as_number(other) is None else self.on_neg() + other
 
     def on_truediv(self, other: object) -> Any:
         return (
-            NotImplemented if (number := _plain(other)) is None else self.on_mul(_ratio(1, number))
+            NotImplemented
+            if (number := _as_number(other)) is None
+            else self.on_mul(_ratio(1, number))
         )
 
     def on_floordiv(self, other: object) -> Any:
         return (
-            NotImplemented if _plain(other) is None else float(math.floor(self.on_truediv(other)))
+            NotImplemented
+            if _as_number(other) is None
+            else float(math.floor(self.on_truediv(other)))
         )
 
     def on_lt(self, other: object) -> Any:
-        if (number := _plain(other)) is None or math.isnan(number):
+        if (number := _as_number(other)) is None or math.isnan(number):
             return NotImplemented
         interval, cut = self._interval, _ratio(number - self._shift, self._scale)
         below, above = cut - interval.low, interval.high - cut
@@ -114,10 +126,10 @@ class Uniform(Printable):
         return NotImplemented if is_less is NotImplemented else not is_less
 
     def on_eq(self, other: object) -> Any:
-        return NotImplemented if _plain(other) is None else False
+        return NotImplemented if _as_number(other) is None else False
 
     def on_ne(self, other: object) -> Any:
-        return NotImplemented if _plain(other) is None else True
+        return NotImplemented if _as_number(other) is None else True
 
     def on_floor(self) -> int:
         interval, scale, shift = self._interval, self._scale, self._shift

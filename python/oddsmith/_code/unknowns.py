@@ -61,15 +61,15 @@ class UnknownText(Unknown):
 
 
 class UnknownContainer(Unknown):
-    """One that may have another holder, so that even adding to it counts as a read."""
+    """A container that may have another holder, so that even adding to it counts as a read."""
 
     level_if_read = Level.RECORD
 
 
-class Record(Unknown):
-    """A container with one holder, which may be added to.
+class UnknownRecord(Unknown):
+    """A container with one holder, which may be added to but not read, such as a log or a tally.
 
-    It is of the class `kind`, and holds numbers at the keys or places `counts`, or at any if None.
+    Its class is `kind`. It holds numbers at the keys or indexes in `counts`, or at any if None.
     """
 
     def __init__(self, variable: Variable, kind: type, counts: frozenset[Any] | None) -> None:
@@ -83,10 +83,12 @@ class Record(Unknown):
         kind = type(container)
         items = container.items() if isinstance(container, dict) else enumerate(container)
         counts = frozenset(key for key, value in items if is_number(value) and kind is not set)
-        counts_any = kind is Counter or (kind is defaultdict and container.default_factory is int)
+        counts_any_key = kind is Counter or (
+            kind is defaultdict and container.default_factory is int
+        )
         if kind is not list and kind is not set and len(counts) < len(container):
             return object, frozenset()
-        return kind, None if counts_any else counts
+        return kind, None if counts_any_key else counts
 
     def attribute(self, name: str) -> Any:
         if (self._kind, name) in ((list, "append"), (set, "add")):

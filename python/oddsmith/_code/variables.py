@@ -14,7 +14,7 @@ _MAX_ENTRIES = 20
 
 
 def owner_of(holder: Any, layout: Layout, cell_names: Mapping[int, str]) -> str | None:
-    """The `owner` of an object's variables. None if it can have none."""
+    """The `Variable.owner` of an object's variables. None if it can have none."""
     if layout.kind == "cell":
         return cell_names.get(id(holder))
     if layout.kind == "global":
@@ -33,7 +33,7 @@ def values_of(layout: Layout, row: list[Any]) -> dict[str, Any]:
     if layout.kind in ("cell", "global"):
         return {"": row[0]} if row else {}
     if layout is FUNCTION:
-        return {str(place): value for place, value in enumerate(row[3] or ())}
+        return {str(index): value for index, value in enumerate(row[3] or ())}
     if layout.members:
         return {it.__name__: value for it, value in zip(layout.members, row[1:], strict=False)}
     if layout.kind == "dict" and len(row) > 2 * _MAX_ENTRIES:
@@ -50,15 +50,15 @@ def read_cell(cell: CellType) -> Any:
         return ABSENT
 
 
-def _set_default(function: Any, place: int, value: object) -> None:
+def _set_default(function: Any, index: int, value: object) -> None:
     defaults = function.__defaults__
-    function.__defaults__ = (*defaults[:place], value, *defaults[place + 1 :])
+    function.__defaults__ = (*defaults[:index], value, *defaults[index + 1 :])
 
 
 def accessors(
     holder: Any, layout: Layout, attribute: str
 ) -> tuple[Callable[[], Any], Callable[[Any], None]] | None:
-    """Functions that get and set one of its variables, past any method of the user's."""
+    """Functions that get and set one of its variables, bypassing any method of the user's."""
     if layout.kind == "cell":
         return partial(read_cell, holder), partial(setattr, holder, "cell_contents")
     if layout.kind == "class":
@@ -66,10 +66,10 @@ def accessors(
         is_descriptor = hasattr(type(get()), "__get__")
         return None if is_descriptor else (get, partial(type.__setattr__, holder, attribute))
     if layout is FUNCTION:
-        place = int(attribute)
-        if place >= len(holder.__defaults__ or ()):
+        index = int(attribute)
+        if index >= len(holder.__defaults__ or ()):
             return None
-        return lambda: holder.__defaults__[place], partial(_set_default, holder, place)
+        return lambda: holder.__defaults__[index], partial(_set_default, holder, index)
     if layout.members:
         member = next((it for it in layout.members if it.__name__ == attribute), None)
         return member and (partial(read_member, member, holder), partial(member.__set__, holder))

@@ -1,7 +1,8 @@
-"""A spin or a round of a video slot, inside code that is being followed.
+"""A spin or a round of a video slot, inside code that is being followed down every branch.
 
-Only its `awards` are drawn at once. Its `payout` is a stand-in, which is narrowed down as it is
-compared, and is otherwise a reward like a loop's counter.
+Trying every stop of the reels would cost too much. So only a spin's `awards` of free spins are
+drawn at once. Its `payout` is a stand-in with the game's exact distribution: a comparison splits
+that in two, and a sum of payouts stays symbolic, as a loop's counter does.
 """
 
 from __future__ import annotations
@@ -17,8 +18,8 @@ from typing import Any, NamedTuple
 
 from .. import _core
 from .._core import TooCostlyError, choose
-from .chains import Table
-from .counters import Added, Source, Sum, pick
+from .chains import ChanceTable
+from .counters import Deferred, DeferredDraws, Sum, pick
 from .current import solver
 from .findings import restart, stop
 from .output import Printable, caller
@@ -26,8 +27,8 @@ from .solver import LIMIT
 from .stand_ins import StandIn, known
 
 
-class _Payouts:
-    """Amounts in rising order, with the running sums of their weights times each power."""
+class _SortedPayouts:
+    """Amounts in rising order. `sums[k]` has the prefix sums of `weight * amount**k`."""
 
     def __init__(self, pairs: Sequence[tuple[int, int]]) -> None:
         self.amounts, self.weights = zip(*pairs, strict=True)
@@ -37,10 +38,10 @@ class _Payouts:
         ]
 
 
-class _Band(NamedTuple):
-    """The payouts from one place up to another, as a distribution."""
+class _PayoutRange(NamedTuple):
+    """The payouts from index `start` up to `end`, as a distribution."""
 
-    payouts: _Payouts
+    payouts: _SortedPayouts
     start: int
     end: int
 
@@ -51,10 +52,10 @@ class _Band(NamedTuple):
         mean = Fraction(self.sum(1), self.sum())
         return mean, Fraction(self.sum(2), self.sum()) - mean**2
 
-    def table(self, negligible: float, steps: int) -> Table:
+    def table(self, negligible: float, steps: int) -> ChanceTable:
         amounts, weights = self.payouts.amounts, self.payouts.weights
-        places = range(self.start, self.end)
-        return {amounts[at]: Fraction(weights[at], self.sum()) for at in places}, 0.0
+        indexes = range(self.start, self.end)
+        return {amounts[at]: Fraction(weights[at], self.sum()) for at in indexes}, 0.0
 
     def largest_step(self) -> int:
         return int(self.payouts.amounts[self.end - 1])
@@ -71,7 +72,7 @@ class _WholeRound(NamedTuple):
         variance = _core.video_variance(game, False, LIMIT) * game.cost**2
         return (float(mean), float(variance)) if game.max_win else (mean, variance)
 
-    def table(self, negligible: float, steps: int) -> Table:
+    def table(self, negligible: float, steps: int) -> ChanceTable:
         chances = _core.video_payouts(self.game, False, steps)
         return chances, max(0.0, 1 - math.fsum(chances.values()))
 
@@ -80,18 +81,18 @@ class _WholeRound(NamedTuple):
         return int(mean + math.sqrt(variance))
 
 
-class _Payout(Source):
+class _DeferredPayout(DeferredDraws):
     """What one spin or round paid, in this branch."""
 
-    def __init__(self, distribution: _Band | _WholeRound) -> None:
+    def __init__(self, distribution: _PayoutRange | _WholeRound) -> None:
         super().__init__()
         self._distribution = distribution
 
-    def gain(self, counter: int) -> _Band | _WholeRound:
+    def gain(self, counter: int) -> _PayoutRange | _WholeRound:
         return self._distribution
 
     def narrow(self, test: Callable[[int], bool]) -> bool | None:
-        if not isinstance(band := self._distribution, _Band) or self.drawn:
+        if not isinstance(band := self._distribution, _PayoutRange) or self.drawn:
             return None
         amounts = band.payouts.amounts
         first = test(amounts[band.start])
@@ -99,24 +100,24 @@ class _Payout(Source):
         if cut == band.end:
             return first
         halves = band._replace(end=cut), band._replace(start=cut)
-        place = pick([Fraction(half.sum(), band.sum()) for half in halves])
-        self._distribution = halves[place]
-        return first if place == 0 else not first
+        index = pick([Fraction(half.sum(), band.sum()) for half in halves])
+        self._distribution = halves[index]
+        return first if index == 0 else not first
 
 
 @lru_cache(8)
-def _by_awards(game: Any) -> tuple[list[int], list[_Band], list[int]]:
+def _by_awards(game: Any) -> tuple[list[int], list[_PayoutRange], list[int]]:
     """Each number of free spins that a spin can award, with its payouts and its weight."""
     pairs = defaultdict(list)
     for (awards, payout), weight in _core.video_spin_scores(game, LIMIT).items():
         pairs[awards].append((payout, weight))
-    bands = [_Band(_Payouts(it), 0, len(it)) for it in pairs.values()]
+    bands = [_PayoutRange(_SortedPayouts(it), 0, len(it)) for it in pairs.values()]
     return list(pairs), bands, [band.sum() for band in bands]
 
 
-class _Played(Printable):
-    """In place of a `Round` of the class `kind`. Reading more than is `given` starts the solver
-    again, to go through the stops of whatever is played at that `line`."""
+class _LazyRound(Printable):
+    """In place of a `Round` of the class `kind`. Reading an attribute that is not `given` restarts
+    the solver, which then tries every stop of the reels for the play at that source `line`."""
 
     def __init__(self, kind: type, line: tuple[str, int], **given: Any) -> None:
         self._kind, self._line, self._given = kind, line, given
@@ -138,8 +139,8 @@ class _Played(Printable):
 
     def saved(self, stand_in: StandIn) -> list[Any]:
         given = {name: known(value) for name, value in self._given.items()}
-        drawn = StandIn(_Played(self._kind, self._line, **given))
-        return [drawn, (_Played, self._line, *given.items())]
+        drawn = StandIn(_LazyRound(self._kind, self._line, **given))
+        return [drawn, (_LazyRound, self._line, *given.items())]
 
 
 def followed_round(game: Any, kind: type, has_free_spins: bool) -> Any:
@@ -153,13 +154,13 @@ def followed_round(game: Any, kind: type, has_free_spins: bool) -> Any:
         return None
     given: dict[str, Any] = {}
     if has_free_spins:
-        source = _Payout(_WholeRound(game))
+        source = _DeferredPayout(_WholeRound(game))
     else:
         try:
             awards, bands, weights = _by_awards(game)
         except TooCostlyError as error:
             stop(error)
-        place = choose(awards, weights, sum(weights))
-        source, given["awards"] = _Payout(bands[place]), awards[place]
-    payout = StandIn(Sum(0, {Added(source, 0): 1}))
-    return StandIn(_Played(kind, line, payout=payout, **given))
+        index = choose(awards, weights, sum(weights))
+        source, given["awards"] = _DeferredPayout(bands[index]), awards[index]
+    payout = StandIn(Sum(0, {Deferred(source, 0): 1}))
+    return StandIn(_LazyRound(kind, line, payout=payout, **given))

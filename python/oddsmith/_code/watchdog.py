@@ -20,7 +20,7 @@ _SOLVERS = ("oddsmith._code.chains", "oddsmith._code.video")
 
 
 class Watchdog:
-    """Raises `Halted` on the thread that enters it, until that thread leaves it.
+    """Raises `Halted` on the thread that made it, between `start` and `stop`.
 
     It does so once a call of the user's has run for too long with the same `progress()`, once so
     many `seconds` have passed in all, or if the code goes on though it `is_halted()`.
@@ -31,9 +31,10 @@ class Watchdog:
     ) -> None:
         self._progress, self._is_halted = progress, is_halted
         self._deadline = None if seconds is None else time.monotonic() + seconds
-        self._asleep = threading.Lock()
-        self._asleep.acquire()
-        self._watched, self._base = threading.get_ident(), sys._getframe(1)
+        #: Held until `stop`.
+        self._running = threading.Lock()
+        self._running.acquire()
+        self._thread_id, self._base_frame = threading.get_ident(), sys._getframe(1)
         self._thread = threading.Thread(target=self._watch, name="oddsmith watchdog", daemon=True)
         self.has_fired = self.is_late = False
 
@@ -42,27 +43,27 @@ class Watchdog:
             self._thread.start()
 
     def stop(self) -> None:
-        """A last `Halted` may come while it stops. It is then to be called again."""
+        """A last `Halted` may interrupt this. If so, it must be called again."""
         with suppress(RuntimeError):
-            self._asleep.release()
+            self._running.release()
         if self._thread.ident is not None:
             self._thread.join()
 
-    def _call(self) -> FrameType | None:
+    def _users_call(self) -> FrameType | None:
         """The outermost call of the user's. None while the core is solving something for it."""
-        frame: FrameType | None = sys._current_frames().get(self._watched)
+        frame: FrameType | None = sys._current_frames().get(self._thread_id)
         if frame is None or frame.f_globals.get("__name__") in _SOLVERS:
             return None
         outermost = None
-        while frame is not None and frame is not self._base:
+        while frame is not None and frame is not self._base_frame:
             outermost = outermost if is_ours(frame) else frame
             frame = frame.f_back
         return outermost
 
     def _watch(self) -> None:
         last, since, ticks_halted = None, time.process_time(), 0
-        while not self._asleep.acquire(timeout=_TICK):
-            call = self._call()
+        while not self._running.acquire(timeout=_TICK):
+            call = self._users_call()
             if (now := (call, self._progress())) != last or call is None:
                 last, since = now, time.process_time()
             self.is_late = self._deadline is not None and time.monotonic() > self._deadline
@@ -76,5 +77,5 @@ class Watchdog:
 
         self.has_fired = True
         ctypes.pythonapi.PyThreadState_SetAsyncExc(
-            ctypes.c_ulong(self._watched), ctypes.py_object(Halted)
+            ctypes.c_ulong(self._thread_id), ctypes.py_object(Halted)
         )

@@ -48,7 +48,7 @@ impl Asker<'_> {
     }
 }
 
-/// Python's form of branches: each answer, the memory afterwards and the chance.
+/// Branches as Python gives them: the answer, the next state and the chance of each.
 pub type Listed<Answer> = Vec<(Answer, StateId, f64)>;
 
 pub fn branches<Answer>(listed: Listed<Answer>) -> Vec<Branch<Answer>> {

@@ -1,8 +1,9 @@
 //! Writes a graph of Python objects as words, and builds it again from them.
 //!
-//! Two graphs have the same words just if they have the same values, types and sharing. So the words
-//! both tell states apart and bring them back. Each value begins with a word that has a tag in its
-//! lowest bits.
+//! A word is a `u64`. Two graphs have the same words exactly if they have the same values, types
+//! and sharing. So the words both tell states apart and bring them back. Each value begins with a
+//! word that has a tag in its lowest bits. An atom is a value that is interned, and written as its
+//! index. A row is the list of the values that an object holds.
 
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyFloat, PyInt, PyList, PySet, PyString, PyTuple, PyType};
@@ -70,7 +71,7 @@ impl Codec {
         }
     }
 
-    /// Makes an object stand for itself, whatever its layout. Gives its number among the atoms.
+    /// Interns an object by its address, so that what it holds is never written. Gives its index.
     fn fix(&mut self, object: &Bound<'_, PyAny>) -> usize {
         let atoms = &mut self.atoms;
         *self.constants.entry(address(object)).or_insert_with(|| {
@@ -237,7 +238,7 @@ impl<'a, 'py> Writer<'a, 'py> {
             self.words.push(word(ATOM, atom));
             return Ok(());
         } else if kind == Kind::Atom {
-            // Its row is what to write in its stead, and then perhaps the key that it is known by.
+            // Its row is either `[value]`, to write instead, or `[object, key]`, to intern.
             let row = Place::new(kind, &layout, object)?.read(py)?;
             let [object, key] = &row[..] else {
                 return self.value(&row[0], depth);
@@ -246,7 +247,8 @@ impl<'a, 'py> Writer<'a, 'py> {
             self.words.push(word(ATOM, atom));
             return Ok(());
         }
-        // An object that can change is made before what it holds, and any other afterwards.
+        // The reader makes a mutable object before its row, so that cycles work, and an immutable
+        // one after it. They are numbered in that order.
         self.words.push(word(NEW, number));
         self.value(object.get_type().as_any(), depth)?;
         if kind.can_change() {

@@ -1,4 +1,7 @@
-//! While a function is followed, its draws come from a script instead of a generator.
+//! Follows a function: runs it once for each branch, or sequence of results of its draws.
+//!
+//! The draws come from a `Script` instead of a generator. It replays the last branch up to the last
+//! draw that has an untried result, so the branches are searched depth first.
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -31,7 +34,8 @@ pub const CALL_STEPS: u64 = 350;
 const DRAW_STEPS: u64 = 1000;
 /// More steps for each draw of a branch whose chance is a big fraction.
 const FRACTION_STEPS: u64 = 2500;
-/// After so many steps on one function, it is given up if it looks like needing so many budgets.
+/// After this many steps on one function, its whole cost is estimated from the share done. It is
+/// given up if that is over `HOPELESS` times the budget.
 const FORESIGHT_STEPS: u64 = 300_000_000;
 const HOPELESS: f64 = 10_000.0;
 /// Steps for putting back what a call changed.
@@ -61,7 +65,7 @@ fn with_run<T>(work: impl FnOnce(&mut Run) -> T) -> PyResult<T> {
         .ok_or_else(|| ImpureError::new_err("it draws outside of a play"))
 }
 
-/// Makes a call that may not draw. Gives its answer in a list, which is empty if it does.
+/// Makes a call that may not draw. Gives `[answer]`, or `[]` if it tried to draw.
 #[pyfunction]
 pub fn without_luck<'py>(call: &Bound<'py, PyAny>) -> PyResult<Vec<Bound<'py, PyAny>>> {
     let (_, answer) = call_as(call.py(), Run::new(None), || call.call0())?;
@@ -83,7 +87,7 @@ fn is_cut_short() -> bool {
     RUNS.with_borrow(|runs| runs.last().is_some_and(|run| run.outcome.is_some()))
 }
 
-/// Halts every run on this thread. What code does once its branch is over does not count.
+/// Halts every run on this thread. The first reason is kept, unless the branch was already over.
 pub fn halt_for(reason: PyErr) -> PyErr {
     if !is_halted() && !is_cut_short() {
         REASON.set(Some(reason));
@@ -122,7 +126,8 @@ pub fn drawn(py: Python<'_>) -> PyResult<Vec<Option<Py<PyAny>>>> {
     })
 }
 
-/// The script's pick among so many `options`. `shown` gives the option at a place.
+/// The script's pick among so many `options`. `results` gives their chances, and is called only for
+/// a draw that is new to the script. `shown` gives the option at an index, for error messages.
 fn draw(
     py: Python<'_>,
     options: u64,
@@ -284,9 +289,9 @@ pub fn choose<'py>(
 
 /// Follows functions through their branches, within a budget of `steps`.
 ///
-/// A branch of so `long` a row of draws is cut short if its chance is `negligible`, and then has the
-/// outcome `left_out`. `on_draw()` is called when a run first comes to a draw. `undo_changes()` says
-/// whether a call changed only what is never read, and if so puts that back.
+/// A branch of at least `long` draws is cut short if its chance is under `negligible`, and then has
+/// the outcome `left_out`. `on_draw()` is called at each draw that is new to the script.
+/// `undo_changes()` undoes a call's changes, and says whether they were all to what is never read.
 #[pyclass(frozen, module = "oddsmith._core")]
 pub struct Follower {
     steps: AtomicU64,
@@ -349,6 +354,7 @@ impl Follower {
         Ok(answer)
     }
 
+    /// Sets what is left of the budget.
     pub fn leave(&self, steps: u64) {
         self.steps.store(steps, Relaxed);
     }

@@ -1,7 +1,8 @@
 //! Saves the states of some Python objects, and puts them back.
 //!
 //! A heap knows what its objects held when it was made. A state is only what differs from that: the
-//! rows of the objects that have changed, with any new objects that those rows reach.
+//! rows (lists of held values) of the objects that have changed, with any new objects that those
+//! reach. Its words are a root value, and then the number and the row of each changed object.
 
 use std::collections::HashSet;
 use std::sync::{Arc, Mutex};
@@ -42,7 +43,7 @@ pub struct Heap {
     /// Their numbers, by their addresses.
     numbers: FxHashMap<usize, usize>,
     watched: Vec<Watched>,
-    /// How many values a look for changes goes through.
+    /// How many values a check for changes compares, which is the measure of its cost.
     #[pyo3(get)]
     pub size: usize,
     saved: Arc<Mutex<Saved>>,
@@ -187,8 +188,8 @@ impl Heap {
         Ok(changes)
     }
 
-    /// A key that is equal where `root` is alike, and with `changes` the heap's state too. With it
-    /// come the new objects that it describes.
+    /// A key that is equal for equal `root`s; with `changes`, the heap's state must be equal too.
+    /// Also gives the objects outside the heap that the key describes.
     fn outline<'py>(
         &self,
         root: &Bound<'py, PyAny>,
@@ -246,8 +247,8 @@ impl Heap {
         Ok(())
     }
 
-    /// Makes the changes of a saved state to objects that are as the heap's were at first: to those
-    /// of the heap `base`, and then `more`. Gives the state's root.
+    /// Makes a saved state's changes to other objects: those of `base` and then `more`, which must
+    /// be as this heap's were at first. Gives the state's root.
     fn apply(
         &self,
         py: Python<'_>,

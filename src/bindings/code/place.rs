@@ -8,11 +8,12 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyFloat, PyInt, PyList, PySet, PyString, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, ffi, intern};
 
+/// How an object is saved, and what its row has.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
-    /// It stands for itself.
+    /// It is interned by its address.
     Constant,
-    /// It never changes, and is the same as any other with an equal row.
+    /// It never changes. Its row is `[object, key]`, to intern by that key, or `[value]` to write.
     Atom,
     Tuple,
     /// It never changes, and its layout reads it and builds another.
@@ -65,7 +66,7 @@ impl Kind {
 pub struct Place {
     pub kind: Kind,
     pub object: Py<PyAny>,
-    /// The dict of a `Class` or a `Global`; for a `Frozen` or an `Other`, its layout.
+    /// The dict of a `Class` or a `Global`; for the rest, the layout.
     source: Py<PyAny>,
     /// The name of a `Global`; for the rest, the layout.
     detail: Py<PyAny>,
