@@ -217,8 +217,7 @@ class Solver(Session):
             return result
 
     def unknown(self, kind: type[AnyUnknown], *description: Any) -> AnyUnknown:
-        """The `kind(*description)` of this session. There is one, so that equal states save
-        alike."""
+        """This session's one `kind(*description)`, so that equal states are saved alike."""
         if (role := self._unknowns.get((kind, description))) is None:
             role = self._unknowns[kind, description] = kind(*description)
             self._has_stand_ins = True

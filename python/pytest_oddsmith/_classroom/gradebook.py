@@ -53,8 +53,7 @@ class Gradebook:
 
     def tie_scores_to_work(self) -> None:
         """Note which work each of the teacher's whole scores was for, so that new work outdates it.
-        A row gives a whole score if it sets one, or adds points where there is nothing to add them
-        to."""
+        A row gives a whole score if it sets one, or adds points where there is no mark."""
         known, scored_work = self._ledger.scored_work, {}
         for member in self.members:
             record = member.record
