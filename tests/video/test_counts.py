@@ -61,6 +61,7 @@ def test_a_file_may_mix_counts_and_strips(tmp_path):
         ({"A": 0.5}, (TypeError, ValueError), "the count of 'A' on reel 1 must be"),
         ({"A": -1}, ValueError, "the count of 'A' on reel 1 must be"),
         ({"A": 10**12}, ValueError, "make 1,000,000,000,000 stops; the most is 100,000"),
+        (dict.fromkeys(range(50_000), 1), ValueError, "reel 1 has more than 64 different symbols"),
     ],
 )
 def test_a_wrong_count_is_named(reel, error, message):

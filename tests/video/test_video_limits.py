@@ -35,7 +35,7 @@ AWARDS = Scatter("Star", awards={3: 2})
         ({"reels": [STRIP] * 8}, ValueError, "3 to 7 reels, not 8"),
         ({"reels": [STRIP, [], STRIP]}, ValueError, "reel 2 has no stops"),
         ({"reels": [STRIP, STRIP, STRIP * 25_001]}, ValueError, "reel 3 has 100,004 stops"),
-        ({"reels": [{"Bell": 3}] * 3}, TypeError, "reel 1 must be a list of symbols"),
+        ({"reels": [{"Bell", "Bar"}] * 3}, TypeError, "reel 1 must be a list of symbols"),
         ({"reels": STRIP}, TypeError, "reel 1 must be a list.*'Cherry'"),
         ({"reels": [STRIP, STRIP, [["Bell"]]]}, TypeError, "item 0 of reel 3 must be a symbol"),
         ({"reels": [STRIP, STRIP, ["Bell", math.nan]]}, TypeError, "item 1 of reel 3.*nan"),

@@ -12,8 +12,8 @@ from .._mapping import ReadOnlyDict
 from .record import Check
 from .spread import spread
 
-#: The core's limit on a strip. Counts are held to it before they are laid out.
-MOST_STOPS = 100_000
+#: The core's limits on a strip. Counts are held to them before the work of laying them out.
+MOST_STOPS, MOST_SYMBOLS = 100_000, 64
 
 
 def wrong_type(what: str, wanted: str, value: object) -> TypeError:
@@ -90,6 +90,8 @@ def _from_counts(value: object, what: str) -> tuple[Hashable, ...]:
         counts[name] = natural(count, f"the count of {shown(name)} on {what}")
     if (stops := sum(counts.values())) > MOST_STOPS:
         raise ValueError(f"the counts of {what} make {stops:,} stops; the most is {MOST_STOPS:,}")
+    if sum(map(bool, counts.values())) > MOST_SYMBOLS:
+        raise ValueError(f"{what} has more than {MOST_SYMBOLS} different symbols")
     return spread(counts)
 
 

@@ -11,8 +11,6 @@ def why_not(search: Search, nearest: MachineOdds) -> str:
     taken = -getattr(nearest, "breakdown", {}).get("max win", 0)
     if taken > LOOSENESS * search.targets.tolerance("rtp"):
         reasons.append(f"Its max_win takes {float(taken):.3g} off the return")
-    if search.is_spent():
-        reasons.append("The search used all its tries, so another seed may do better")
     return ". ".join(reasons)
 
 
@@ -23,6 +21,8 @@ def _cause(search: Search, nearest: MachineOdds) -> str:
         if misses[name].max() < -1 or misses[name].min() > 1:
             side = "high" if misses[name].max() < 0 else "low"
             return f"No try brought {name} that {side}. {parameters.bounds}"
+    if search.is_spent():
+        return "The search used all its tries; try another seed, or start nearer to the targets"
     gap = abs(nearest.rtp - search.targets.wanted["rtp"]) / search.targets.tolerance("rtp")
     if len(search.names) == 1 or (missed == ["rtp"] and gap < LOOSENESS):
         return f"Its changes move the return in too large steps; {parameters.finer}"
