@@ -140,6 +140,23 @@ def test_sums_of_counters_stay_exact(game, mean, variance):
     assert (odds.mean, odds.variance, type(odds.mean)) == (mean, variance, Fraction)
 
 
+def test_a_sum_with_a_float_is_grouped_as_it_was_written():
+    def third(depth=0):
+        if depth == 2:
+            return 1 / 3
+        random.choice([0, 1])
+        return 1 + third(depth + 1)
+
+    assert solve(third).chances == {1 + (1 + 1 / 3): 1}
+
+
+def test_a_cache_tells_equal_arguments_of_different_types_apart():
+    size = functools.cache(lambda number: len(str(number)))
+    assert solve(lambda: size(random.choice([1, 1.0]))).mean == 2
+    with pytest.raises(ValueError, match="clears or measures the cache"):
+        solve(lambda: size.cache_clear() or 1)
+
+
 def test_any_other_use_of_a_counter_draws_it():
     assert solve(lambda: until_six() % 2).mean == pytest.approx(6 / 11, rel=1e-12)
     assert solve(lambda: max(until_six(), 3)).mean == pytest.approx(3 + 6 * (5 / 6) ** 3, rel=1e-12)

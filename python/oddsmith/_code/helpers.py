@@ -85,7 +85,8 @@ def tail_call(site: Site, added: Any, function: Any, /, *arguments: Any, **keywo
     This is a trampoline: the outermost call runs the loop, and the inner ones return a `_TailCall`.
     """
     call: Any = _TailCall(added, function, arguments, keywords)
-    if not is_watched() or not (added is None or type(added) in (int, bool, Fraction)):
+    is_exact = added is None or type(added) in (int, bool, Fraction)
+    if not (is_exact and is_watched()) or site in solver().findings.unrolled:
         answer = function(*arguments, **keywords)
         return answer if added is None else added + answer
     if sys._getframe(2).f_code is _call.__code__:
@@ -103,6 +104,8 @@ def tail_call(site: Site, added: Any, function: Any, /, *arguments: Any, **keywo
         return None
 
     run(site, lambda: True, body, (), (), ["call"])
+    if has_added and type(call) is float:  # A sum of floats depends on how it is grouped.
+        restart(lambda findings: findings.unrolled.add(site))
     return total + call if has_added else call
 
 

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, NoReturn, ParamSpec, TypeVar
 
 from .._core import is_followed, without_luck
 from .current import is_watched, solver
 from .findings import refuse
 from .layouts import WriteMode
-from .stand_ins import known
+from .stand_ins import kind_of, known
 
 Parameters = ParamSpec("Parameters")
 Answer = TypeVar("Answer")
@@ -78,7 +78,8 @@ def checked_cache(cached: Any) -> Callable[..., Any]:
     def call(*arguments: Any, **keywords: Any) -> Any:
         if not is_followed():
             return cached(*arguments, **keywords)
-        key, state = (*arguments, ..., *keywords.items()), key_of(None, True)
+        kinds = map(kind_of, (*arguments, *keywords.values()))  # 1 and 1.0 may differ in answer.
+        key, state = (*arguments, ..., *keywords.items(), *kinds), key_of(None, True)
         if (key, solver().memory, state) not in checked:
             answer = without_luck(functools.partial(cached.__wrapped__, *arguments, **keywords))
             if not answer:
@@ -96,4 +97,8 @@ def checked_cache(cached: Any) -> Callable[..., Any]:
             refuse(f"changes an answer that `{cached.__name__}` has cached", "change a copy")
         return value
 
+    def manage() -> NoReturn:
+        refuse(f"clears or measures the cache of `{cached.__name__}`", "leave that out")
+
+    vars(call).update(cache_clear=manage, cache_info=manage)
     return call
