@@ -10,9 +10,9 @@ from .timing import Row, growth, memory, seconds
 
 #: What each job runs, with N for its size, and the smaller size.
 JOBS = {
-    "`solve`, 10^7 combinations by rules": (
-        "solve(SlotMachine([range(10)] * 5 + [range(N)], rules=[Rule(9, alike=3)]))",
-        10,
+    "`solve`, rules on five reels of 10^5 symbols": (
+        "solve(SlotMachine([range(N)] * 5, rules=[Rule(9, alike=3)]))",
+        10**4,
     ),
     "`solve`, 10^7 combinations by a Python `payout`": (
         "m = SlotMachine([range(10)] * 5 + [range(N)]); m.payout = lambda s: s[0]; solve(m)",

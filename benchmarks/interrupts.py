@@ -26,7 +26,7 @@ def run() -> Iterator[Row]:
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job ignores it
     coin = SlotMachine([[0, 1]], rules=[Rule(2, pattern=[1])])
     long = Casino([coin], tokens=10**12, goal=10**13)
-    wide = SlotMachine([range(12)] * 7, rules=[Rule(1, alike=[4, 3])] * 99)
+    wide = SlotMachine([range(10**4)] * 50, rules=[Rule(1, alike=[4, 3])])
     work = [
         lambda: simulate(SMC(), 10**15),
         lambda: simulate(long, 1),

@@ -8,6 +8,7 @@ mod casino;
 mod error;
 mod machine;
 mod maze;
+mod numbering;
 mod parallel;
 mod random;
 mod slots;

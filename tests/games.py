@@ -103,6 +103,12 @@ class Jackpot(SlotMachine):
         return won
 
 
+def unsolved():
+    """Thirty coins, no two alike. All tails has a chance of 1/31."""
+    coins = [{"heads": 1, "tails": number} for number in range(1, 31)]
+    return SlotMachine(coins, rules=[Rule(30, count={"heads": 0})], name="Coins")
+
+
 def every_game():
     """A game of each kind, with a number of plays that fills several blocks and part of one."""
     return {

@@ -17,6 +17,7 @@ from oddsmith import (
     WizardRoom,
     World,
     best_strategy,
+    probability,
     random_maze,
     simulate,
     solve,
@@ -61,7 +62,7 @@ EDGES = {
 #: Here the largest size that works takes too long for a test, and is left to the benchmarks.
 PAST = {
     "n": (lambda: simulate(SMC(), 2**63), MOST),
-    "combinations": (lambda: solve(machine([range(5000), range(10_001)])), "50,000,000"),
+    "combinations": (lambda: probability(machine([range(5000), range(10_001)]), sum), "50,000,000"),
     "a strategy": (lambda: solve(Casino(goal=10**7 + 2, strategy=lambda _: "SMA")), "10,000,000"),
     "a goal": (lambda: solve(Casino(goal=13 * 10**6)), "60,000,000"),
     "a goal at cost 100": (

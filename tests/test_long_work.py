@@ -5,16 +5,13 @@ import threading
 import time
 
 import pytest
-from games import Lucky, coin, paying
+from games import Lucky, coin, paying, unsolved
 from oddsmith import SMC, Casino, Rule, SlotMachine, best_strategy, probability, simulate, solve
 
 
-def wide_machine(payout=None):
-    machine = SlotMachine(
-        [range(12)] * 7, rules=[Rule(1, alike=[7 - n, n]) for n in (1, 2, 3)] * 99
-    )
-    if payout:
-        machine.payout = payout
+def wide_machine(payout):
+    machine = SlotMachine([range(12)] * 7)
+    machine.payout = payout
     return machine
 
 
@@ -30,9 +27,10 @@ WORK = {
     "one simulated visit": lambda: simulate(LONG_CASINO, 1),
     "a visit": LONG_CASINO.visit,
     "call by call": lambda: simulate(impure(SMC()), 10**12),
-    "a table of rules": lambda: solve(wide_machine()),
+    "a table of rules": lambda: solve(SlotMachine([range(10**4)] * 50, rules=[Rule(1, alike=3)])),
+    "spins reel by reel": lambda: simulate(unsolved(), 10**15),
     "a table of a built-in function": lambda: solve(wide_machine(sum)),
-    "an event": lambda: probability(wide_machine(), sum),
+    "an event": lambda: probability(wide_machine(sum), sum),
     "elimination": lambda: solve(Casino([MANY_PAYOUTS], goal=2 * 10**6)),
     "attempt by attempt": lambda: solve(Casino([coin()], tokens=500, max_attempts=10**12)),
     "a strategy": lambda: best_strategy(Casino([MANY_PAYOUTS, Lucky()], goal=10**5)),

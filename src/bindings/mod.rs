@@ -59,6 +59,7 @@ mod _core {
         slots::followed::{MachineStates, payout_of_play, play_each, solve_long_run},
         slots::play::{Play, allows_penalties},
         slots::setup::{exact_weight, whole_weights},
+        slots::unsolved::UnsolvedMachine,
         slots::{SlotMachine, prospects},
         spinner::{GameSpinner, RunOdds, spinner_job},
         streams::{choose_seed, on_stream},

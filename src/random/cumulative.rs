@@ -49,10 +49,6 @@ impl CumulativeWeights {
         Ok(Self(ends))
     }
 
-    pub fn ends(&self) -> &[u64] {
-        &self.0
-    }
-
     pub fn weights(&self) -> impl Iterator<Item = u64> {
         let starts = std::iter::once(&0).chain(&self.0);
         self.0.iter().zip(starts).map(|(end, start)| end - start)

@@ -1,5 +1,6 @@
 //! Slot machines whose reels each show one symbol.
 
+mod by_symbol;
 pub mod classroom;
 pub mod combinations;
 pub mod graph;
@@ -8,6 +9,7 @@ pub mod reel;
 pub mod rule;
 pub mod sequence;
 pub mod simulation;
+pub mod spins;
 pub mod table;
 
 /// A symbol, numbered within its machine. Equal symbols on different reels share a number.

@@ -65,6 +65,14 @@ impl Reel {
         self.faces_by(|_| ())
     }
 
+    /// Each symbol that can come up, in rising order, with its whole weight.
+    pub fn symbol_weights(&self) -> Vec<(Symbol, u64)> {
+        let face = |(position, weight)| (self.symbols[position], weight);
+        let mut faces: Vec<_> = self.faces().into_iter().map(face).collect();
+        faces.sort_unstable();
+        faces
+    }
+
     /// The faces, where stops also differ by the `mark` of their positions.
     pub fn faces_by<Mark: Eq + Hash>(&self, mark: impl Fn(usize) -> Mark) -> Faces {
         let mut faces = Faces::new();

@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use super::table::Outcome;
 use super::{Symbol, alike, count};
 use crate::budget::Budget;
 use crate::error::{Result, require};
 use crate::machine::Amount;
 
-/// Pays when all of its conditions hold. An empty condition always holds.
+/// Pays when all of its conditions hold. An empty condition always holds. [`Rules`] sorts its lists.
 #[derive(Debug, Clone)]
 pub struct Rule {
     pub pays: Amount,
@@ -20,9 +21,19 @@ pub struct Rule {
 }
 
 impl Rule {
-    fn allows(&self, reel: usize, symbol: Symbol) -> bool {
-        let allowed = self.pattern.get(reel).and_then(Option::as_ref);
-        allowed.is_none_or(|some| some.contains(&symbol))
+    /// The symbols that the pattern allows on a reel, or None for any.
+    pub(super) fn allowed(&self, reel: usize) -> Option<&[Symbol]> {
+        self.pattern.get(reel)?.as_deref()
+    }
+
+    pub(super) fn allows(&self, reel: usize, symbol: Symbol) -> bool {
+        (self.allowed(reel)).is_none_or(|some| some.binary_search(&symbol).is_ok())
+    }
+
+    /// How many of a symbol it asks for, if it counts that one.
+    pub(super) fn wanted(&self, symbol: Symbol) -> Option<u64> {
+        let place = self.count.binary_search_by_key(&symbol, |it| it.0).ok()?;
+        Some(self.count[place].1)
     }
 
     fn matches(&self, symbols: &[Symbol]) -> bool {
@@ -38,8 +49,7 @@ impl Rule {
 
     /// Steps to check the pattern on one reel.
     fn pattern_steps(&self, reel: usize) -> u64 {
-        let allowed = self.pattern.get(reel).and_then(Option::as_ref);
-        3 + allowed.map_or(0, |some| some.len() as u64 / 4)
+        3 + (self.allowed(reel)).map_or(0, |some| u64::from(some.len().max(1).ilog2()))
     }
 
     /// Steps to check the rest.
@@ -92,10 +102,24 @@ impl Rules {
         let mut placed: Vec<_> = rules.into_iter().enumerate().collect();
         for (place, rule) in &mut placed {
             rule.check(*place + 1, reels)?;
+            for allowed in rule.pattern.iter_mut().flatten() {
+                allowed.sort_unstable();
+            }
+            rule.count.sort_unstable();
             rule.alike.sort_unstable_by_key(|&size| Reverse(size));
         }
         placed.sort_by_key(|(_, rule)| (rule.pays >= 0, Reverse(rule.pays.abs())));
         Ok(Self(placed))
+    }
+
+    /// The rules, foremost first. A rule's rank is its place in this order.
+    pub fn ranked(&self) -> impl ExactSizeIterator<Item = &Rule> {
+        self.0.iter().map(|(_, rule)| rule)
+    }
+
+    /// The outcome when the rule of this rank pays, or none does.
+    pub fn outcome(&self, rank: Option<usize>) -> Outcome {
+        rank.map_or((None, 0), |it| (Some(self.0[it].0), self.0[it].1.pays))
     }
 
     /// The place and the payout of the heaviest penalty, if there is any.
@@ -130,7 +154,7 @@ impl<'a> RuleMatcher<'a> {
     }
 
     #[inline]
-    pub fn best(&mut self, symbols: &[Symbol], budget: &Budget) -> Result<Option<(usize, Amount)>> {
+    pub fn best(&mut self, symbols: &[Symbol], budget: &Budget) -> Result<Outcome> {
         let (last, mut steps) = (symbols.len() - 1, 0);
         let same = self
             .symbols
@@ -153,6 +177,6 @@ impl<'a> RuleMatcher<'a> {
             rule.allows(last, symbols[last]) && rule.counts_match(symbols)
         });
         budget.spend(steps)?;
-        Ok(best.map(|(place, rule)| (*place, rule.pays)))
+        Ok(best.map_or((None, 0), |(place, rule)| (Some(*place), rule.pays)))
     }
 }

@@ -1,116 +1,52 @@
-//! Simulates a machine from its table. Every play gets random bits of its own, and nothing here
-//! uses the sums that `solve` works from, so each checks the other.
+//! Simulates a machine from its table. Every play is a point in the cycle, drawn with random bits of
+//! its own, so the rate depends on the number of outcomes alone.
 
 use std::sync::Arc;
 
-use num_traits::ToPrimitive;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{ToPrimitive, Zero};
 
 use super::table::PayoutTable;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::parallel::{Block, Simulation};
-use crate::random::{CumulativeWeights, Stream};
+use crate::random::Stream;
 use crate::tally::Tally;
 
-/// Reels are fused while they have at most this many stops together.
-const FUSED_STOPS: u64 = 1 << 16;
-/// The longest cycle that is walked stop by stop, and the most outcomes, for drawing by bytes.
-const SORTED_CYCLE: u64 = 1 << 22;
-const SORTED_OUTCOMES: usize = 128;
+/// With more outcomes than this, an alias table is quicker than drawing by bytes.
+const SORTED_OUTCOMES: usize = 512;
 /// Bytes drawn at a time: few enough that no lane of [`count_under`] passes 255.
 const PAGE: usize = 8192;
 /// With more edges than this, one histogram is quicker than a comparison for each.
 const COMPARED_EDGES: usize = 24;
 
-/// One or more reels that take one draw. Each symbol adds an offset to the place in the table.
-enum FusedReel {
-    /// The offset of every stop.
-    Listed(Vec<u32>),
-    /// One reel too long to list: its number, and the offset between its symbols.
-    Weighted(usize, usize),
-}
-
-pub struct Plays {
-    table: Arc<PayoutTable>,
-    fused_reels: Vec<FusedReel>,
-    /// How many stops of the cycle give each outcome, if the cycle is short enough to count.
-    sorted: Option<CumulativeWeights>,
-}
+pub struct Plays(pub Arc<PayoutTable>);
 
 impl Plays {
-    pub fn new(table: Arc<PayoutTable>) -> Self {
-        let mut fused_reels = Vec::new();
-        let mut stride = 1;
-        for (reel, weights) in table.reels().iter().enumerate().rev() {
-            let total = weights.total();
-            let offsets = (0..total).map(|stop| (weights.index_at(stop) * stride) as u32);
-            match fused_reels.last_mut() {
-                _ if total > FUSED_STOPS => fused_reels.push(FusedReel::Weighted(reel, stride)),
-                Some(FusedReel::Listed(fused)) if fused.len() as u64 * total <= FUSED_STOPS => {
-                    let sums = offsets.flat_map(|new| fused.iter().map(move |old| old + new));
-                    *fused = sums.collect();
-                }
-                _ => fused_reels.push(FusedReel::Listed(offsets.collect())),
+    /// How many of the `plays` have each outcome, with the cycle sorted by outcome.
+    fn by_bytes(&self, plays: u64, stream: &mut Stream) -> Vec<u64> {
+        let mut ends: Vec<_> = self.0.outcomes().iter().map(|it| it.1.clone()).collect();
+        (1..ends.len()).for_each(|place| ends[place] = &ends[place] + &ends[place - 1]);
+        let mut counts = count_below(&ends, self.0.cycle(), plays, stream);
+        for place in (1..counts.len()).rev() {
+            counts[place] -= counts[place - 1];
+        }
+        counts
+    }
+
+    /// The same, with four bytes for each play.
+    fn by_alias(&self, plays: u64, stream: &mut Stream) -> Vec<u64> {
+        let (sampler, mut counts) = (self.0.sampler(), vec![0; self.0.outcomes().len()]);
+        let mut buffer = [0; PAGE];
+        for done in (0..4 * plays).step_by(PAGE) {
+            let bytes = &mut buffer[..(4 * plays - done).min(PAGE as u64) as usize];
+            stream.fill(bytes);
+            for &bits in bytes.as_chunks().0 {
+                counts[sampler.pick(u32::from_le_bytes(bits), stream) as usize] += 1;
             }
-            stride *= weights.ends().len();
         }
-        let mut plays = Self {
-            table,
-            fused_reels,
-            sorted: None,
-        };
-        let outcomes = plays.table.cells().outcomes.len();
-        let cycle = plays.table.cycle().to_u64();
-        if outcomes <= SORTED_OUTCOMES && cycle.is_some_and(|cycle| cycle <= SORTED_CYCLE) {
-            let mut counts = vec![0; outcomes];
-            plays.walk(&plays.fused_reels, 0, &mut counts);
-            plays.sorted = Some(CumulativeWeights::new(counts));
-        }
-        plays
-    }
-
-    fn stops(&self, reel: &FusedReel) -> u64 {
-        match reel {
-            FusedReel::Listed(offsets) => offsets.len() as u64,
-            FusedReel::Weighted(reel, _) => self.table.reels()[*reel].total(),
-        }
-    }
-
-    #[inline]
-    fn offset(&self, reel: &FusedReel, stop: u64) -> usize {
-        match reel {
-            FusedReel::Listed(offsets) => offsets[stop as usize] as usize,
-            FusedReel::Weighted(reel, stride) => self.table.reels()[*reel].index_at(stop) * stride,
-        }
-    }
-
-    /// Counts the outcome of every stop of the cycle.
-    fn walk(&self, fused_reels: &[FusedReel], place: usize, counts: &mut [u64]) {
-        match fused_reels.split_last() {
-            None => counts[self.table.cells().places[place] as usize] += 1,
-            Some((reel, rest)) => (0..self.stops(reel))
-                .for_each(|stop| self.walk(rest, place + self.offset(reel, stop), counts)),
-        }
-    }
-
-    /// Spins each fused reel for a batch of plays, then looks the batch up.
-    fn by_reels(&self, plays: u64, stream: &mut Stream, budget: &Budget) -> Result<Vec<u64>> {
-        let cells = self.table.cells();
-        let mut counts = vec![0; cells.outcomes.len()];
-        for done in (0..plays).step_by(1024) {
-            let places = &mut [0; 1024][..(plays - done).min(1024) as usize];
-            for reel in &self.fused_reels {
-                let stops = self.stops(reel);
-                for place in places.iter_mut() {
-                    *place += self.offset(reel, stream.below(stops));
-                }
-            }
-            for &place in places.iter() {
-                counts[cells.places[place] as usize] += 1;
-            }
-            budget.spend(5 * 1024 * self.fused_reels.len() as u64)?;
-        }
-        Ok(counts)
+        counts
     }
 }
 
@@ -121,23 +57,26 @@ impl Plays {
 /// 256 equal cells, which settles it unless an end cuts that cell. The points in such a cell then
 /// draw their next byte, with the cell as the whole range. Nothing is rounded or rejected, and a
 /// play takes little more than one byte.
-fn count_below(ends: &[u64], cycle: u64, plays: u64, stream: &mut Stream) -> Vec<u64> {
+fn count_below(ends: &[BigUint], cycle: &BigUint, plays: u64, stream: &mut Stream) -> Vec<u64> {
     if plays == 0 {
         return vec![0; ends.len()];
     }
-    let cell_of = |end: u64| (end * 256 / cycle) as usize;
-    let under = count_bytes(ends.iter().map(|&end| cell_of(end)), plays, stream);
+    let locate = |end: &BigUint| {
+        let (cell, inside) = (end << 8u8).div_rem(cycle);
+        (cell.to_usize().unwrap_or(256), inside)
+    };
+    let (cells, insides): (Vec<_>, Vec<_>) = ends.iter().map(locate).unzip();
+    let under = count_bytes(cells.iter().copied(), plays, stream);
     let mut below = Vec::with_capacity(ends.len());
-    for together in ends.chunk_by(|&one, &next| cell_of(one) == cell_of(next)) {
-        let cell = cell_of(together[0]);
-        let inside: Vec<_> = together.iter().map(|end| end * 256 % cycle).collect();
-        let is_cut = inside.iter().any(|&end| end > 0);
+    for together in cells.chunk_by(usize::eq) {
+        let (cell, inside) = (together[0], &insides[below.len()..][..together.len()]);
+        let is_cut = inside.iter().any(|end| !end.is_zero());
         let unsettled = if is_cut {
             under[cell + 1] - under[cell]
         } else {
             0
         };
-        let finer = count_below(&inside, cycle, unsettled, stream);
+        let finer = count_below(inside, cycle, unsettled, stream);
         below.extend(finer.iter().map(|count| under[cell] + count));
     }
     below
@@ -190,19 +129,13 @@ impl Simulation for Plays {
         1 << 20
     }
 
-    fn play(&self, block: Block, tally: &mut Tally, budget: &Budget) -> Result<()> {
-        let (plays, stream) = (block.plays(), &mut block.stream());
-        let counts = match &self.sorted {
-            Some(sorted) => {
-                let mut counts = count_below(sorted.ends(), sorted.total(), plays, stream);
-                (1..counts.len())
-                    .rev()
-                    .for_each(|place| counts[place] -= counts[place - 1]);
-                counts
-            }
-            None => self.by_reels(plays, stream, budget)?,
+    fn play(&self, block: Block, tally: &mut Tally, _: &Budget) -> Result<()> {
+        let (outcomes, stream) = (self.0.outcomes(), &mut block.stream());
+        let counts = match outcomes.len() {
+            ..=SORTED_OUTCOMES => self.by_bytes(block.plays(), stream),
+            _ => self.by_alias(block.plays(), stream),
         };
-        for (&(_, amount), count) in self.table.cells().outcomes.iter().zip(counts) {
+        for (&((_, amount), _), count) in outcomes.iter().zip(counts) {
             tally.add_plays(amount, count);
         }
         Ok(())
@@ -226,7 +159,8 @@ mod tests {
         ) {
             let ends: Vec<u64> = (1..=weights.len()).map(|n| weights[..n].iter().sum()).collect();
             let (cycle, plays) = (ends[ends.len() - 1], 200_003);
-            let below = count_below(&ends, cycle, plays, &mut Seed::from(seed).play());
+            let long: Vec<_> = ends.iter().map(|&end| BigUint::from(end) << 70u8).collect();
+            let below = count_below(&long, &long[long.len() - 1], plays, &mut Seed::from(seed).play());
             for (end, count) in ends.into_iter().zip(below) {
                 let chance = end as f64 / cycle as f64;
                 let mean = plays as f64 * chance;

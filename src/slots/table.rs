@@ -1,125 +1,78 @@
-//! A pure machine as a table: the outcome of every combination of symbols.
+//! A pure machine as a table: each outcome, with how many ways of the cycle give it.
 //!
-//! Its odds come by enumeration. An outcome's weight is the sum, over the combinations that give it, of
-//! the product of their symbols' weights. The cycle is the product of the reels' total weights.
+//! The cycle is the product of the reels' total weights. The table is all that `solve`, `simulate`
+//! and a casino need of a machine, however many combinations its reels have.
 
 use std::collections::BTreeMap;
-use std::ops::AddAssign;
+use std::sync::OnceLock;
 
 use num_bigint::{BigInt, BigUint};
 use num_rational::BigRational;
-use num_traits::{One, ToPrimitive, Zero};
-use rustc_hash::FxHashMap;
+use num_traits::{ToPrimitive, Zero};
 
-use super::combinations::{self, next_combination};
+use super::by_symbol;
+use super::combinations::Combinations;
+use super::reel::Reel;
+use super::rule::Rules;
 use crate::budget::Budget;
 use crate::error::{Error, Result, require};
 use crate::machine::{Amount, MAX_TOKENS, PureMachine};
-use crate::random::{CumulativeWeights, Stream};
-use crate::text::grouped;
+use crate::random::{AliasTable, Stream};
 
-const MAX_OUTCOMES: usize = 100_000;
+/// Steps that are too few to choose a method for.
+const FEW_STEPS: u64 = 1_000_000;
 
 /// What a combination wins: the place of the rule that pays, if there is one, and the amount.
 pub type Outcome = (Option<usize>, Amount);
 
-/// The outcomes of all combinations, in the order of [`next_combination`].
-#[derive(Debug, Default)]
-pub struct OutcomeGrid {
-    pub outcomes: Vec<Outcome>,
-    /// Each combination's place in `outcomes`.
-    pub places: Vec<u32>,
-    known: FxHashMap<Outcome, u32>,
-}
-
-impl OutcomeGrid {
-    pub fn new(outcomes: Vec<Outcome>, places: Vec<u32>) -> Self {
-        Self {
-            outcomes,
-            places,
-            known: FxHashMap::default(),
-        }
-    }
-
-    /// Adds the next combination's outcome.
-    #[inline]
-    pub fn push(&mut self, outcome: Outcome) -> Result<()> {
-        let place = match self.known.get(&outcome) {
-            Some(&place) => place,
-            None => self.learn(outcome)?,
-        };
-        self.places.push(place);
-        Ok(())
-    }
-
-    #[cold]
-    fn learn(&mut self, outcome: Outcome) -> Result<u32> {
-        if self.outcomes.len() == MAX_OUTCOMES {
-            let limit = grouped(MAX_OUTCOMES);
-            return Err(Error::TooCostly(format!(
-                "it pays more than {limit} different amounts"
-            )));
-        }
-        let place = self.outcomes.len() as u32;
-        self.outcomes.push(outcome);
-        self.known.insert(outcome, place);
-        Ok(place)
-    }
-
-    pub fn amount(&self, combination: usize) -> Amount {
-        self.outcomes[self.places[combination] as usize].1
-    }
-}
-
-#[derive(Debug)]
 pub struct PayoutTable {
     cost: u64,
-    /// For each reel, the weights of its different symbols.
-    reels: Vec<CumulativeWeights>,
-    cells: OutcomeGrid,
+    outcomes: Vec<(Outcome, BigUint)>,
     cycle: BigUint,
-    /// How many ways of the cycle give each of `cells.outcomes`.
-    outcome_weights: Vec<BigUint>,
     payouts: Vec<(Amount, BigUint)>,
+    sampler: OnceLock<AliasTable>,
 }
 
 impl PayoutTable {
-    /// `reels` holds each reel's weights, one for each different symbol.
-    pub fn new(cost: u64, reels: &[Vec<u64>], cells: OutcomeGrid, budget: &Budget) -> Result<Self> {
-        let sizes: Vec<_> = reels.iter().map(Vec::len).collect();
-        let totals = reels
-            .iter()
-            .map(|reel| reel.iter().copied().map(u128::from).sum());
-        let totals: Vec<u128> = totals.collect();
-        let known = cells.outcomes.len();
+    pub fn new(cost: u64, outcomes: Vec<(Outcome, BigUint)>) -> Result<Self> {
+        let is_sound =
+            |(outcome, weight): &(Outcome, BigUint)| outcome.1 > Amount::MIN && !weight.is_zero();
         require!(
             (1..=MAX_TOKENS).contains(&cost)
-                && (1..=super::MAX_REELS).contains(&reels.len())
-                && totals.iter().all(|total| (1..1 << 64).contains(total))
-                && cells.places.len() == combinations::count(&sizes)?
-                && cells.places.iter().all(|&place| (place as usize) < known)
-                && cells.outcomes.iter().all(|outcome| outcome.1 > Amount::MIN),
+                && !outcomes.is_empty()
+                && outcomes.iter().all(is_sound),
             "the machine's table is damaged"
         );
-
-        let cycle: BigUint = totals.into_iter().map(BigUint::from).product();
-        let outcome_weights = if cycle.bits() <= 64 {
-            weigh::<u64>(reels, &cells, budget)?
-        } else {
-            weigh::<BigUint>(reels, &cells, budget)?
-        };
         let mut payouts = BTreeMap::<Amount, BigUint>::new();
-        for (&(_, amount), weight) in cells.outcomes.iter().zip(&outcome_weights) {
-            *payouts.entry(amount).or_default() += weight;
+        for ((_, amount), weight) in &outcomes {
+            *payouts.entry(*amount).or_default() += weight;
         }
         Ok(Self {
             cost,
-            reels: reels.iter().cloned().map(CumulativeWeights::new).collect(),
-            cells,
-            cycle,
-            outcome_weights,
+            outcomes,
+            cycle: payouts.values().sum(),
             payouts: payouts.into_iter().collect(),
+            sampler: OnceLock::new(),
         })
+    }
+
+    /// The table of a machine that pays by rules. It goes symbol by symbol, unless that takes longer
+    /// than trying every combination, as it does on many unlike reels of few symbols.
+    pub fn of_rules(cost: u64, reels: &[Reel], rules: &Rules, budget: &Budget) -> Result<Self> {
+        let combinations = Combinations::of_symbols(reels);
+        let worth = (combinations.as_ref()).map_or(u64::MAX, |it| it.least_steps() + FEW_STEPS);
+        let is_stopped = || budget.is_stopped();
+        let trial = Budget::new(budget.limit().min(worth), &is_stopped);
+        let outcomes = match (by_symbol::outcomes(reels, rules, &trial), combinations) {
+            (Err(Error::TooCostly(_) | Error::OutOfSteps), Ok(all)) => {
+                all.weigh(&all.judge_by_rules(rules, budget)?, budget)?
+            }
+            (Err(Error::TooCostly(cases)), Err(too_many)) => {
+                return Err(Error::TooCostly(format!("{cases}, and {too_many}")));
+            }
+            (outcomes, _) => outcomes?,
+        };
+        Self::new(cost, outcomes)
     }
 
     pub fn cycle(&self) -> &BigUint {
@@ -136,52 +89,16 @@ impl PayoutTable {
         BigRational::new(paid.sum(), staked.into())
     }
 
-    pub fn cells(&self) -> &OutcomeGrid {
-        &self.cells
-    }
-
-    /// For each reel, the weights of its different symbols.
-    pub fn reels(&self) -> &[CumulativeWeights] {
-        &self.reels
-    }
-
-    /// The `reels` that [`Self::new`] was given.
-    pub fn reel_weights(&self) -> Vec<Vec<u64>> {
-        self.reels.iter().map(|it| it.weights().collect()).collect()
-    }
-
     /// Each outcome, with how many ways of the cycle give it.
-    pub fn outcomes(&self) -> impl Iterator<Item = (Outcome, &BigUint)> {
-        self.cells
-            .outcomes
-            .iter()
-            .copied()
-            .zip(&self.outcome_weights)
+    pub fn outcomes(&self) -> &[(Outcome, BigUint)] {
+        &self.outcomes
     }
-}
 
-/// Adds up, for each outcome, the products of the weights of the combinations that give it.
-fn weigh<W>(reels: &[Vec<u64>], cells: &OutcomeGrid, budget: &Budget) -> Result<Vec<BigUint>>
-where
-    W: Clone + Zero + One + AddAssign + From<u64> + Into<BigUint>,
-{
-    let (last, others) = (&reels[reels.len() - 1], &reels[..reels.len() - 1]);
-    let sizes: Vec<_> = others.iter().map(Vec::len).collect();
-    let mut faces = vec![0; others.len()];
-    let mut products = vec![W::one(); reels.len()];
-    let mut sums = vec![W::zero(); cells.outcomes.len()];
-    let mut moved = 0;
-    for row in cells.places.chunks(last.len()) {
-        for reel in moved..others.len() {
-            products[reel + 1] = products[reel].clone() * others[reel][faces[reel]].into();
-        }
-        for (&place, &weight) in row.iter().zip(last) {
-            sums[place as usize] += products[others.len()].clone() * weight.into();
-        }
-        moved = next_combination(&mut faces, &sizes);
-        budget.spend(10 * row.len() as u64)?;
+    /// Draws places in [`Self::outcomes`].
+    pub fn sampler(&self) -> &AliasTable {
+        let weights = || self.outcomes.iter().map(|it| it.1.clone()).collect();
+        self.sampler.get_or_init(|| AliasTable::new(weights()))
     }
-    Ok(sums.into_iter().map(W::into).collect())
 }
 
 impl PureMachine for PayoutTable {
@@ -206,8 +123,8 @@ impl PureMachine for PayoutTable {
     }
 
     fn draw(&self, stream: &mut Stream, _: &Budget) -> Result<Amount> {
-        let spin =
-            |so_far, reel: &CumulativeWeights| so_far * reel.ends().len() + reel.draw(stream);
-        Ok(self.cells.amount(self.reels.iter().fold(0, spin)))
+        let place = self.sampler().pick(stream.word() as u32, stream);
+        let ((_, amount), _) = self.outcomes[place as usize];
+        Ok(amount)
     }
 }

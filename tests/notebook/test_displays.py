@@ -77,7 +77,7 @@ def test_a_machine_without_quick_odds_says_why():
 
     impure = Jackpot()
     impure.pure = False
-    huge = SlotMachine([range(30)] * 5, rules=[Rule(7, alike=5)])
+    huge = SlotMachine([range(3000)] * 99, rules=[Rule(7, alike=5)])
     for machine, reason in [
         (Slow(), "too long to show here"),
         (huge, "5 alike 7 Its odds take too long"),

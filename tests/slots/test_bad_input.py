@@ -117,12 +117,12 @@ def test_a_star_or_a_tuple_can_be_a_symbol():
     assert solve(SlotMachine([["*", (1, 2), 1, 3]], rules=rules)).rtp == 4
 
 
-def test_too_many_combinations_are_not_solved_but_are_simulated():
-    machine = SlotMachine([range(100)] * 5, rules=[Rule(1)])
+def test_too_many_combinations_for_a_payout_are_not_solved_but_are_simulated():
+    machine = SlotMachine([range(100)] * 5)
+    machine.payout = lambda symbols: 1
     with pytest.raises(TooCostlyError, match=r"10,000,000,000 combinations.*simulate"):
         solve(machine)
-    with pytest.warns(UserWarning, match="combinations"):
-        assert simulate(machine, 100).rtp == 1
+    assert simulate(machine, 100).rtp == 1
 
 
 @pytest.mark.parametrize(

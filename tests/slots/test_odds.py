@@ -9,7 +9,18 @@ import pytest
 from games import Lucky, is_plausible, paying, russell_norvig
 from hypothesis import given
 from hypothesis import strategies as st
-from oddsmith import SMA, SMB, SMC, MachineOdds, Rule, SlotMachine, probability, simulate, solve
+from oddsmith import (
+    SMA,
+    SMB,
+    SMC,
+    MachineOdds,
+    Rule,
+    SlotMachine,
+    _core,
+    probability,
+    simulate,
+    solve,
+)
 
 
 @pytest.mark.parametrize(
@@ -56,11 +67,6 @@ def test_a_cycle_may_pass_128_bits():
     assert simulate(machine, 1000, seed=1).payouts == {0: 1000}
 
 
-def test_a_table_holds_ten_million_combinations():
-    odds = solve(SlotMachine([range(10)] * 7, rules=[Rule(10**6, alike=7)]))
-    assert (odds.rtp, odds.cycle) == (1, 10**7)
-
-
 def test_probability_of_an_event():
     assert probability(SMC(), lambda symbols: len(set(symbols)) == 4) == Fraction(5040, 10**4)
     assert probability(SlotMachine([{"a": 1, "b": 3}] * 2), lambda s: "a" in s) == Fraction(7, 16)
@@ -81,15 +87,17 @@ def machines(draw):
     stops = st.lists(st.sampled_from("abcd"), min_size=1, max_size=5)
     weight = st.integers(1, 9) | st.integers(1, 10**6)
     weights = st.dictionaries(st.sampled_from("abcd"), weight, min_size=1)
-    reels = draw(st.lists(stops | weights, min_size=1, max_size=4))
+    kinds = draw(st.lists(stops | weights, min_size=1, max_size=4))
+    reels = kinds + draw(st.lists(st.sampled_from(kinds), max_size=5 - len(kinds)))
     symbol = st.sampled_from(sorted({symbol for reel in reels for symbol in reel}))
     place = st.just("*") | symbol | st.lists(symbol, min_size=1, max_size=3)
     sizes = st.lists(st.integers(1, 3), min_size=1).filter(lambda sizes: sum(sizes) <= len(reels))
+    counts = st.dictionaries(symbol, st.integers(0, 1), max_size=len(reels))
     rule = st.builds(
         Rule,
         st.integers(0, 20),
         pattern=st.none() | st.lists(place, min_size=len(reels), max_size=len(reels)),
-        count=st.none() | st.dictionaries(symbol, st.integers(0, len(reels)), max_size=1),
+        count=st.none() | st.dictionaries(symbol, st.integers(0, len(reels)), max_size=1) | counts,
         alike=st.none() | st.integers(1, len(reels)) | sizes,
     )
     rules = draw(st.lists(rule, min_size=1, max_size=5))
@@ -123,10 +131,13 @@ def test_solve_agrees_with_brute_force(machine):
 @pytest.mark.slow
 def test_simulate_and_play_agree_with_solve(machine, seed):
     odds, sample = solve(machine), simulate(machine, 200_001, seed=seed)
+    spins = _core.spins_job(_core.UnsolvedMachine.of(machine, "not tried"))
+    spun = spins.run(seed, 20_001, (0, 1), 1, None)["payouts"]
     machine.seed = seed
     played = Counter(machine.play().payout for _ in range(500))
     assert sum(sample.payouts.values()) == 200_001
-    for amount in {*odds.payouts, *sample.payouts, *played}:
+    for amount in {*odds.payouts, *sample.payouts, *played, *spun}:
+        assert is_plausible(spun.get(amount, 0), 20_001, odds.payouts.get(amount, 0))
         assert is_plausible(sample.payouts.get(amount, 0), sample.n, odds.payouts.get(amount, 0))
         assert is_plausible(played[amount], 500, odds.payouts.get(amount, 0))
 

@@ -201,6 +201,7 @@ def test_an_error_gives_the_nearest_that_it_came():
 
 BY_FUNCTION = VideoSlot([[1, 2]] * 3, rows=1, cost=1, scoring=Lines([[0, 0, 0]], payout=sum))
 WIDE = SlotMachine([range(10)] * 7, rules=[Rule(9, alike=5)])
+UNLIKE = SlotMachine([range(size) for size in range(9, 29)], rules=[Rule(9, alike=5)])
 FALLING = VideoSlot(
     [[*"ABCD" * 10]] * 5, rows=3, cost=9, scoring=Ways(), pays={"A": {5: 1}}, cascade=Cascade()
 )
@@ -226,7 +227,7 @@ class Fixed(SlotMachine):
         (Jackpot(7), {}, ValueError, "Jackpot cannot be tuned"),
         (Fixed(), {}, ValueError, "its reels are a property"),
         (FALLING, {}, TooCostlyError, "too costly to solve many times"),
-        (WIDE, {"change": "pays"}, TooCostlyError, "too costly to solve many times"),
+        (UNLIKE, {"change": "pays"}, TooCostlyError, "too costly to solve many times"),
         (WIDE, {}, TooCostlyError, "too costly to solve many times: its reels have 10,000,000"),
     ],
 )

@@ -15,7 +15,7 @@ from .._core import Casino, Heap, Machine, SlotMachine, TooCostlyError, VisitGra
 from .chains import ENDLESS
 from .current import LOCK
 from .findings import NoStates
-from .machines import NEGLIGIBLE, Plays, compiled
+from .machines import NEGLIGIBLE, Plays, compiled, table_or_reels
 from .session import reach_of, who
 from .solver import LIMIT, Solver, check_declared, solve
 from .stand_ins import known
@@ -83,8 +83,9 @@ class House:
 
 
 def _plain(machine: Machine, steps: int) -> _core._Compiled:
-    is_slots = isinstance(machine, SlotMachine)
-    return _core.plain_table(machine, steps) if is_slots else compiled(machine)  # type: ignore[arg-type]
+    if isinstance(machine, SlotMachine):
+        return table_or_reels(machine, steps, may_retry=steps < LIMIT)
+    return compiled(machine)
 
 
 class _Visits:

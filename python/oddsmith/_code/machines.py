@@ -16,7 +16,17 @@ from functools import partial
 from typing import Any, TypeVar
 
 from .. import _core
-from .._core import Chain, ImpureError, Machine, PayoutTable, SlotMachine, VideoGame
+from .._core import (
+    Chain,
+    ImpureError,
+    Machine,
+    OutOfStepsError,
+    PayoutTable,
+    SlotMachine,
+    TooCostlyError,
+    UnsolvedMachine,
+    VideoGame,
+)
 from .chains import ENDLESS
 from .repeats import Answers, alike_in_every_state
 from .session import who
@@ -28,6 +38,8 @@ Found = TypeVar("Found")
 FEW_STATES = 50
 #: A chance that no payout, which is under 2^63, can make count: not even when it is squared.
 NEGLIGIBLE = 1e-50
+#: Steps that even a short simulation spends on a table of rules, which its interval rests on.
+STEPS_BEFORE_SPINNING = 200_000_000
 
 
 @dataclass(frozen=True)
@@ -113,16 +125,15 @@ class Plays:
         return self.cost(0), answers._replace(chances=chances)
 
     def table_of(self, cost: int, chances: Mapping[int, Any]) -> PayoutTable | None:
-        """A table of one reel, if the chances fit. Floats fit as the decimals that they show."""
+        """A table, if the chances are exact. Floats count as the decimals that they show."""
         if not self.is_whole:
             return None
         exact = {amount: _as_fraction(chance) for amount, chance in chances.items()}
         cycle = math.lcm(*(chance.denominator for chance in exact.values()))
-        if cycle >= 2**64 or sum(exact.values()) != 1 or not all(exact.values()):
+        if sum(exact.values()) != 1 or not all(exact.values()):
             return None
-        weights = [int(chance * cycle) for chance in exact.values()]
-        places = b"".join(place.to_bytes(4, "little") for place in range(len(weights)))
-        return PayoutTable(cost, [weights], [(None, amount) for amount in exact], places)
+        weights = [((None, amount), int(chance * cycle)) for amount, chance in exact.items()]
+        return PayoutTable(cost, [*weights])
 
     def table(self) -> PayoutTable | None:
         """A table of either kind, if all plays are independent and alike."""
@@ -205,15 +216,36 @@ def for_solving(
     return _study(machine, _payouts, steps, seconds)
 
 
-def for_simulating(machine: SlotMachine, steps: int) -> PayoutTable | _core.MachineStates:
+def table_or_reels(
+    machine: SlotMachine, steps: int, *, may_retry: bool = False
+) -> PayoutTable | UnsolvedMachine:
+    """The table of a machine that runs none of a user's code, or else its reels and rules to spin.
+    If the caller `may_retry` with more steps, running out of them is an error."""
+    check_declared([(who(machine), machine)])
+    try:
+        return _core.plain_table(machine, steps)
+    except TooCostlyError as refusal:
+        if may_retry and isinstance(refusal, OutOfStepsError):
+            raise
+        if (unsolved := UnsolvedMachine.of(machine, str(refusal))) is None:
+            raise
+        return unsolved
+
+
+def for_simulating(
+    machine: SlotMachine, steps: int
+) -> PayoutTable | UnsolvedMachine | _core.MachineStates:
     def prepare(solver: Solver, plays: Plays) -> PayoutTable | _core.MachineStates:
         return plays.table() or _core.MachineStates(solver.follower, plays.priced)
 
-    return _study(machine, prepare, steps)
+    if not _core.is_plain(machine) or machine._overridden():
+        return _study(machine, prepare, steps)
+    # The steps were allowed for saving calls to Python, and spinning the reels is far cheaper.
+    return table_or_reels(machine, min(steps, max(STEPS_BEFORE_SPINNING, steps // 20)))
 
 
 def tabulate(machine: SlotMachine, steps: int = LIMIT) -> PayoutTable:
-    """What each combination pays, if that is all there is to know."""
+    """The table of a machine whose payout depends on the symbols alone."""
     table = _study(machine, lambda solver, plays: plays.table_of_reels(), min(steps, LIMIT))
     if table is None:
         raise ImpureError(

@@ -358,11 +358,13 @@ def simulate_slots(machine: SlotMachine, simulation: Simulation) -> MachineSampl
     n, seed, more = simulation.n, simulation.seed, dict[str, Any](penalties_of(machine))
     found = simulation.prepare(partial(machines.for_simulating, machine), allowance(n), [machine])
     if isinstance(found, _core.PayoutTable):
-        counts = simulation.count(partial(_core.spins_job, found), "plays")
         weights: Counter[int] = Counter()
         for (_, amount), weight in found.outcomes():
             weights[amount] += weight
-        return machine_sample(name, cost, simulation, counts, **more, _moves=_packed(cost, weights))
+        more["_moves"] = _packed(cost, weights)
+    if isinstance(found, _core.PayoutTable | _core.UnsolvedMachine):
+        counts = simulation.count(partial(_core.spins_job, found), "plays")
+        return machine_sample(name, cost, simulation, counts, **more)
     with simulation.bar("plays") as advance:
         if isinstance(found, CallByCall):
             counts, estimate = playing.play_each(machine, n, seed, advance)

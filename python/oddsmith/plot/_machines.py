@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from .. import _core
-from .._code.machines import tabulate
+from .._code.machines import table_or_reels, tabulate
 from .._code.playing import Playing, play
+from .._code.solver import LIMIT
 from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, whole
 from .._odds.machine import MachineOdds, MachineSample, machine_sample
 from .._odds.progress import progress_bar
@@ -87,7 +88,8 @@ def _player(machine: Machine) -> Callable[[int, int], tuple[int, int]]:
             job = _core.video_job(machine)
         else:
             assert isinstance(machine, SlotMachine)
-            job = _core.spins_job(tabulate(machine))
+            is_plain = _core.is_plain(machine)
+            job = _core.spins_job(table_or_reels(machine, LIMIT) if is_plain else tabulate(machine))
     except (ImpureError, TooCostlyError):
 
         def call_by_call(n: int, seed: int) -> tuple[int, int]:

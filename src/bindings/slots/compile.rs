@@ -7,13 +7,14 @@ use num_bigint::BigUint;
 use num_rational::BigRational;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyTuple};
+use pyo3::types::PyTuple;
 
 use super::classroom;
 use super::machine::SlotMachine;
 use super::native::has_plain_settings;
 use super::play::read_payout;
 use super::setup::Setup;
+use super::unsolved::UnsolvedMachine;
 use crate::bindings::code::draws::{CALL_STEPS, Follower};
 use crate::bindings::code::heap::Heap;
 use crate::bindings::errors::{OutOfStepsError, TooCostlyError};
@@ -21,14 +22,16 @@ use crate::bindings::interrupt::{Breather, interruptible, within};
 use crate::bindings::job::Job;
 use crate::bindings::machine::{Machine, cost_of, label};
 use crate::bindings::video::game::VideoGame;
+use crate::budget::Budget;
 use crate::error::Error;
 use crate::machine::{Amount, PureMachine};
 use crate::slots::classroom::Shown;
-use crate::slots::combinations::Combinations;
+use crate::slots::combinations::{Combinations, OutcomeGrid};
 use crate::slots::reel::Reel;
-use crate::slots::rule::RuleMatcher;
+use crate::slots::rule::Rules;
 use crate::slots::simulation::Plays;
-use crate::slots::table::{self, Outcome, OutcomeGrid};
+use crate::slots::spins::Spins;
+use crate::slots::table::{self, Outcome};
 
 /// The most combinations that `winners` lists.
 const MAX_LISTED: usize = 1_000_000;
@@ -63,13 +66,9 @@ impl<'a> UserCombinations<'a> {
             Ok(breather.breathe(py).map(drop)?)
         })
     }
-
-    fn table(&self, py: Python<'_>, cost: u64, cells: OutcomeGrid) -> PyResult<table::PayoutTable> {
-        interruptible(py, |budget| self.combinations.table(cost, cells, budget))
-    }
 }
 
-fn too_large(machine: &Bound<'_, PyAny>, error: Error) -> PyErr {
+pub(super) fn too_large(machine: &Bound<'_, PyAny>, error: Error) -> PyErr {
     let message = format!("{} is too large for a table: {error}", label(machine));
     match error {
         Error::TooCostly(_) => TooCostlyError::new_err(message),
@@ -78,55 +77,53 @@ fn too_large(machine: &Bound<'_, PyAny>, error: Error) -> PyErr {
     }
 }
 
-/// A pure slot machine's outcome for every combination of symbols.
+/// Where to find what each combination pays.
+enum Source {
+    Tried(OutcomeGrid),
+    ByRules(Vec<Reel>, Rules),
+    Unknown,
+}
+
+/// A pure slot machine's outcomes, with their weights.
 #[pyclass(frozen, module = "oddsmith._core")]
-#[derive(Clone)]
 pub struct PayoutTable {
     table: Arc<table::PayoutTable>,
+    source: Source,
     /// What each rule is called. There are none if `payout` is overridden.
     #[pyo3(get)]
     labels: Vec<String>,
 }
 
+impl PayoutTable {
+    fn of_cells(
+        cost: u64,
+        all: &Combinations,
+        cells: OutcomeGrid,
+        budget: &Budget,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            table: Arc::new(table::PayoutTable::new(cost, all.weigh(&cells, budget)?)?),
+            source: Source::Tried(cells),
+            labels: Vec::new(),
+        })
+    }
+}
+
 #[pymethods]
 impl PayoutTable {
-    /// Makes a table that another process has sent.
+    /// Makes a table from its outcomes alone, as another process sends them.
     #[new]
-    fn new(
-        py: Python<'_>,
-        cost: u64,
-        reels: Vec<Vec<u64>>,
-        outcomes: Vec<Outcome>,
-        places: &[u8],
-    ) -> PyResult<Self> {
-        let places = places.as_chunks().0.iter().copied().map(u32::from_le_bytes);
-        let cells = OutcomeGrid::new(outcomes, places.collect());
-        let table = interruptible(py, |budget| {
-            table::PayoutTable::new(cost, &reels, cells, budget)
-        })?;
+    fn new(cost: u64, outcomes: Vec<(Outcome, BigUint)>) -> PyResult<Self> {
         Ok(Self {
-            table: Arc::new(table),
+            table: Arc::new(table::PayoutTable::new(cost, outcomes)?),
+            source: Source::Unknown,
             labels: Vec::new(),
         })
     }
 
     fn __reduce__<'py>(slf: &Bound<'py, Self>) -> PyResult<Bound<'py, PyAny>> {
         let table = &slf.get().table;
-        let reels = table.reel_weights();
-        let OutcomeGrid {
-            outcomes, places, ..
-        } = table.cells();
-        let places: Vec<_> = places
-            .iter()
-            .flat_map(|place| place.to_le_bytes())
-            .collect();
-        let arguments = (
-            table.cost(),
-            reels,
-            outcomes,
-            PyBytes::new(slf.py(), &places),
-        );
-        (slf.get_type(), arguments).into_bound_py_any(slf.py())
+        (slf.get_type(), (table.cost(), table.outcomes())).into_bound_py_any(slf.py())
     }
 
     #[getter]
@@ -145,14 +142,21 @@ impl PayoutTable {
     }
 
     /// What each combination pays, with the last reel changing fastest.
-    fn amounts(&self) -> Vec<Amount> {
-        let cells = self.table.cells();
-        (0..cells.places.len()).map(|at| cells.amount(at)).collect()
+    fn amounts(&self, py: Python<'_>) -> PyResult<Vec<Amount>> {
+        let amounts =
+            |cells: &OutcomeGrid| (0..cells.places.len()).map(|at| cells.amount(at)).collect();
+        interruptible(py, |budget| match &self.source {
+            Source::Tried(cells) => Ok(amounts(cells)),
+            Source::ByRules(reels, rules) => Ok(amounts(
+                &Combinations::of_symbols(reels)?.judge_by_rules(rules, budget)?,
+            )),
+            Source::Unknown => Err(Error::Invalid("this table has no reels".into())),
+        })
     }
 
     /// Each outcome's rule, if it has one, and amount, with how many ways of the cycle give it.
-    fn outcomes(&self) -> Vec<(Outcome, &BigUint)> {
-        self.table.outcomes().collect()
+    fn outcomes(&self) -> &[(Outcome, BigUint)] {
+        self.table.outcomes()
     }
 }
 
@@ -190,30 +194,23 @@ pub fn plain_table(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<Pay
         reels,
         ..
     } = setup.get();
-    let table = within(machine.py(), steps, |budget| {
-        let faces: Vec<_> = reels.iter().map(Reel::faces).collect();
-        let mut matcher = RuleMatcher::new(rules, reels.len());
-        let outcome = |symbols: &[_]| match native {
-            Some(payout) => {
-                budget.spend((reels.len() * reels.len()) as u64)?;
-                Ok((None, payout(&Shown { symbols, names })))
-            }
-            None => Ok(matcher
-                .best(symbols, budget)?
-                .map_or((None, 0), |(at, pays)| (Some(at), pays))),
+    let tabulate = |budget: &Budget| {
+        let Some(payout) = native else {
+            return Ok(PayoutTable {
+                table: Arc::new(table::PayoutTable::of_rules(cost, reels, rules, budget)?),
+                source: Source::ByRules(reels.clone(), rules.clone()),
+                labels: labels.clone(),
+            });
         };
-        Ok(Combinations::of(reels, &faces).and_then(|combinations| {
-            combinations.table(cost, combinations.judge(outcome, budget)?, budget)
-        }))
-    })?;
-    Ok(PayoutTable {
-        table: Arc::new(table.map_err(|error| too_large(machine, error))?),
-        labels: if native.is_none() {
-            labels.clone()
-        } else {
-            Vec::new()
-        },
-    })
+        let outcome = |symbols: &[_]| {
+            budget.spend((reels.len() * reels.len()) as u64)?;
+            Ok((None, payout(&Shown { symbols, names })))
+        };
+        let all = Combinations::of_symbols(reels)?;
+        PayoutTable::of_cells(cost, &all, all.judge(outcome, budget)?, budget)
+    };
+    within(machine.py(), steps, |budget| Ok(tabulate(budget)))?
+        .map_err(|error| too_large(machine, error))
 }
 
 /// The table of a machine with its own `payout`, which is asked about every combination. None if it
@@ -250,17 +247,19 @@ pub fn ask_table(
     });
     match asked {
         Err(error) => error.map_or(Ok(None), Err),
-        Ok(()) => Ok(Some(PayoutTable {
-            table: Arc::new(faces.table(py, cost, cells)?),
-            labels: Vec::new(),
-        })),
+        Ok(()) => interruptible(py, |budget| {
+            PayoutTable::of_cells(cost, &faces.combinations, cells, budget).map(Some)
+        }),
     }
 }
 
-/// The core's machine behind a table or a video slot.
+/// The core's machine behind a table, an unsolved machine or a video slot.
 pub fn pure_machine(compiled: &Bound<'_, PyAny>) -> PyResult<Arc<dyn PureMachine>> {
     if let Ok(table) = compiled.cast::<PayoutTable>() {
         return Ok(table.get().table.clone());
+    }
+    if let Ok(unsolved) = compiled.cast::<UnsolvedMachine>() {
+        return Ok(unsolved.get().0.clone());
     }
     let video = compiled.cast::<VideoGame>()?;
     Ok(video.get().compiled()?.machine.clone())
@@ -272,7 +271,10 @@ pub fn winners<'py>(
     machine: &Bound<'py, SlotMachine>,
     table: &PayoutTable,
 ) -> PyResult<BTreeMap<Amount, Vec<Bound<'py, PyAny>>>> {
-    let (setup, cells) = (SlotMachine::setup(machine)?, table.table.cells());
+    let Source::Tried(cells) = &table.source else {
+        return Ok(BTreeMap::new());
+    };
+    let setup = SlotMachine::setup(machine)?;
     let (faces, mut winners) = (
         UserCombinations::of(setup.get(), machine)?,
         BTreeMap::<_, Vec<_>>::new(),
@@ -289,8 +291,12 @@ pub fn winners<'py>(
     Ok(winners)
 }
 
-/// The simulation of a table's machine.
+/// The simulation of a `PayoutTable` or an `UnsolvedMachine`.
 #[pyfunction]
-pub fn spins_job(py: Python<'_>, table: &PayoutTable) -> Job {
-    py.detach(|| Job::new(Plays::new(table.table.clone())))
+pub fn spins_job(compiled: &Bound<'_, PyAny>) -> PyResult<Job> {
+    if let Ok(table) = compiled.cast::<PayoutTable>() {
+        return Ok(Job::new(Plays(table.get().table.clone())));
+    }
+    let machine = &compiled.cast::<UnsolvedMachine>()?.get().0;
+    interruptible(compiled.py(), |budget| Spins::new(machine, budget)).map(Job::new)
 }

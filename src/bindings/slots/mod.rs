@@ -9,6 +9,7 @@ pub mod native;
 pub mod play;
 mod rule;
 pub mod setup;
+pub mod unsolved;
 
 use pyo3::prelude::*;
 

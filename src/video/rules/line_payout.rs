@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use super::design::SpinRules;
 use super::lines::{Direction, Lines, WildMultipliers};
-use super::numbering::Numbering;
 use super::reader::Reader;
 use super::reel::Reel;
 use super::scorer::{Entries, Key, Part, Prize, Scorer, ScorerInput, Scoring, Win};
 use super::window::{Cells, MAX_SYMBOLS, Symbol};
 use crate::budget::Budget;
 use crate::error::{Error, Result, require};
+use crate::numbering::Numbering;
 use crate::text::grouped;
 
 const MAX_COMBINATIONS: usize = 10_000_000;

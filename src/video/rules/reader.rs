@@ -3,12 +3,12 @@
 use std::hash::Hash;
 use std::sync::Arc;
 
-use super::numbering::Numbering;
 use super::reel::Reel;
 use super::scorer::Win;
 use super::window::Column;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::numbering::Numbering;
 
 /// The most states after one reel, and the most transitions on it: about 400 MB of each.
 const MAX_STATES: usize = 3_500_000;
