@@ -47,6 +47,8 @@ def test_a_header_is_never_a_stop(reels_of, header):
     assert reels_of([["My game"], [], header, *ROWS]) == REELS
     assert reels_of([["Stop", *header], *numbered(ROWS)]) == REELS
     assert reels_of([["", *header], *numbered(ROWS, 0)]) == REELS
+    for corner in ("line", "Base game", "WILD"):
+        assert reels_of([[corner, *header], *numbered(ROWS, 0)]) == REELS
 
 
 LAYOUTS = {
@@ -58,6 +60,7 @@ LAYOUTS = {
     "title and stop numbers": [["Reels"], *numbered(ROWS, 0)],
     "numbers past the end": [["#", *HEADER], *numbered([*ROWS, [], []])],
     "numbers on the right": [[*HEADER, "Pos"], *([*r, str(n)] for n, r in enumerate(ROWS))],
+    "any name on the right": [["R1", "R2", "R3", "line"], *([*r, n] for n, *r in numbered(ROWS))],
     "numbers of any name": [["Zeile", *HEADER], *numbered(ROWS)],
     "empty rows": [[], HEADER, ["", "", ""], *ROWS[:2], [" "], *ROWS[2:], [], []],
     "empty columns": [["", a, "", b, c, ""] for a, b, c in [HEADER, *ROWS]],
@@ -96,9 +99,33 @@ def test_reels_of_digits_are_not_stop_numbers(reels_of):
     counting = [list("0123456789")] * 3
     assert reels_of([HEADER, *grid(counting)], ALIKE) == counting
     assert reels_of(grid(DIGITS), ALIKE) == DIGITS
-    assert reels_of(numbered(grid(DIGITS)), ALIKE) == DIGITS
+    long = [digits * 3 for digits in DIGITS]
+    assert reels_of(numbered(grid(long)), ALIKE) == long
+    with pytest.raises(ValueError, match="column A, from row 1, could be a reel or stop numbers"):
+        reels_of(numbered(grid(DIGITS)), ALIKE)
     with pytest.raises(ValueError, match=r"could be a (reel or stop numbers|header or the first)"):
         reels_of(grid(counting), ALIKE)
+
+
+@pytest.mark.parametrize("filler", ["-1", "0", "-", "none"])
+def test_padding_is_refused_and_both_remedies_work(reels_of, filler):
+    padded = [reel + [filler] * (7 - len(reel)) for reel in REELS]
+    with pytest.raises(ValueError, match=f"row 7, column C: '{filler}' looks like padding"):
+        reels_of([["Stop", *HEADER], *numbered(grid(padded))])
+    padded[0][-2:] = ["Café", "10"]
+    with pytest.raises(ValueError, match="looks like padding"):
+        reels_of(grid(padded))
+    padded[2] = [filler, *REELS[2]]
+    assert reels_of([HEADER, *grid(padded)]) == padded
+
+
+def test_strips_that_all_end_in_blanks_are_not_padded_unless_by_a_number(reels_of):
+    def sheet(blank):
+        return [["7", "NA", blank, blank], ["7", "10", "H_1", blank], ["WILD", "7", "7", blank]]
+
+    assert reels_of([["Stop", *HEADER], *numbered(grid(sheet("blank")))]) == sheet("blank")
+    with pytest.raises(ValueError, match="'-1' looks like padding"):
+        reels_of([["Stop", *HEADER], *numbered(grid(sheet("-1")))])
 
 
 def test_a_9_above_a_10_is_not_stop_numbers(tmp_path):

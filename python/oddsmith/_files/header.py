@@ -48,3 +48,8 @@ def says_reel(heading: str) -> bool:
     return bool(
         REEL.fullmatch(heading) or re.fullmatch(r"((reel|strip|wheel|symbols?) ?)+", heading)
     )
+
+
+def names_reels(headings: Collection[str]) -> bool:
+    """Whether these are the headings of reels, and of nothing else."""
+    return is_series(headings) or (bool(headings) and all(map(says_reel, headings)))

@@ -12,7 +12,17 @@ from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from .cells import Row, letters
-from .header import NOTES, REEL, STOP, TOTAL, counts_up, is_number, is_series, says_reel
+from .header import (
+    NOTES,
+    REEL,
+    STOP,
+    TOTAL,
+    counts_up,
+    is_number,
+    is_series,
+    names_reels,
+    says_reel,
+)
 from .symbols import folded
 
 #: A column's filled cells, each with the row that it is in.
@@ -47,6 +57,7 @@ def find_reels(rows: list[Row], symbols: Collection[str]) -> dict[int, Column]:
     reels = {column: columns.get(column, []) for column in order}
     _check_rows(header, body, reels, numbering, sheet.named)
     _check_reels(body, reels, sheet.named)
+    _check_padding(reels, sheet.named)
     return reels
 
 
@@ -106,6 +117,8 @@ class _Sheet:
         free = {column: text for column, text in texts.items() if text not in self.named}
         numbers = {c: int(match[1]) for c, text in free.items() if (match := REEL.fullmatch(text))}
         beside = {c for c, text in free.items() if STOP.fullmatch(text) or NOTES.fullmatch(text)}
+        if (stops := self.stop_column(texts, beside)) is not None:
+            beside.add(stops)
         order = sorted(numbers, key=numbers.__getitem__) or sorted(texts.keys() - beside)
         if len(order) <= widest_stops:
             return []
@@ -127,6 +140,17 @@ class _Sheet:
             raise ValueError(f"{row} could be a header or the first stops; {_ADD_HEADER}")
         return order
 
+    def stop_column(self, texts: dict[int, str], beside: Collection[int]) -> int | None:
+        """The column of stop numbers, whatever heads it, if the rest of a row names the reels."""
+        headings = {column: text for column, text in texts.items() if column not in beside}
+        if len(texts) < self.width or names_reels(headings.values()):
+            return None
+        for column in sorted(self.counting & headings.keys()):
+            rest = [text for other, text in headings.items() if other != column]
+            if not is_number(headings[column]) and names_reels(rest):
+                return column
+        return None
+
     def below_title(self) -> list[Row]:
         """Without a header, a title has nothing known in it, and fewer cells than the stops."""
         for index, row in enumerate(self.rows[: MAX_TITLE + 1]):
@@ -145,7 +169,8 @@ class _Sheet:
             raise ValueError(f"{body[0]} runs across, but each reel must be a column")
         on_reels = self.named.union(*(map(folded, texts[column]) for column in order))
         for column in sorted(columns.keys() - order):
-            if not order or on_reels >= set(texts[column]) or len(texts[column]) < len(body):
+            could_be_symbols = 2 * sum(text in on_reels for text in texts[column]) >= len(body)
+            if not order or could_be_symbols or len(texts[column]) < len(body):
                 raise ValueError(
                     f"column {letters(column)}, from row {columns[column][0][0].number}, could be "
                     f"a reel or stop numbers; {_ADD_HEADER}"
@@ -215,6 +240,31 @@ def _check_reels(body: list[Row], reels: dict[int, Column], named: set[str]) -> 
             raise ValueError(
                 f"{row.place(column)} looks like the reel's length, {last}, not a stop; delete it"
             )
+
+
+def _check_padding(reels: dict[int, Column], named: set[str]) -> None:
+    """Refuses a filler such as -1 that only brings short reels to one length."""
+    strips = [[folded(text) for _, text in stops] for stops in reels.values()]
+    if len(set(map(len, strips))) > 1:
+        return
+    for filler in dict.fromkeys(strip[-1] for strip in strips if strip[-1] not in named):
+        ends = [len(strip) - strip.count(filler) for strip in strips]
+        if len(set(ends)) == 1 or any(
+            filler in s[:end] for s, end in zip(strips, ends, strict=True)
+        ):
+            continue
+        # Strips that are sorted by symbol may all end in blanks, and a game may name no symbol.
+        # Then only what is neither a word nor a number from 1 up counts as padding.
+        is_in_doubt = max(ends) < len(strips[0]) or not named
+        if is_in_doubt and re.match(r"[^\W0_]", filler):
+            continue
+        end, column = min(zip(ends, reels, strict=True))
+        row, text = reels[column][end]
+        raise ValueError(
+            f"{row.place(column)}: {text!r:.60} looks like padding, since it only brings the reels "
+            "to one length; empty those cells, as reels may differ in length, or, if they are "
+            "stops, move one of them to the top of its reel"
+        )
 
 
 def _check_numbering(column: int, numbers: Column, heading: str) -> None:
