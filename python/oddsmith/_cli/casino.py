@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -29,6 +29,12 @@ def casino(
         int | None,
         typer.Option(parser=count, metavar="N", help="Stop at this many tokens, 1000 by default."),
     ] = None,
+    no_goal: Annotated[
+        bool, typer.Option("--no-goal", help="Play on however much is won.")
+    ] = False,
+    max_attempts: Annotated[
+        int | None, typer.Option(parser=count, metavar="N", help="Stop after this many plays.")
+    ] = None,
     seed: Seed = None,
     odds: Annotated[bool, typer.Option("--odds", help="Add the exact odds of a visit.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Choose each machine with a key.")] = False,
@@ -45,13 +51,16 @@ def casino(
 
     if play and not has_terminal():
         raise ValueError("--play needs a terminal; without it, the player picks at random")
-    given = {"tokens": tokens, "goal": goal}
+    if no_goal and goal is not None:
+        raise ValueError("--goal and --no-goal cannot go together")
+    given = {"tokens": tokens, "goal": goal, "max_attempts": max_attempts}
+    changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    if no_goal:
+        changes["goal"] = None
     with users_code(*machines or []):
         games = [find(machine) for machine in machines or ["casino"]]
         chosen = games[0] if len(games) == 1 and isinstance(games[0], Casino) else Casino(games)
-        chosen = chosen.replace(
-            **{name: value for name, value in given.items() if value is not None}
-        )
+        chosen = chosen.replace(**changes)
         visit = None if play else chosen.visit(seed)
     if visit is None:
         from . import casino_screen  # Slow to import, and for a terminal alone.

@@ -105,8 +105,10 @@ class VisitOdds(_VisitResult):
         """The fewest attempts within which half of all visits end; None if half never do."""
         if self._half_never_end():
             return None
-        enough = 0.5 + _HALF_MARGIN - self.endless
-        return len(self._lengths(enough, budget)) - 1
+        half = 0.5 + _HALF_MARGIN
+        if self._graph:
+            return len(self._lengths(half, budget)) - 1
+        return self._chain().median(half, self.endless, self.mean_attempts, budget)
 
     @costly
     def lengths(self, budget: int) -> Mapping[int, float]:

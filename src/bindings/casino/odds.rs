@@ -113,6 +113,20 @@ impl ReserveChain {
         within(py, steps, |budget| self.0.lengths(enough, mean, budget))
     }
 
+    /// The fewest attempts after which less than `half` of the visits go on.
+    fn median(
+        &self,
+        py: Python<'_>,
+        half: f64,
+        endless: f64,
+        mean: f64,
+        steps: u64,
+    ) -> PyResult<u64> {
+        within(py, steps, |budget| {
+            self.0.median(half, endless, mean, budget)
+        })
+    }
+
     /// Each reserve with which a visit can end, in rising order, with its chance.
     fn final_reserves(&self, py: Python<'_>, steps: u64) -> PyResult<Vec<(u64, f64)>> {
         within(py, steps, |budget| self.0.final_reserves(budget))

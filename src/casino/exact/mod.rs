@@ -9,6 +9,7 @@ pub mod chain;
 mod elimination;
 mod final_reserves;
 mod ladder;
+mod median;
 mod no_goal;
 mod odds;
 mod transient;

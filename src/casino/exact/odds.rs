@@ -3,7 +3,7 @@
 use super::chain::{Ends, ReserveChain, Steps, table_size};
 use super::elimination::{self, ATTEMPTS, GOAL, RESERVE, RUIN, STOPPED};
 use super::ladder::Ladder;
-use super::{final_reserves, no_goal, transient};
+use super::{final_reserves, median, no_goal, transient};
 use crate::budget::Budget;
 use crate::casino::policy::Action;
 use crate::casino::visit::{Terms, refuse_trap_at};
@@ -44,6 +44,14 @@ impl ReserveChain {
             .then(|| no_goal::horizon(self, budget));
         let horizon = horizon.transpose()?.flatten();
         Ok(transient::forward(self, enough, Some(mean), horizon, budget)?.1)
+    }
+
+    /// The fewest attempts after which less than `half` of the visits go on, `endless` ones included.
+    pub fn median(&self, half: f64, endless: f64, mean: f64, budget: &Budget) -> Result<u64> {
+        if median::is_quicker(self) {
+            return median::attempts(self, half, budget);
+        }
+        Ok(self.lengths(half - endless, mean, budget)?.len() as u64 - 1)
     }
 
     /// Each reserve with which a visit can end, in rising order, with its chance.

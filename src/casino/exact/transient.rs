@@ -40,8 +40,30 @@ struct Distribution {
     mass: Vec<f64>,
 }
 
+/// Sums over the highest levels of a distribution. A larger win takes more of them to the top, so
+/// one pass down the levels serves all of a machine's wins.
+#[derive(Default)]
+struct Tail {
+    levels: usize,
+    chance: f64,
+    /// The sum of each chance times its height over the lowest of these levels.
+    moment: f64,
+}
+
+impl Tail {
+    /// Grows to cover `mass`, which ends with the levels that it covers already.
+    fn cover(&mut self, mass: &[f64]) -> &Self {
+        for chance in mass[..mass.len() - self.levels].iter().rev() {
+            self.moment += self.chance;
+            self.chance += chance;
+        }
+        self.levels = mass.len();
+        self
+    }
+}
+
 /// The parts of `levels` in each band of the policy, with the action there.
-fn bands(
+pub fn bands(
     chain: &ReserveChain,
     residue: u64,
     levels: Range<u64>,
@@ -123,13 +145,10 @@ pub fn forward(
     let mut ends = Ends::default();
     // Takes out the visits that end on the levels from `first` up, and gives their chance.
     let mut reserves = 0.0;
-    let mut finish = |mass: &[f64], first: u64, scale: f64| {
-        let reserve = |level: u64| residue as f64 + level as f64 * unit as f64;
-        let weighted = (first..)
-            .zip(mass)
-            .map(|(level, chance)| reserve(level) * chance);
-        reserves += weighted.sum::<f64>() * scale;
-        total(mass) * scale
+    let mut finish = |tail: &Tail, first: u64, scale: f64| {
+        let lowest = residue as f64 + first as f64 * unit as f64;
+        reserves += (lowest * tail.chance + unit as f64 * tail.moment) * scale;
+        tail.chance * scale
     };
 
     let (mut now, mut next) = (Distribution::default(), Distribution::default());
@@ -141,7 +160,7 @@ pub fn forward(
     let mut last_window = (1.0, budget.spent());
     let mut decay = Decay::default();
     if tokens / unit >= top {
-        arrived = finish(&[CERTAIN], tokens / unit, 1.0);
+        arrived = finish(Tail::default().cover(&[CERTAIN]), tokens / unit, 1.0);
     } else {
         (now.base, now.mass) = (tokens / unit, vec![CERTAIN]);
     }
@@ -171,6 +190,7 @@ pub fn forward(
             match action {
                 Action::Play(mix) if !is_last && !mass.is_empty() => {
                     left += total(mass);
+                    let mut tail = Tail::default();
                     for &(change, chance) in &chain.steps[mix as usize] {
                         let (first, short) = shifted(&part, change);
                         let (lost, mass) = mass.split_at(short);
@@ -188,7 +208,7 @@ pub fn forward(
                             );
                         }
                         if !leaving.is_empty() {
-                            let gone = finish(leaving, first + under, chance);
+                            let gone = finish(tail.cover(leaving), first + under, chance);
                             match safety {
                                 Some((_, loss)) => {
                                     (safe, losses) = (safe + gone, losses + gone * loss);
@@ -197,11 +217,12 @@ pub fn forward(
                                 None => arrived += gone,
                             }
                         }
-                        budget.spend(5 + under / 3 + leaving.len() as u64)?;
+                        budget.spend(5 + under / 3)?;
                     }
+                    budget.spend(tail.levels as u64)?;
                 }
                 _ => {
-                    let chance = finish(mass, part.start, 1.0);
+                    let chance = finish(Tail::default().cover(mass), part.start, 1.0);
                     *if action == Action::Ruin {
                         &mut ends.ruin
                     } else {
