@@ -61,7 +61,7 @@ def test_the_end_of_the_payouts_does_not_pass_for_a_largest_win():
     long = tiny(scatter=Scatter("S", awards={3: 400}))
     data = ParFigures(long).to_dict()
     assert (data["max_payout"], data["payouts_reach_max_payout"]) == (400 * 32, False)
-    assert ["its odds", "1 in 1.102e+363"] in rows(long)  # 2 ** (6 + 3 * 400)
+    assert ["its odds", "1 in 1.102e+363: all but impossible"] in rows(long)  # 2 ** (6 + 3 * 400)
 
 
 def test_a_largest_win_that_is_too_costly_is_not_called_unlimited(monkeypatch):
@@ -73,27 +73,29 @@ def test_a_largest_win_that_is_too_costly_is_not_called_unlimited(monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_cap_has_its_odds_and_a_row_that_makes_the_wins_add_up():
+def test_a_cap_has_its_odds_and_what_it_takes_off():
     shown = rows(load(DRAFT).replace(max_win=5000))
     assert ["return (rtp)", "93.8994%"] in shown
     assert ["its odds", "1 in 106,640"] in shown
-    assert ["max win", "-0.1237%", "-0.1%"] in shown  # 0.93899381 - 0.94023097
+    assert ["max win", "-0.12372%"] in shown  # 0.93899381 - 0.94023097
 
 
-def test_drawn_prizes_and_the_free_spins_own_pays_are_ranges():
+def test_drawn_prizes_are_ranges_and_free_spins_have_their_own_pays():
     game = tiny(
         scatter=Scatter("S", times_cost={3: {1: 3, 10: 1}}, awards={3: 8}),
         free_spins=FreeSpins(retrigger=False, pays={"A": {3: 64}, "x": {3: 1}}),
     )
-    pays = {row[0]: row[1] for row in rows(game) if row[0].startswith("3 x")}
-    assert pays == {"3 x A": "32 to 64", "3 x x": "1", "3 x S": "2 to 20"}
+    pays = [row[:2] for row in rows(game) if row[0].startswith("3 x")]
+    paid, free = pays[:2], pays[2:]
+    assert paid == [["3 x A", "32"], ["3 x S", "2 to 20"]]
+    assert free == [["3 x A", "64"], ["3 x S", "2 to 20"], ["3 x x", "1"]]
     assert not any("pay table" in warning for warning in ParFigures(game).warnings())
 
 
 def test_lines_with_their_own_payout_are_listed_by_amount():
     scoring = Lines([[0, 0, 0]], payout=lambda line: 6 * (line == ("x", "x", "x")))
     game = tiny(scoring=scoring, pays={}, scatter=None, free_spins=None)
-    assert ["pays 6", "6", "12.5000%", "8.00", "37.5000%", "100.0%"] in rows(game)
+    assert ["pays 6", "6", "8", "12.5000%", "8.00", "37.5000%", "100.0%"] in rows(game)
     assert ParFigures(game).warnings() == []
 
 

@@ -91,8 +91,8 @@ def test_a_video_slots_sheet_has_the_figures_worked_by_hand(video, tmp_path):
         ["x", "2", "2", "2"],
         ["S", "0", "0", "0"],
         ["total", "4", "4", "4"],
-        ["3 x A", "32", "3.1250%", "32.00", "50.0000%", "88.9%"],
-        ["3 x S", "8", "1.5625%", "64.00", "6.2500%", "11.1%"],
+        ["3 x A", "32", "1", "1.5625%", "64.00", "25.0000%", "44.4%"],
+        ["3 x S", "8", "1", "1.5625%", "64.00", "6.2500%", "11.1%"],
     ]:
         assert row in rows_of(run.stdout)
         assert row in page.rows
@@ -200,8 +200,9 @@ def test_a_scripts_machine_has_a_sheet_whatever_its_symbols(tmp_path):
     ("arguments", "message"),
     [
         ("solve casino --html a.html", "casino is not a machine"),
-        ("solve tiny.game --html tiny.game", "--html would replace tiny.game"),
-        ("solve sma --html other.toml", "--html would replace other.toml"),
+        ("solve tiny.game --html tiny.game", "ends in .html, not tiny.game"),
+        ("solve sma --html par.pdf", "ends in .html, not par.pdf"),
+        ("solve sma --xlsx reels.csv", "ends in .xlsx, not reels.csv"),
         ("solve sma --html nowhere/a.html", "a.html: No such file"),
         ("solve other", "did you mean other.toml?"),
         ("simulate other.toml 5", "other.toml: the key 'reels' is missing"),

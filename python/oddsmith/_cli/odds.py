@@ -61,6 +61,10 @@ def solve(
         Path | None,
         typer.Option(metavar="FILE", help="Also write a machine's PAR sheet as one HTML page."),
     ] = None,
+    xlsx: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Also write a machine's PAR sheet as a workbook."),
+    ] = None,
 ) -> None:
     """Work out a game's exact odds. For a machine, that is its PAR sheet.
 
@@ -68,30 +72,47 @@ def solve(
 
     Examples: oddsmith solve smb --html smb.html; oddsmith solve games.py:craps
     """
-    from .._files import SPREADSHEETS
     from .._files.disk import write_whole
     from .._report.par import ParFigures, as_html, as_text
 
     game, *others = games
+    option = "--html" if html else "--xlsx" if xlsx else None
     if others:
-        if html:
-            raise ValueError("--html writes the PAR sheet of one game, and there are several")
+        if option:
+            raise ValueError(f"{option} writes the PAR sheet of one game, and there are several")
         return print(_compare(games, as_json))
-    if html and (html.suffix.lower() in (".toml", ".py", *SPREADSHEETS) or html == Path(game)):
-        raise ValueError(f"--html would replace {html}; give a name that ends in .html")
-    page = None
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(
+            f"--html writes a web page, so give a name that ends in .html, not {html}; "
+            "for a PDF, print that page from a browser"
+        )
+    if xlsx:
+        from .._report.par.workbook import as_workbook, is_par_workbook
+
+        if xlsx.suffix.lower() != ".xlsx":
+            raise ValueError(
+                f"--xlsx writes a workbook, so give a name that ends in .xlsx, not {xlsx}"
+            )
+        if xlsx.is_file() and not is_par_workbook(xlsx):  # It may well hold the game's reels.
+            raise ValueError(
+                f"--xlsx would replace {xlsx}, which is no PAR sheet; give another name"
+            )
+    files: dict[Path, str | bytes] = {}
     with users_code(game):
         found = find(game)
-        if html and not isinstance(found, SlotMachine | VideoSlot):
-            raise ValueError(f"--html writes a PAR sheet, and {game} is not a machine")
+        if option and not isinstance(found, SlotMachine | VideoSlot):
+            raise ValueError(f"{option} writes a PAR sheet, and {game} is not a machine")
         figures = _figures(found)
         if isinstance(figures, ParFigures):
             report = _json(figures.to_dict()) if as_json else as_text(figures)
-            page = html and as_html(figures)
+            if html:
+                files[html] = as_html(figures)
+            if xlsx:
+                files[xlsx] = as_workbook(figures)
         else:
             report = _report(figures, as_json)
-    if html and page:
-        write_whole(html, page)
+    for path, content in files.items():
+        write_whole(path, content)
     return print(report)
 
 

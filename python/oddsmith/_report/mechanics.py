@@ -11,6 +11,7 @@ from .._video import VideoSlot
 from .._words import counted
 from .description import Fact
 from .machine import prize_label
+from .numbers import whole, worded
 
 TIMES = "\N{MULTIPLICATION SIGN}"
 #: A draw from more values than this is shown by its ends and its mean.
@@ -68,7 +69,7 @@ def mechanics(slot: VideoSlot) -> list[Fact]:
 def tokens(amount: int, cost: int) -> str:
     """Such as "5,000 (500 times the cost)"."""
     times = f"{amount / cost:,.2f}".rstrip("0").rstrip(".")
-    return f"{amount:,}" if cost == 1 else f"{amount:,} ({times} times the cost)"
+    return worded(whole(amount), "{}" if cost == 1 else f"{{}} ({times} times the cost)")
 
 
 def _wild(wild: Wild) -> str:

@@ -17,42 +17,60 @@ from .description import Description, Fact, Listing, Part, describe
 from .machine import machine_card, machine_odds, odds_to_show
 from .markup import joined, muted, some, svg, tag
 from .mechanics import layout, mechanics, parts, pays, scoring_name, span, tokens
-from .numbers import NOT_WORKED_OUT, chance, number, one_in, percent
+from .numbers import NOT_WORKED_OUT, Figure, chance, number, one_in, percent, worded
 from .symbols import tile
 
 NO_LIMIT = "no limit"
+#: A largest win that is rarer than this is all but impossible. The core's floats end there too.
+LEAST_RATE = 1e-11
+ALL_BUT_IMPOSSIBLE = "all but impossible"
 
 
 def return_parts(odds: VideoOdds) -> list[Fact]:
     shares = dict(odds.breakdown)
     if not odds._rules.get("scatter"):
         shares = {part: share for part, share in shares.items() if part in ("lines", "max win")}
-    names = {"lines": f"from {scoring_name(odds._rules['scoring'])}", "max win": "max win"}
-    facts = [(f"  {names.get(p, f'from {p}')}", percent(share)) for p, share in shares.items()]
+    cap = shares.pop("max win", None)
+    names = {"lines": scoring_name(odds._rules["scoring"])}
+    facts = [(f"  from {names.get(part, part)}", percent(share)) for part, share in shares.items()]
+    if cap is not None:
+        facts.append(("  max win", _taken_off(cap)))
     return facts if len(facts) > 1 else []
 
 
+def _taken_off(share: Fraction | float) -> str:
+    """What a cap takes off the return. As a float, its digits past the seventh place are noise."""
+    if isinstance(share, Fraction):
+        return percent(share)
+    rounded = round(share, 7)
+    return percent(rounded) if rounded else Figure("takes off under 0.00001%", 0, "0.0000%")
+
+
 def largest_win(amount: int, rate: Fraction | float | None, cost: int) -> list[Fact]:
-    return [
-        ("largest win", tokens(amount, cost)),
-        ("  its odds", NOT_WORKED_OUT if rate is None else f"1 in {one_in(rate)}"),
-    ]
+    """`rate` is None if it is lost in rounding."""
+    if rate is None:
+        odds = f"under 1 in {1 / LEAST_RATE:,.0f}: {ALL_BUT_IMPOSSIBLE}"
+    elif rate < LEAST_RATE:
+        odds = worded(one_in(rate), f"1 in {{}}: {ALL_BUT_IMPOSSIBLE}")
+    else:
+        odds = worded(one_in(rate), "1 in {}")
+    return [("largest win", tokens(amount, cost)), ("  its odds", odds)]
 
 
 def largest_facts(odds: VideoOdds, budget: int = INSTANT) -> list[Fact]:
     """This never comes from `payouts`, which with free spins ends before the largest win."""
     try:
-        amount = odds._figure("max_payout", budget)
+        amount, rate = odds._figure("_largest", budget)
     except TooCostlyError:
         return [("largest win", NOT_WORKED_OUT)]
     if amount is None:
         return [("largest win", f"{NO_LIMIT}, as free spins retrigger")]
-    return largest_win(amount, odds._peek("max_payout_rate", budget), odds.cost)
+    return largest_win(amount, rate, odds.cost)
 
 
 def feature_facts(feature: FeatureOdds, budget: int = INSTANT) -> list[Fact]:
     return [
-        ("mean win", f"{number(feature.mean)} times the cost"),
+        ("mean win", worded(number(feature.mean), "{} times the cost")),
         ("its standard deviation", number(feature._peek("std", budget))),
         ("mean spins", number(feature.mean_spins)),
     ]

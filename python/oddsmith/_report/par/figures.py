@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable
+from bisect import bisect_right
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from functools import cached_property
+from typing import Any, NamedTuple
 
-from ..._core import SlotMachine, whole_weights
+from ..._core import SlotMachine, video_summary, whole_weights
 from ..._odds import solve
 from ..._odds.machine import prize_name
-from ..._odds.result import MOMENT, plain
+from ..._odds.result import LIMIT, MOMENT, plain
 from ..._odds.video import FeatureOdds, VideoOdds
 from ..._settings import Lines
 from ..._video import VideoSlot
-from ..machine import penalty_notes
+from ..machine import penalty_notes, prize_label
 from ..mechanics import parts
 from ..mechanics import pays as video_pays
 from ..numbers import percent
@@ -25,6 +27,39 @@ PLAYS = tuple(10**power for power in range(3, 8))
 
 #: For each symbol, its count on each reel.
 Counts = dict[Hashable, list[int]]
+#: Where the bands of wins begin, in multiples of the cost: 1, 2, 5, 10, 20, 50 and so on.
+EDGES = [digit * 10**power for power in range(20) for digit in (1, 2, 5)]
+#: Chances that are floats are right to about 1e-9, so a band needs this much to be told apart.
+LEAST_BAND = 1e-6
+
+
+class Win(NamedTuple):
+    """One prize in one kind of spin."""
+
+    #: Its key in the odds' `prizes`.
+    key: Any
+    #: The tokens that it may pay, before multipliers.
+    pays: list[int]
+    #: How often it is won in a cycle.
+    hits: Fraction
+    #: What it adds to the game's return, before any `max_win`.
+    share: Fraction
+
+
+class SpinWins(NamedTuple):
+    #: "paid" or "free".
+    kind: str
+    cycle: int
+    wins: list[Win]
+
+
+class Band(NamedTuple):
+    """The rounds that pay from `low` to under `high` times the cost; or nothing, if both are 0."""
+
+    low: int
+    high: int | None
+    chance: Fraction | float
+    share: Fraction | float
 
 
 class ParFigures:
@@ -40,8 +75,8 @@ class ParFigures:
         self.feature_rate: Fraction = getattr(odds, "feature_rate", Fraction(0))
         self.feature: FeatureOdds | None = odds._peek("feature", MOMENT) if video else None
         self.counts = self._count(machine.reels)
-        free_reels = video and video.free_spins and video.free_spins.reels
-        self.free_counts = self._count(free_reels) if free_reels else None
+        self.free_reels = video.free_spins.reels if video and video.free_spins else None
+        self.free_counts = self._count(self.free_reels) if self.free_reels else None
 
     def _count(self, reels: Iterable[Iterable[Hashable]]) -> Counts:
         """A video slot's symbols come in the order of its pay table."""
@@ -74,20 +109,43 @@ class ParFigures:
         """The price of the free spins, over the cost, at which they return what the game does."""
         return float(self.feature.mean / self.odds.rtp) if self.feature and self.odds.rtp else None
 
-    def pays(self) -> dict[Any, list[int]]:
-        """The tokens behind each key of `prizes`, before multipliers. Rules may share a name."""
-        pays: dict[Any, list[int]] = {}
+    @cached_property
+    def spins(self) -> list[SpinWins]:
+        """The wins of a paid spin and, if there are any, those of a free one."""
         if isinstance(self.machine, VideoSlot):
-            for free in (False, True):
-                for symbol, entries in video_pays(self.machine, free=free).items():
-                    for count, amounts in entries.items():
-                        pays.setdefault((symbol, count), []).extend(amounts)
-        else:
-            for number, rule in enumerate(self.machine.rules or (), 1):
-                pays.setdefault(prize_name(rule, number), []).append(rule.pays)
-        return {
-            key: pays.get(key, [key if isinstance(key, int) else 0]) for key in self.odds.prizes
-        }
+            return self._video_spins(self.machine)
+        pays: dict[Any, list[int]] = {}
+        for number, rule in enumerate(self.machine.rules or (), 1):
+            pays.setdefault(prize_name(rule, number), []).append(rule.pays)  # Rules may share one.
+        cycle, wins = self.odds.cycle, []
+        for key, prize in self.odds.prizes.items():
+            amounts = pays.get(key, [key if isinstance(key, int) else 0])
+            wins.append(Win(key, amounts, prize.frequency * cycle, prize.share))
+        return [SpinWins("paid", cycle, wins)]
+
+    def _video_spins(self, game: VideoSlot) -> list[SpinWins]:
+        by_spin = video_summary(game, LIMIT, lambda done, stops: None)["by_spin"]
+        cycles = {"paid": self.odds.cycle}
+        if self.feature_rate:
+            cycles["free"] = math.prod(map(len, self.free_reels or game.reels))
+        spins = []
+        for kind, cycle in cycles.items():
+            table, wins = video_pays(game, free=kind == "free"), []
+            for key, prize in self.odds.prizes.items():
+                # Where lines have their own payout, a key is an amount.
+                pays = [key] if isinstance(key, int) else table.get(key[0], {}).get(key[1])
+                paid = by_spin[key]["paid_share"]
+                share = paid if kind == "paid" else prize.share - paid
+                if pays:
+                    wins.append(Win(key, pays, Fraction(by_spin[key][f"{kind}_hits"]), share))
+            spins.append(SpinWins(kind, cycle, wins))
+        return spins
+
+    @cached_property
+    def bands(self) -> list[Band] | None:
+        """A video slot's rounds by what they pay. Bands that no round is in are left out."""
+        payouts = self.odds._peek("payouts", MOMENT) if self.video else None
+        return payouts and _bands(payouts, self.odds.cost, self.odds.rtp)
 
     def ranges(self) -> dict[int, tuple[float, float] | None]:
         """Where the return lies after so many plays, nine times in ten."""
@@ -101,6 +159,8 @@ class ParFigures:
 
     def warnings(self) -> list[str]:
         warnings = penalty_notes(self.odds)
+        if self.video:
+            warnings += [f"{warning}." for warning in self.video._warnings()]
         if self.odds.rtp > 1:
             warnings.append(
                 f"The return is over 100%: the house loses {percent(self.odds.rtp - 1)} of all "
@@ -136,12 +196,58 @@ class ParFigures:
                 {"plays": plays, "low": span and span[0], "high": span and span[1]}
                 for plays, span in self.ranges().items()
             ],
+            "wins": [_listed_wins(spin) for spin in self.spins],
+            "win_bands": [_listed_band(band) for band in self.bands] if self.bands else None,
+            "strips": self.video and _listed_strips(self.video.reels),
+            "free_spin_strips": self.free_reels and _listed_strips(self.free_reels),
             "warnings": self.warnings(),
         }
 
 
-def _listed(counts: Counts) -> list[dict[str, Any]]:
-    return [
-        {"symbol": symbol if type(symbol) is int else str(symbol), "counts": row}
-        for symbol, row in counts.items()
+def _bands(payouts: Mapping[int, Any], cost: int, rtp: Fraction | float) -> list[Band]:
+    """The last band has no upper end, and takes the tail that `payouts` leaves out."""
+    found: dict[tuple[int, int], list[tuple[int, Any]]] = {}
+    for amount, chance in payouts.items():
+        place = bisect_right(EDGES, amount // cost)
+        ends = (EDGES[place - 1] if place else 0, EDGES[place] if amount else 0)
+        found.setdefault(ends, []).append((amount, chance))
+    bands = [
+        Band(*ends, sum(p for _, p in pairs), sum(amount * p for amount, p in pairs) / cost)
+        for ends, pairs in found.items()
     ]
+    if isinstance(bands[0].chance, Fraction) or bands[-1].high == 0:
+        return bands
+    last = bands.pop()
+    while bands and bands[-1].high and 1 - sum(band.chance for band in bands) < LEAST_BAND:
+        last = bands.pop()
+    chance, share = 1 - sum(it.chance for it in bands), rtp - sum(it.share for it in bands)
+    return [*bands, Band(last.low, None, float(chance), float(share))]
+
+
+def _symbol(symbol: Hashable) -> int | str:
+    return symbol if type(symbol) is int else str(symbol)
+
+
+def _listed(counts: Counts) -> list[dict[str, Any]]:
+    return [{"symbol": _symbol(symbol), "counts": row} for symbol, row in counts.items()]
+
+
+def _listed_strips(reels: Iterable[Sequence[Hashable]]) -> list[list[int | str]]:
+    return [list(map(_symbol, strip)) for strip in reels]
+
+
+def _listed_band(band: Band) -> dict[str, Any]:
+    return band._asdict() | {"chance": float(band.chance), "share": float(band.share)}
+
+
+def _listed_wins(spin: SpinWins) -> dict[str, Any]:
+    wins = [
+        {
+            "win": prize_label(win.key),
+            "pays": win.pays,
+            "hits": int(win.hits) if win.hits % 1 == 0 else float(win.hits),
+            "share": float(win.share),
+        }
+        for win in spin.wins
+    ]
+    return {"spin": spin.kind, "cycle": spin.cycle, "wins": wins}

@@ -10,10 +10,11 @@ from ..description import Fact, Listing
 from ..markup import joined, tag
 from ..mechanics import TIMES
 from ..numbers import NOT_WORKED_OUT, number, one_in
-from ..video import NO_LIMIT
+from ..video import ALL_BUT_IMPOSSIBLE, LEAST_RATE, NO_LIMIT
 from ..video import paylines as pictures
 from .figures import ParFigures
-from .parts import feature, game_facts, largest_facts, odds_facts, paylines, ranges, symbols, wins
+from .parts import feature, game_facts, largest_facts, odds_facts, paylines, ranges, strips, symbols
+from .wins import sizes, wins
 
 PAGE = Markup("""<!DOCTYPE html>
 <html lang="en">
@@ -33,6 +34,7 @@ section { min-width: 0; overflow-x: auto }
 dl { display: flex; flex-wrap: wrap; gap: .7em; margin: 1.2em 0 0 }
 dl div { flex: 1 1 8em; padding: .6em .9em; border-radius: 6px; background: #eef3f8 }
 dd { margin: 0; font-size: 1.55em; font-weight: 600 }
+dd small { display: block; font-size: .6em; font-weight: 400 }
 .warning { padding: .6em .9em; border-left: 4px solid #b3261e; background: #fdf0ee;
   font-weight: 600; overflow-wrap: anywhere }
 .beside section { flex: 1 1 22em; break-inside: avoid }
@@ -42,6 +44,7 @@ td { overflow-wrap: break-word }
 .facts td:first-child { white-space: pre }
 .facts td { vertical-align: top !important; overflow-wrap: anywhere }
 .wins td:last-child { width: 15%% }
+.strips td { padding-block: 1px !important }
 .bar { height: .7em; margin-right: auto; background: #2f6fad }
 @media (min-width: 40rem) { .beside section { min-width: min-content } }
 /* On a phone, a win's name has a line to itself, so that all its figures fit below it. */
@@ -50,8 +53,9 @@ td { overflow-wrap: break-word }
   th, td { padding-left: .6em !important }
   th { white-space: normal !important }
   th:first-child, td:first-child { padding-left: 0 !important }
+  .strips td { overflow-wrap: anywhere; font-size: .85em }
   .wins table { display: grid; grid-template-columns: repeat(var(--figures), auto);
-    font-size: min(.85em, 18vw / var(--figures)) !important }
+    font-size: min(.85em, 16vw / var(--figures)) !important }
   .wins :is(thead, tbody, tr) { display: contents }
   .wins td:first-child { grid-column: 1 / -1; padding-bottom: 0 !important; font-weight: 600 }
   .wins td + td { border: 0 !important; padding-top: 0 !important }
@@ -92,7 +96,9 @@ def as_html(par: ParFigures) -> str:
         tag("section", tag("h2", lines.title), part(drawn), part(lines.note), class_="lines")
         if drawn
         else "",
-        tag("div", part(won), class_="wins", style=f"--figures:{len(won.headings) - 2}"),
+        tag("div", *map(part, won), class_="wins", style=f"--figures:{len(won[0].headings) - 2}"),
+        part((sizes(par),)),
+        tag("div", *map(part, strips(par)), class_="strips"),
     ]
     name = joined([par.odds.name])
     return str(PAGE % {"name": name, "body": joined(body, "\n"), "version": __version__})
@@ -117,12 +123,17 @@ def _headlines(par: ParFigures) -> Markup:
 
 
 def _largest(par: ParFigures) -> str:
-    amount, _ = par.largest()
+    amount, rate = par.largest()
     if amount is None:
         is_known = NOT_WORKED_OUT not in dict(largest_facts(par)).values()
         return NO_LIMIT if par.video and is_known else ""
     times = amount / par.odds.cost
-    return f"{times:,.{0 if times >= 100 or times % 1 == 0 else 1}f}{TIMES}" if amount > 0 else ""
+    if amount <= 0:
+        return ""
+    text = f"{times:,.{0 if times >= 100 or times % 1 == 0 else 1}f}{TIMES}"
+    if rate is None or rate < LEAST_RATE:
+        return joined([text, tag("small", ALL_BUT_IMPOSSIBLE)])
+    return text
 
 
 def _bar(length: float) -> Markup:
