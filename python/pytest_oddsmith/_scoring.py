@@ -13,14 +13,13 @@ import random
 import time
 from collections.abc import Generator
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 import pytest
 from _pytest.runner import runtestprotocol
 
 from ._errors import LeftForTeacherError, SetupError, SolutionError, SubmissionError
 from ._feedback import VERDICTS, feedback
-from ._like_solution import LikeSolution, Solution
 from ._mistakes import is_a_failed_import, is_the_rubrics_mistake, place_of
 from ._plugin import JOB
 from ._report import Flag, Line, Report
@@ -33,6 +32,9 @@ from ._submission.unpacking import require_room
 from ._submission.workspace import Settings, Workspace
 from ._tables import table_of
 from ._words import excerpt, plain
+
+if TYPE_CHECKING:
+    from ._like_solution import LikeSolution, Solution
 
 MOST_FAILED_RETRIES = 3  # by then it is plain that the code is slow, and not the computer
 
@@ -85,6 +87,8 @@ class Scoring:
         return self._submission
 
     def like_solution(self, item: pytest.Item) -> LikeSolution:
+        from ._like_solution import LikeSolution, Solution  # other rubrics start sooner without it
+
         assert self._submission
         rubric = self._rubric_of(item)
         if rubric not in self._solutions:

@@ -22,9 +22,9 @@ import pytest
 from _pytest.config import default_plugins
 
 from . import _plugin, _scoring
-from ._rubrics import HIDDEN, hidden_tests, modules_of
+from ._rubrics import HIDDEN, hidden_tests, modules_of, starter_lines
 from ._runner import Job
-from ._submission.python import compiled_host
+from ._submission.python import compiled_host, import_folders
 
 _UNUSED_PLUGINS = ["cacheprovider", "debugging", "doctest", "faulthandler", "junitxml", "pastebin"]
 _UNUSED_PLUGINS += ["setuponly", "setupplan", "stepwise", "unraisableexception"]
@@ -70,6 +70,8 @@ def _warm_up() -> None:
         importlib.import_module(f"_pytest.{plugin}")
     _scoring.own_version()
     compiled_host()
+    import_folders()
+    starter_lines()
 
 
 def main() -> None:

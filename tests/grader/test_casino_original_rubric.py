@@ -178,7 +178,7 @@ FOR_THE_TEACHER = {
     ),
     "shows the prize less its cost": (
         {"pays {won}": "pays {won - 1}"},
-        "line 'Round.*read as a prize of",
+        "line .Round.*read as a prize of",
     ),
 }
 

@@ -74,7 +74,7 @@ PYTHON_FAULTS = {
     "a reel lacks its last symbol": (
         {'"Watermelon", "Question Mark"]': '"Watermelon"]', "range(10)": "range(9)"},
         [REELS("SMB"), REELS("SMC")],
-        "SMC, reel 1: '9' came up 0 times in 6,000; it should be about 600",
+        "SMC, reel 1: '9' never came up in 6,000 tries; it should about 600 times",
     ),
     "only suns": ({'["Sun", "Moon"]': '["Sun"]'}, [REELS("SMA")], ""),
     "spun only once": (
@@ -121,7 +121,7 @@ PYTHON_FAULTS = {
         "'SMA'",
     ),
     "a machine crashes on its rarest win": ({"100, 1000]": "100]"}, [PAYOUTS("SMC")], "IndexError"),
-    "never machine C": ({PICK: "machines[random.randrange(2)]"}, [RANDOM], "'SMC' came up 0"),
+    "never machine C": ({PICK: "machines[random.randrange(2)]"}, [RANDOM], "'SMC' never came up"),
     "fixed seed": ({"import sys": "import sys; random.seed(7)"}, [RANDOM], "seed"),
     "a seed that loses at once": ({"import sys": "import sys; random.seed(42)"}, [RANDOM], "seed"),
     "misspells paid": ({" paid ": " payed "}, [LINES], "You show: at #"),

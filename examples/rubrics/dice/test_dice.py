@@ -3,7 +3,7 @@ import pytest
 
 @pytest.mark.points(6)
 def test_the_total(like_solution):
-    like_solution(lambda code: code.new("Dice", 2, 6).roll())
+    like_solution(lambda code: code.new("Dice", 2, 6).roll(), times=1000)
 
 
 @pytest.mark.points(3)

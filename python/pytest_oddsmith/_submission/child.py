@@ -115,7 +115,7 @@ class Child:
         else:
             raise SubmissionError(
                 f"did not finish within the time limit of {seconds:g} s; "
-                "it is too slow, or it never ends",
+                "it is too slow, or has an endless loop",
                 timed_out=True,
             )
         if not is_stdout:

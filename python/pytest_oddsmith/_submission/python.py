@@ -63,7 +63,7 @@ class PythonProject(Project):
         write_files(compiled_host(), scratch.folder / "host")
         if self._draws and cache:
             _copy_font_cache(cache, scratch.folder)
-        scratch.programs, scratch.imports = _installation(), _import_folders()
+        scratch.programs, scratch.imports = _installation(), import_folders()
         scratch.hand_over()
 
     def command(self, megabytes: int) -> list[str]:
@@ -130,7 +130,8 @@ def _installation() -> list[Path]:
     return paths
 
 
-def _import_folders() -> list[Path]:
+@functools.cache
+def import_folders() -> list[Path]:
     """Where the host finds modules. Our own `sys.path` may also have the teacher's folders."""
     folders = list(map(Path, site.getsitepackages()))
     if site.ENABLE_USER_SITE:
