@@ -64,6 +64,31 @@ def processor_seconds(work: Callable[[], object], repeats: int) -> float:
     return min(taken)
 
 
+def by_counts(
+    name: str,
+    game: VideoSlot,
+    usual: VideoSlot,
+    floor: float | None = None,
+    ceiling: float | None = None,
+) -> Iterator[Row]:
+    """A game of a billion stops, simulated and solved, beside the `usual` game's rounds."""
+    ours, theirs = in_turns(rounds(game, 10**7), rounds(usual, 5 * 10**7), turns=4)
+    yield rates(f"{name}: simulate", ours, usual.name, theirs, floor)
+
+    play, n = rounds(usual, 10**8)
+    billion = processor_seconds(lambda: play(n), 3) * 10**9 / n
+    solving = processor_seconds(lambda: solve(game), 1)
+    ratio = solving / billion
+    yield Row(
+        f"{name}: rtp, hit_rate and std from its billion stops",
+        duration(solving),
+        f"10^9 rounds of {usual.name}: {duration(billion)}",
+        f"{ratio:.3g}x as long",
+        f"at most {ceiling:g}x" if ceiling else "",
+        ratio <= ceiling if ceiling else None,
+    )
+
+
 def published() -> Iterator[Row]:
     from .video_mechanics_peer import Peer
 
@@ -84,12 +109,21 @@ def published() -> Iterator[Row]:
     taken = processor_seconds(lambda: figures(gonzo), 3), processor_seconds(peer.enumerate, 1)
     yield times(f"{gonzo.name}: rtp, hit_rate and std", taken[0], "numba, every stop", taken[1], 4)
 
-    counting = processor_seconds(lambda: solve(sugar), 1)
+    clusters = sugar.replace(scoring=Clusters())
+    yield from by_counts(sugar.name, sugar, usual, floor=0.15, ceiling=3)
+    yield from by_counts(f"{sugar.name} with clusters", clusters, usual)
     odds = solve(sugar)  # The game has kept its counts.
     expected = json.loads((GAMES / "mechanics" / "expected.json").read_text())["sugar-town"]
     for figure in ("rtp", "hit_rate"):
         assert round(float(getattr(odds, figure)), 10) == expected[figure]
-    yield Row(f"{sugar.name}: those figures from its billion stops", duration(counting))
+
+    for name in ("african-simba", "atkins-diet", "cleopatra"):
+        game = load(GAMES / f"{name}.toml")
+        ours, theirs = in_turns(rounds(game, 5 * 10**7), rounds(usual, 5 * 10**7), turns=4)
+        yield rates(f"{game.name}: simulate", ours, usual.name, theirs)
+    jewels = load(GAMES / "just-jewels.toml")
+    solving = processor_seconds(lambda: figures(jewels), 20)
+    yield Row(f"{jewels.name}: rtp, hit_rate and std", duration(solving))
 
 
 def beside_numba() -> Iterator[Row]:

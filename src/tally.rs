@@ -36,6 +36,11 @@ impl Histogram {
         }
     }
 
+    /// How many values are too large for the array. Only their memory has no bound.
+    pub fn hashed(&self) -> usize {
+        self.large.len()
+    }
+
     /// Each value that came up, with its count, in no fixed order.
     pub fn counts(&self) -> impl Iterator<Item = (u64, u64)> {
         let small = (0..).zip(self.small.iter().copied());

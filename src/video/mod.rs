@@ -1,10 +1,12 @@
 //! Video slots: reels behind a window, and the mechanics that make wins of what it shows.
 //!
 //! [`rules`] is the whole game, and imports none of its siblings. The rest is derived from it:
-//! [`automata`] read the reels from left to right, [`exact`] works out the figures, and
-//! [`simulate`] plays rounds by the million.
+//! [`automata`] read the reels from left to right, [`count_tables`] follow a spin by its symbols'
+//! counts, [`exact`] works out the figures, and [`simulate`] plays rounds by the million.
 
 mod automata;
+mod batch;
+mod count_tables;
 pub mod exact;
 pub mod rules;
 pub mod simulate;

@@ -2,8 +2,10 @@
 //!
 //! Most stops lose, and the first reels already say which. The stops of the next reel that show none
 //! of their continuations (see [`SymbolMask`]) are counted at once, with those of the later reels.
+//! A game that pays by counts has no such stops, and is run in batches by its [`CountTables`].
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use num_bigint::BigInt;
@@ -15,9 +17,12 @@ use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::parallel;
 use crate::random::Seed;
+use crate::tally::Histogram;
 use crate::text::grouped;
 use crate::video::automata::diagram::too_much_memory;
-use crate::video::rules::{Prize, Score, ScoredWindow, Spin, Stops, SymbolMask, Win};
+use crate::video::batch::keep_first;
+use crate::video::count_tables::CountTables;
+use crate::video::rules::{Part, Prize, SIDE, Score, ScoredWindow, Spin, Stops, SymbolMask, Win};
 
 /// The most steps in an enumeration: a few minutes of one core.
 const MAX_STEPS: u64 = 160_000_000_000;
@@ -33,6 +38,9 @@ const TRIALS: u64 = 2_000;
 /// The first reels' stops cut the work into at least so many pieces, if they can.
 const FEWEST_PIECES: u64 = 1_000;
 
+/// The spins that count tables run together.
+const BATCH: usize = 512;
+
 /// Is told how many stops are done, and says whether to go on.
 pub type Progress<'a> = &'a dyn Fn(u128) -> bool;
 
@@ -40,34 +48,34 @@ pub type Progress<'a> = &'a dyn Fn(u128) -> bool;
 #[derive(Default)]
 struct ThreadCounts {
     entries: Vec<(u128, u128)>,
-    losses: u64,
     /// The payouts without an extra, and those with one.
-    plain: FxHashMap<u64, u64>,
+    plain: Histogram,
     other: FxHashMap<(Extra, u64), u64>,
 }
 
 impl ThreadCounts {
     #[inline]
-    fn add(&mut self, wins: &[Win], ways: u64) {
-        if wins.is_empty() || ways == 0 {
-            self.losses += ways;
-            return;
-        }
-        let (mut score, mut is_plain) = (Score::default(), true);
-        for &win in wins {
-            let (times, amount) = &mut self.entries[win.entry()];
-            *times += u128::from(ways);
-            *amount += u128::from(ways) * u128::from(win.amount);
-            score.add(win);
-            is_plain &= !win.is_drawn;
-        }
-        if is_plain && score.awards == 0 {
-            *self.plain.entry(score.payout).or_default() += ways;
+    fn add_win(&mut self, win: Win, ways: u64) {
+        let (times, amount) = &mut self.entries[win.entry()];
+        *times += u128::from(ways);
+        *amount += u128::from(ways) * u128::from(win.amount);
+    }
+
+    /// Counts a spin whose fixed wins come to `payout`. Its `extras` are its other wins.
+    #[inline]
+    fn add_spin(&mut self, payout: u64, extras: &[Win], ways: u64) {
+        if extras.is_empty() {
+            self.plain.add(payout, ways);
         } else {
-            let payout = Score::of(wins.iter().copied()).payout;
-            *self.other.entry((Extra::of(wins), payout)).or_default() += ways;
+            *self.other.entry((Extra::of(extras), payout)).or_default() += ways;
         }
     }
+}
+
+/// Whether a win gives anything but a fixed number of tokens.
+#[inline]
+fn is_extra(win: Win) -> bool {
+    win.is_drawn || win.part == Part::Awards
 }
 
 /// A spin's stops as a tree, with a level for each reel.
@@ -81,6 +89,7 @@ struct SearchTree<'a> {
     steps: u64,
     /// For each reel, the symbols that each of its stops shows.
     masks: Vec<Vec<SymbolMask>>,
+    tables: Option<CountTables>,
 }
 
 impl<'a> SearchTree<'a> {
@@ -90,13 +99,13 @@ impl<'a> SearchTree<'a> {
             ways_from.insert(0, ways_from[0].checked_mul(reel.stops() as u64)?);
         }
         let is_too_few = |&head: &usize| ways_from[0] / ways_from[head] < FEWEST_PIECES;
-        let rows = spin.reels[0].columns[0].symbols().count();
         Some(Self {
             spin,
             head: (0..spin.reels.len() - 1).take_while(is_too_few).count(),
             ways_from,
             masks: (spin.reels.iter().map(|reel| reel.masks().collect())).collect(),
-            steps: 20 + 2 * (spin.reels.len() * rows) as u64,
+            steps: spin.window_steps(),
+            tables: CountTables::new(spin),
         })
     }
 
@@ -106,6 +115,10 @@ impl<'a> SearchTree<'a> {
         let (trials, mut steps) = (TRIALS.min(self.ways_from[0]), 0.0);
         for _ in 0..trials {
             let stops = self.spin.draw(stream);
+            if let Some(tables) = &self.tables {
+                steps += tables.run(self.spin, &stops.map(|it| [it]), |_, _| true)? as f64;
+                continue;
+            }
             for depth in self.head..=self.masks.len() {
                 let mut windows = 0.0;
                 let continuations = self.look(&stops, depth, prizes, |_| windows += 1.0)?;
@@ -142,11 +155,11 @@ impl<'a> SearchTree<'a> {
             .map(|()| SymbolMask::default())
     }
 
-    /// The stops of the reels that a `piece` fixes.
-    fn first_stops(&self, piece: u64) -> Stops {
-        let (mut stops, first) = (Stops::default(), piece * self.ways_from[self.head]);
-        for (index, stop) in stops[..self.head].iter_mut().enumerate() {
-            *stop = (first % self.ways_from[index] / self.ways_from[index + 1]) as u32;
+    /// The stops of the spin that has this `number`, when the last reel turns fastest.
+    fn stops_of(&self, number: u64) -> Stops {
+        let mut stops = Stops::default();
+        for (stop, ways) in stops.iter_mut().zip(self.ways_from.windows(2)) {
+            *stop = (number % ways[0] / ways[1]) as u32;
         }
         stops
     }
@@ -181,7 +194,12 @@ impl PieceCounter<'_> {
             *steps += masks.len() as u64 / 4;
             others.count() as u64 * tree.ways_from[depth + 1]
         });
-        self.counts.add(wins, ways);
+        if ways > 0 {
+            wins.iter().for_each(|&win| self.counts.add_win(win, ways));
+            let payout = Score::of(wins.iter().copied()).payout;
+            wins.retain(|&win| is_extra(win));
+            self.counts.add_spin(payout, wins, ways);
+        }
         Ok(continuations)
     }
 
@@ -199,9 +217,47 @@ impl PieceCounter<'_> {
                 self.count(depth + 1)?;
             }
         }
-        if self.steps > 1 << 20 || depth == self.tree.head {
+        self.report(1 << 20)
+    }
+
+    /// Counts the spins that have these `numbers`, a batch at a time.
+    fn run_batches(&mut self, tables: &CountTables, numbers: Range<u64>) -> Result<()> {
+        let (mut rows, mut extras) = ([[0; BATCH]; SIDE], Vec::new());
+        for first in numbers.clone().step_by(BATCH) {
+            let spins = (numbers.end - first).min(BATCH as u64) as usize;
+            let range = (self.tree.stops_of(first), spins);
+            let (counts, mut payouts) = (&mut *self.counts, [0; BATCH]);
+            self.steps += tables.run_in_order(self.tree.spin, range, &mut rows, |index, win| {
+                counts.add_win(win, 1);
+                match is_extra(win) {
+                    true => extras.push((index, win)),
+                    false => payouts[index % BATCH] += win.amount,
+                }
+                true
+            })?;
+            extras.sort_unstable_by_key(|&(index, _)| index);
+            let mut plain = spins;
+            for own in extras.chunk_by(|one, other| one.0 == other.0) {
+                self.wins.clear();
+                self.wins.extend(own.iter().map(|&(_, win)| win));
+                counts.add_spin(std::mem::take(&mut payouts[own[0].0]), &self.wins, 1);
+                plain -= 1;
+            }
+            extras.clear();
+            // Most pay nothing. Counted one by one, each of those would wait for the last.
+            let hits = keep_first(&mut payouts[..spins], |payout| payout != 0);
+            (payouts[..hits].iter()).for_each(|&payout| counts.add_spin(payout, &[], 1));
+            counts.add_spin(0, &[], (plain - hits) as u64);
+            self.report(1 << 20)?;
+        }
+        Ok(())
+    }
+
+    /// Tells of the steps taken, if they are at least so many.
+    fn report(&mut self, fewest: u64) -> Result<()> {
+        if self.steps >= fewest {
             (self.spend)(std::mem::take(&mut self.steps))?;
-            if self.counts.plain.len() + self.counts.other.len() > MAX_RESULTS {
+            if self.counts.plain.hashed() + self.counts.other.len() > MAX_RESULTS {
                 return Err(too_much_memory());
             }
         }
@@ -271,11 +327,17 @@ impl Enumeration {
                     counts,
                     spend: &spend,
                     steps: 0,
-                    stops: tree.first_stops(piece),
+                    stops: tree.stops_of(piece * size),
                     prizes: Vec::new(),
                     wins: Vec::new(),
                 };
-                counter.explore(tree.head)?;
+                match &tree.tables {
+                    Some(tables) => {
+                        counter.run_batches(tables, piece * size..(piece + 1) * size)?
+                    }
+                    None => counter.explore(tree.head)?,
+                }
+                counter.report(0)?;
                 done.fetch_add(size, Relaxed);
                 Ok(())
             },
@@ -287,7 +349,7 @@ impl Enumeration {
             for (sum, (times, amount)) in entries.iter_mut().zip(counts.entries) {
                 *sum = (sum.0 + times, &sum.1 + amount);
             }
-            let plain = counts.plain.into_iter().chain([(0, counts.losses)]);
+            let plain = counts.plain.counts();
             let plain = plain.map(|(payout, ways)| ((Extra::default(), payout), ways));
             for ((extra, payout), ways) in plain.chain(counts.other).filter(|it| it.1 > 0) {
                 *results.entry(extra).or_default().entry(payout).or_default() += u128::from(ways);

@@ -32,7 +32,7 @@ impl Cascade {
 
     /// What the scoring's wins are multiplied by after so many `falls`.
     #[inline]
-    pub(super) fn multiplier(&self, falls: usize) -> u64 {
+    pub fn multiplier(&self, falls: usize) -> u64 {
         self.multipliers[falls.min(self.multipliers.len() - 1)]
     }
 
@@ -50,7 +50,7 @@ impl Cascade {
 
     /// Refuses yet another fall of a spin that began at these `stops`.
     #[inline]
-    pub(super) fn check_falls(falls: usize, stops: &[u32]) -> Result<()> {
+    pub fn check_falls(falls: usize, stops: &[u32]) -> Result<()> {
         if falls < MAX_FALLS {
             return Ok(());
         }

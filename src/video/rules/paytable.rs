@@ -1,8 +1,10 @@
 //! What so many of a symbol pay in one kind of spin.
 
 use super::design::SpinRules;
+use super::reader::CountRule;
 use super::scorer::{Entries, Key, Part, Win};
-use super::window::Symbol;
+use super::wilds::Wilds;
+use super::window::{Cells, Symbol};
 
 /// What each count up to `most` wins, given one symbol's entries: the entry for that count, or else
 /// the nearest below, whatever it pays. An entry of 0 is no win.
@@ -55,6 +57,23 @@ impl Paytable {
     pub fn best_of(&self, symbols: impl Iterator<Item = Symbol> + Clone) -> Vec<Option<Win>> {
         let best = |count| symbols.clone().filter_map(|it| self.win(it, count)).max();
         (0..self.width).map(best).collect()
+    }
+
+    /// The table as a rule for the `wilds` by themselves, and then one for each natural symbol.
+    pub fn count_rules(&self, wilds: &Wilds, must_touch: bool) -> Vec<CountRule> {
+        let rule = |symbols, takes_wilds, wins: &[Option<Win>]| CountRule {
+            symbols,
+            cells: !Cells::default(),
+            takes_wilds,
+            wins: wins.iter().map(|&win| Vec::from_iter(win)).collect(),
+            must_touch,
+        };
+        let mut rules = vec![rule(wilds.symbols().collect(), false, &self.wilds)];
+        for &symbol in &self.naturals {
+            let wins = &self.wins[usize::from(symbol) * self.width..][..self.width];
+            rules.push(rule(vec![symbol], true, wins));
+        }
+        rules
     }
 
     /// Whether some count of `symbol` pays.

@@ -1,11 +1,11 @@
-//! The two forms in which a scorer can offer its rule to be read from left to right.
+//! The forms in which a scorer can offer its rule, so that windows need not be scored one by one.
 
 use std::hash::Hash;
 use std::sync::Arc;
 
 use super::reel::Reel;
 use super::scorer::Win;
-use super::window::Column;
+use super::window::{Cells, Column, Symbol};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::numbering::Numbering;
@@ -13,6 +13,19 @@ use crate::numbering::Numbering;
 /// The most states after one reel, and the most transitions on it: about 400 MB of each.
 const MAX_STATES: usize = 3_500_000;
 const MAX_TRANSITIONS: usize = 100_000_000;
+
+/// Wins that need some number of cells of these `symbols`, and clear them all.
+pub struct CountRule {
+    pub symbols: Vec<Symbol>,
+    /// The cells in which they count: whole reels.
+    pub cells: Cells,
+    /// Whether the wilds add to a count above 0, and go with its win.
+    pub takes_wilds: bool,
+    /// By count.
+    pub wins: Vec<Vec<Win>>,
+    /// Whether only cells that touch count together. The count then says no more than what may win.
+    pub must_touch: bool,
+}
 
 /// A count that adds up over the reels, and what it wins.
 pub struct Counter {

@@ -34,11 +34,12 @@ struct RoundState {
 }
 
 impl RoundState {
-    /// Always inlined, as it is the inner loop of a simulation's free spins.
+    /// Adds so many `spins`, which together give `score`. The caps come out as they would spin by
+    /// spin. It is always inlined, as it is the inner loop of a simulation's free spins.
     #[inline(always)]
-    fn add(&mut self, score: Score, game: &Game) -> Result<()> {
-        self.left = self.left.saturating_sub(1);
-        self.payout += score.payout;
+    fn add(&mut self, spins: u64, score: Score, game: &Game) -> Result<()> {
+        self.left = self.left.saturating_sub(spins);
+        self.payout = self.payout.saturating_add(score.payout);
         if score.awards > 0 {
             let awards = score.awards.min(game.max_spins - self.awarded);
             (self.left, self.awarded) = (self.left + awards, self.awarded + awards);
@@ -69,12 +70,20 @@ fn too_rich() -> Error {
 
 impl Game {
     /// Plays the free spins that a `paid` spin leads to, and gives the round's payout.
+    ///
+    /// `free_spins` is told how many are due. It plays one or more of them, and gives their number
+    /// and the sum of their scores.
     #[inline]
-    pub fn finish(&self, paid: Score, mut free_spin: impl FnMut() -> Result<Score>) -> Result<u64> {
+    pub fn finish(
+        &self,
+        paid: Score,
+        mut free_spins: impl FnMut(u64) -> Result<(u64, Score)>,
+    ) -> Result<u64> {
         let mut state = RoundState::default();
-        state.add(paid, self)?;
+        state.add(1, paid, self)?;
         while state.left > 0 {
-            state.add(free_spin()?, self)?;
+            let (spins, score) = free_spins(state.left)?;
+            state.add(spins, score, self)?;
         }
         Ok(state.payout)
     }
@@ -188,7 +197,7 @@ impl Round {
         };
         let enough = game.max_win - self.state.payout;
         let play = |prizes: &mut _| spin.play((&stops, enough), prizes, draw, |_, _| ());
-        self.state.add(PRIZES.with_borrow_mut(play)?, game)
+        self.state.add(1, PRIZES.with_borrow_mut(play)?, game)
     }
 
     /// The steps of each of its spins, in the order played.

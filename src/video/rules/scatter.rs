@@ -5,7 +5,7 @@ use num_rational::Ratio;
 use super::design::SpinRules;
 use super::drawn::Drawn;
 use super::paytable::by_count;
-use super::reader::Counter;
+use super::reader::{CountRule, Counter};
 use super::reel::Reel;
 use super::scorer::{Entries, Key, Part, Prize, Scorer, ScorerInput, Win};
 use super::symbol_mask::SymbolMask;
@@ -170,6 +170,16 @@ impl Scorer for ScatterScorer {
             (true, false) => SymbolMask::in_any_row([self.symbol]),
             (false, false) => SymbolMask::default(),
         }
+    }
+
+    fn count_rules(&self) -> Option<Vec<CountRule>> {
+        Some(vec![CountRule {
+            symbols: vec![self.symbol],
+            cells: self.counted,
+            takes_wilds: false,
+            wins: self.wins.clone(),
+            must_touch: false,
+        }])
     }
 
     fn counter(&self, reels: &[Reel]) -> Option<Counter> {

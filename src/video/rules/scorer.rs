@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use super::design::SpinRules;
 use super::drawn::Drawn;
-use super::reader::{Counter, Reader};
+use super::reader::{CountRule, Counter, Reader};
 use super::reel::Reel;
 use super::symbol_mask::SymbolMask;
 use super::window::{Cells, Symbol, Window};
@@ -37,6 +37,11 @@ pub trait Scorer: Send + Sync {
     /// Its rule as automata that read the reels from left to right, and whose wins add up.
     fn readers(&self, _reels: &[Reel], _budget: &Budget) -> Result<Option<Vec<Reader>>> {
         Ok(None)
+    }
+
+    /// Its rule as counts of cells, if every win needs one. A game's scoring puts the wilds' first.
+    fn count_rules(&self) -> Option<Vec<CountRule>> {
+        None
     }
 
     /// Its rule as one count that adds up over the reels. Only a counter can award free spins.
@@ -174,6 +179,16 @@ impl Win {
     #[inline]
     pub fn tokens_times(self, factor: u64) -> Self {
         self.times(self.part.share_of(factor))
+    }
+
+    /// As `times`, but only for a win of the game's scoring.
+    #[inline]
+    pub fn scoring_times(self, factor: u64) -> Self {
+        self.times(if self.part == Part::Scoring {
+            factor
+        } else {
+            1
+        })
     }
 
     /// A drawn win, once this `value` has come.

@@ -70,6 +70,15 @@ impl Spin {
         self.reels.iter().map(|reel| reel.stops() as u128).product()
     }
 
+    pub fn rows(&self) -> usize {
+        self.reels[0].columns[0].symbols().count()
+    }
+
+    /// About how many steps it takes to score a window.
+    pub fn window_steps(&self) -> u64 {
+        20 + 2 * (self.reels.len() * self.rows()) as u64
+    }
+
     /// Stops the reels from left to right, with one draw each. Seeded play relies on that order.
     pub fn draw(&self, stream: &mut Stream) -> Stops {
         let mut stops = Stops::default();
@@ -103,8 +112,8 @@ impl Spin {
             scorer.score(ScorerInput { landed, shown }, prizes);
         }
         if let Some(cascade) = &self.cascade {
-            for prize in prizes.iter_mut().filter(|it| it.win.part == Part::Scoring) {
-                prize.win = prize.win.times(cascade.multiplier(falls));
+            for prize in prizes {
+                prize.win = prize.win.scoring_times(cascade.multiplier(falls));
             }
         }
     }

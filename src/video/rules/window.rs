@@ -173,15 +173,17 @@ impl Window {
         &self.columns[reel % SIDE]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cells_of(&self, symbol: Symbol) -> Cells {
-        let of_two = |first: usize| {
-            let [low, high] = [first, first + 1].map(|reel| self.columns[reel].0);
-            let both = std::array::from_fn(|it| [low, high][it / SIDE][it % SIDE]);
+        let mut cells = 0;
+        for first in [0, 2, 4, 6] {
+            let mut both = [0; 2 * SIDE];
+            both[..SIDE].copy_from_slice(&self.columns[first].0);
+            both[SIDE..].copy_from_slice(&self.columns[first + 1].0);
             let rows = u8x16::new(both).cmp_eq(u8x16::splat(symbol)).move_mask();
-            u64::from(rows as u16) << (SIDE * first)
-        };
-        Cells(of_two(0) | of_two(2) | of_two(4) | of_two(6))
+            cells |= u64::from(rows as u16) << (SIDE * first);
+        }
+        Cells(cells)
     }
 
     /// Takes out one cell. Those above it sink by a row, and `symbol` comes in at the top.

@@ -13,6 +13,7 @@ use std::sync::{Arc, OnceLock};
 
 use self::draws::{BATCH, SortedDraws, batches};
 use self::sampler::Sampler;
+use super::batch::keep_first;
 use super::get_or_try_init;
 use super::rules::{Game, Score, Spin};
 use crate::budget::Budget;
@@ -64,7 +65,7 @@ impl Simulator {
     /// Draws one round, and gives its payout.
     pub fn draw(&self, stream: &mut Stream, budget: &Budget) -> Result<u64> {
         let paid = self.paid(budget)?.draw(stream, budget)?;
-        (self.game).finish(paid, || self.free(budget)?.draw(stream, budget))
+        (self.game).finish(paid, |_| Ok((1, self.free(budget)?.draw(stream, budget)?)))
     }
 }
 
@@ -110,7 +111,7 @@ impl Simulation for Rounds {
                 return Ok(());
             }
             for _ in 0..rounds {
-                let payout = game.finish(score, || free.next(stream, budget))?;
+                let payout = game.finish(score, |due| free.take(due, stream, budget))?;
                 tally.payouts.add(payout, 1);
                 if payout == 0 {
                     tally.unpaid_hits.add(0, 1);
@@ -132,23 +133,13 @@ impl Simulation for Rounds {
         }
         for spins in batches(plays) {
             paid.refill(stream, budget)?;
-            let hits = gather_hits(&mut paid.scores[..spins]);
+            let hits = keep_first(&mut paid.scores[..spins], |it| it.payout | it.awards != 0);
+            let hits = &paid.scores[..hits];
             finish(Score::default(), (spins - hits.len()) as u64, stream)?;
             hits.iter().try_for_each(|&hit| finish(hit, 1, stream))?;
         }
         Ok(())
     }
-}
-
-/// Moves the spins that gave anything to the front, without a branch to guess wrong.
-fn gather_hits(scores: &mut [Score]) -> &[Score] {
-    let mut hits = 0;
-    for index in 0..scores.len() {
-        let score = scores[index];
-        scores[hits] = score;
-        hits += usize::from(score.payout | score.awards != 0);
-    }
-    &scores[..hits]
 }
 
 /// Spins of one kind, drawn ahead.
@@ -182,12 +173,20 @@ impl<'a> SpinBuffer<'a> {
         budget.spend(BATCH as u64 * sampler.steps())
     }
 
+    /// Uses up to so many of the spins, and gives their number and the sum of their scores.
     #[inline]
-    fn next(&mut self, stream: &mut Stream, budget: &Budget) -> Result<Score> {
+    fn take(&mut self, most: u64, stream: &mut Stream, budget: &Budget) -> Result<(u64, Score)> {
         if self.left == 0 {
             self.refill(stream, budget)?;
         }
-        self.left -= 1;
-        Ok(self.scores[self.left])
+        let spins = most.min(self.left as u64);
+        self.left -= spins as usize;
+        let (mut payout, mut awards) = (0, 0);
+        for score in &self.scores[self.left..][..spins as usize] {
+            payout += u128::from(score.payout);
+            awards += score.awards;
+        }
+        let payout = payout.try_into().unwrap_or(u64::MAX);
+        Ok((spins, Score { awards, payout }))
     }
 }

@@ -8,6 +8,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::draws::{self, BATCH};
 use crate::error::Result;
 use crate::random::{MixedRadix, Seed, Stream};
+use crate::video::batch::stops_at;
+use crate::video::count_tables::CountTables;
 use crate::video::rules::{Prize, Score, Spin, Stops, SymbolMask};
 
 const MAX_ENTRIES: u64 = 1 << 21;
@@ -37,6 +39,8 @@ pub struct WindowSampler {
     bounds: Vec<u64>,
     /// By rising depth.
     levels: Vec<PrefixCache>,
+    /// A game that pays by counts has these, and no levels.
+    counts: Option<CountTables>,
     /// A spin need not go on once it has won this much.
     enough: u64,
 }
@@ -62,6 +66,7 @@ impl WindowSampler {
         Self {
             bounds,
             levels,
+            counts: CountTables::new(spin),
             enough,
         }
     }
@@ -111,11 +116,15 @@ impl WindowSampler {
         scores: &mut [Score],
     ) -> Result<()> {
         draws::fill(stream, &self.bounds, draws);
-        let stops_of = |index: usize| {
-            let mut stops = Stops::default();
-            (stops.iter_mut().zip(&*draws)).for_each(|(stop, row)| *stop = row[index % BATCH]);
-            stops
-        };
+        if let Some(counts) = &self.counts {
+            scores.fill(Score::default());
+            let add = |index: usize, win| {
+                scores[index].add(spin.settle(win, |values| values.draw(stream)));
+                scores[index].payout < self.enough
+            };
+            return counts.run(spin, draws, add).map(drop);
+        }
+        let stops_of = |index| stops_at(draws, index);
         let (prizes, mut places, mut depth) = (&mut Vec::new(), [0u32; BATCH], 0);
         // The spins that no entry has decided yet. Each is written, and stays if the count moves on.
         let (mut open, mut count): ([u16; BATCH], _) = (std::array::from_fn(|it| it as u16), BATCH);
