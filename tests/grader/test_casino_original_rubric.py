@@ -89,6 +89,11 @@ def test_the_attempt_and_the_reserve_are_not_taken_for_each_other(reader):
     assert (win.attempt, win.reserve) == (2, -948)
 
 
+def test_one_number_is_not_read_as_both_the_prize_and_the_reserve(reader):
+    [win] = reader.Visit(50, ["at #1 SMC paid 1000 - (5, 5, 5, 5) - reserve: 49"]).wins
+    assert (win.attempt, win.amount, win.reserve) == (1, 1000, 49)
+
+
 STYLES = {
     "pictures, from attempt 0, and two pairs win nothing": {
         SKY: '["\u2600\ufe0f", "\U0001f319"]',

@@ -216,6 +216,8 @@ def read_by_arithmetic(wins: list[dict[str, Any]], start: int) -> None:
         return
     most = min(len(wins[0]["numbers"]), 6)
     for places in permutations(range(-most, most), 3):
+        if len({place % len(wins[0]["numbers"]) for place in places}) < 3:
+            continue  # one number, counted from both ends
         rows = ([win["numbers"][place] for place in places] for win in wins)
         with contextlib.suppress(IndexError):
             if add_up(rows, start):
