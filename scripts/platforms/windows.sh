@@ -19,7 +19,8 @@ echo 'import _winapi; del _winapi.CopyFile2' >"$home/Lib/sitecustomize.py"
 export WINEDLLOVERRIDES='ucrtbase=n,b;mscoree=;mshtml=' WINEPREFIX=$TOOLS/wine WINEDEBUG=-all
 export WINEPATH="Z:$home;Z:$home/Library/lib/jvm/bin;Z:$home/Library/bin" LC_ALL=C.UTF-8
 unset JAVA_HOME
-trap 'wineserver -k' EXIT
+# `wineserver -k` fails if the server has already gone, and `set -e` would make that our status.
+trap 'wineserver -k || true' EXIT
 [ -d "$WINEPREFIX" ] || wine winecfg -v win10
 
 # wine cannot give a program a file as a standard stream, so all three are pipes.
