@@ -208,3 +208,12 @@ def test_a_visit_asks_a_computed_cost_at_every_attempt():
 
     steps = Casino([Dearer()], tokens=999, max_attempts=3).visit().reserves
     assert steps[0] - steps[1] < steps[1] - steps[2] < steps[2] - steps[3]
+
+
+def test_pandas_gives_each_field_of_a_win_a_column():
+    import pandas as pd
+
+    wins = Casino().visit(seed=7).wins
+    table = pd.DataFrame(wins)
+    assert list(table.columns) == ["attempt", "machine", "amount", "symbols", "reserve"]
+    assert (len(table), table.iloc[0].tolist()) == (len(wins), [2, "SMC", 10, (5, 7, 6, 5), 58])

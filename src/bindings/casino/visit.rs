@@ -7,7 +7,7 @@ use numpy::PyArray1;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyDict, PyList, PyRange, PyTuple};
+use pyo3::types::{IntoPyDict, PyDict, PyList, PyRange, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
 use super::live::{LiveCasino, PythonCalls};
@@ -53,8 +53,27 @@ fn bracketed(symbols: &Bound<'_, PyAny>, depth: u8) -> PyResult<String> {
     }
 }
 
+/// A frozen dataclass with the fields of `Win`.
+fn win_as_dataclass(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    let options = [("frozen", true), ("kw_only", true)].into_py_dict(py)?;
+    py.import("dataclasses")?
+        .call_method("make_dataclass", ("Win", WIN_ARGUMENTS), Some(&options))
+}
+
 #[pymethods]
 impl Win {
+    /// With this and `__dataclass_params__`, a `Win` is a dataclass to pandas, which then gives
+    /// each field a column. It stays a native class because a long visit makes millions.
+    #[classattr]
+    fn __dataclass_fields__(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        win_as_dataclass(py)?.getattr("__dataclass_fields__")
+    }
+
+    #[classattr]
+    fn __dataclass_params__(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+        win_as_dataclass(py)?.getattr("__dataclass_params__")
+    }
+
     #[new]
     #[pyo3(signature = (*, attempt, machine, amount, symbols, reserve))]
     fn new(
