@@ -299,3 +299,11 @@ def test_the_commands_take_a_function_in_a_file(tmp_path):
     broken = run("solve", "mine.py:broken")
     assert broken.returncode == 2
     assert "mine.py, line 13: ZeroDivisionError" in broken.stderr
+
+
+def test_an_infinite_result_has_a_chance_and_leaves_no_mean():
+    odds = solve(lambda: random.choice([1, 2, 2, float("inf")]))
+    assert odds.chance(float("inf")) == Fraction(1, 4)
+    assert "nan" not in str(odds)
+    with pytest.raises(TypeError, match="one is inf"):
+        _ = odds.std

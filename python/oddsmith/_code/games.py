@@ -76,8 +76,11 @@ def _result_of(solver: Solver) -> Any:
 
 
 def _is_number(result: object) -> bool:
+    """Whether a result can be averaged, which `inf` and `nan` cannot."""
+    if isinstance(result, float | Decimal):
+        return Decimal(result).is_finite()
     is_bool = type(result).__name__ in ("bool", "bool_")  # numpy's is no `Real`.
-    return is_bool or isinstance(result, Real | Decimal | _Counted)
+    return is_bool or isinstance(result, Real | _Counted)
 
 
 class _Moments(NamedTuple):
