@@ -1,5 +1,8 @@
 """The progress bar's words, and its place in a notebook."""
 
+import io
+import itertools
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
@@ -14,6 +17,25 @@ def test_the_bar_counts_in_words_and_says_how_long_is_left(monkeypatch, capsys):
     shown = capsys.readouterr().err
     assert "4.21 billion of 1 trillion plays, about 39 minutes left" in shown
     assert "100% " in shown.split("\r")[-1]
+
+
+def test_idle_gets_a_short_line_for_each_tenth(monkeypatch):
+    members = {"__module__": "idlelib.run", "isatty": lambda self: True}
+    shell = type("StdOutputFile", (io.StringIO,), members)()
+    monkeypatch.setattr("sys.stderr", shell)
+    monkeypatch.setattr(progress.time, "monotonic", itertools.count().__next__)
+    with progress.progress_bar(1000, "plays", None) as advance:
+        for done in range(1000):
+            advance(done)
+    lines = shell.getvalue().split("\n")[:-1]
+    assert [line.split()[0] for line in lines] == [f"{tenth}%" for tenth in range(0, 101, 10)]
+    assert "\r" not in shell.getvalue()
+
+
+def test_nothing_to_do_is_all_done(capsys):
+    with progress.progress_bar(0, "plays", True):
+        pass
+    assert "100%" in capsys.readouterr().err
 
 
 @pytest.mark.slow

@@ -10,40 +10,49 @@ from contextlib import ExitStack, contextmanager
 #: Draws the share that is done, with words beside it.
 _Draw = Callable[[float, str], None]
 
-_SECONDS_BETWEEN = 0.2
+_SECONDS_BEFORE_FIRST, _SECONDS_BETWEEN = 1, 0.2
 _SCALES = ("million", "billion", "trillion", "quadrillion", "quintillion")
 _TIMES = {"year": 365 * 86400, "day": 86400, "hour": 3600, "minute": 60}
 
 
 @contextmanager
-def progress_bar(total: int, unit: str, asked: bool | None) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call with how many of `total` are done.
+def progress_bar(total: int, unit: str, show: bool | None) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with how many of `total` are done. `unit` names them, as "plays".
 
-    With `asked` None, the bar shows after a second to whoever watches, and goes at the end.
+    If `show` is True, the bar appears at once and stays. If False, there is none. If None, it
+    appears after a second, in a terminal or a notebook only, and goes at the end.
     """
-    in_notebook = _in_notebook()
-    is_watched = in_notebook or (sys.stderr is not None and sys.stderr.isatty())
-    is_shown = is_watched if asked is None else asked
+    is_interactive = _in_notebook() or (sys.stderr is not None and sys.stderr.isatty())
+    if show is False or (show is None and not is_interactive):
+        yield lambda done: None
+        return
+    open_bar = _notebook if _in_notebook() else _plain_lines if _in_idle() else _terminal
     start = time.monotonic()
-    due = start + (0 if asked else 1)
-    draw: _Draw | None = None
-
-    def advance(done: int) -> None:
-        nonlocal draw, due
-        now = time.monotonic()
-        if not is_shown or (now < due and not (draw and done == total)):
-            return
-        draw = draw or stack.enter_context((_notebook if in_notebook else _terminal)(bool(asked)))
-        words = f"{_count(done)} of {_count(total)} {unit}"
-        if 0 < done < total:
-            words += f", about {_duration((now - start) * (total - done) / done)} left"
-        draw(done / total, words)
-        due = now + _SECONDS_BETWEEN
+    next_draw = start if show else start + _SECONDS_BEFORE_FIRST
+    draw: _Draw | None = None  # Until the bar is opened.
 
     with ExitStack() as stack:
+
+        def advance(done: int) -> None:
+            nonlocal draw, next_draw
+            now = time.monotonic()
+            completes_open_bar = draw is not None and done == total
+            if now >= next_draw or completes_open_bar:
+                if draw is None:
+                    draw = stack.enter_context(open_bar(stays=show is True))
+                draw(done / total if total else 1, _words(done, total, unit, now - start))
+                next_draw = now + _SECONDS_BETWEEN
+
         advance(0)
         yield advance
         advance(total)
+
+
+def _words(done: int, total: int, unit: str, seconds_so_far: float) -> str:
+    words = f"{_count(done)} of {_count(total)} {unit}"
+    if 0 < done < total:
+        words += f", about {_duration(seconds_so_far * (total - done) / done)} left"
+    return words
 
 
 def _count(number: int) -> str:
@@ -66,13 +75,33 @@ def _in_notebook() -> bool:
     return ipython is not None and hasattr(ipython.get_ipython(), "kernel")
 
 
+def _in_idle() -> bool:
+    return type(sys.stderr).__module__ == "idlelib.run"
+
+
+@contextmanager
+def _plain_lines(stays: bool) -> Iterator[_Draw]:
+    """A line for each further tenth. IDLE's shell says that it is a terminal, but it can neither
+    draw over a line nor erase one, so the lines always stay."""
+    last_tenth = -1
+
+    def draw(share: float, words: str) -> None:
+        nonlocal last_tenth
+        if (tenth := int(10 * share)) > last_tenth:
+            last_tenth = tenth
+            print(f"{share:4.0%}  {words}", file=sys.stderr)
+
+    yield draw
+
+
 @contextmanager
 def _terminal(stays: bool) -> Iterator[_Draw]:
     from tqdm import tqdm
 
-    # Its monitor is a thread, which Python in a browser cannot start.
-    quiet = type("Bar", (tqdm,), {"monitor_interval": 0})
-    with quiet(total=1, leave=stays, bar_format="{percentage:3.0f}% |{bar:20}| {desc}") as bar:
+    # tqdm would start a monitor thread, which Python in a browser cannot do.
+    bar_without_monitor = type("Bar", (tqdm,), {"monitor_interval": 0})
+    layout = "{percentage:3.0f}% |{bar:20}| {desc}"
+    with bar_without_monitor(total=1, leave=stays, bar_format=layout) as bar:
 
         def draw(share: float, words: str) -> None:
             bar.n = share
