@@ -1,12 +1,24 @@
 """Long work can be interrupted, lets other threads run, and shows its progress."""
 
 import _thread
+import sys
 import threading
 import time
+import traceback
 
 import pytest
 from games import Lucky, coin, paying, unsolved
-from oddsmith import SMC, Casino, Rule, SlotMachine, best_strategy, probability, simulate, solve
+from oddsmith import (
+    SMC,
+    Casino,
+    Rule,
+    SlotMachine,
+    best_strategy,
+    plot,
+    probability,
+    simulate,
+    solve,
+)
 
 
 def wide_machine(payout):
@@ -57,6 +69,20 @@ def test_another_thread_runs_meanwhile_and_its_ctrl_c_stops_the_work(name):
         work()
     assert not finished
     assert caught.value.__context__ is None
+
+
+@pytest.mark.parametrize("verb", [solve, lambda game: simulate(game, 5), plot.outcomes])
+def test_an_interrupt_shows_the_users_lines_alone(verb):
+    def game():
+        raise KeyboardInterrupt
+        return 1
+
+    with pytest.raises(KeyboardInterrupt) as caught:
+        verb(game)
+    frames = traceback.extract_tb(caught.tb)
+    assert frames[-1].line == "raise KeyboardInterrupt"
+    others = {frame.name for frame in frames if frame.filename != __file__}
+    assert others == (set() if sys.version_info >= (3, 11) else {"call"})
 
 
 def test_the_bar_shows_only_when_asked_for_or_watched(capsys):

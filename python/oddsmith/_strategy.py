@@ -11,6 +11,7 @@ from typing import Any
 from . import _core
 from ._code.machines import compiled
 from ._core import Casino, TooCostlyError
+from ._odds.interrupts import interruptible
 from ._odds.result import LIMIT, not_a_game
 from ._odds.video import compiled_odds
 
@@ -72,6 +73,7 @@ def _staked(odds: _core._Odds, stake: int) -> _core._Odds:
     return {**odds, "cost": odds["cost"] * stake, "chances": chances}
 
 
+@interruptible
 def best_strategy(casino: Casino, *, stakes: Iterable[int] = (1,)) -> Callable[[int], Any]:
     """The strategy with the best chance of reaching the casino's goal, from every reserve.
 

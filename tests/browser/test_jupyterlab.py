@@ -308,3 +308,13 @@ def test_a_widget_whose_kernel_has_gone_says_to_run_the_cell_again(lab):
     lab.page.evaluate("window.jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.button("Spin").click()
     expect(lab.widget.get_by_role("alert")).to_contain_text("run this cell again")
+
+
+def test_a_plot_follows_the_theme(lab):
+    lab.run("%matplotlib inline", IMPORTS + "plot.payouts(SMA());")
+    picture = lab.page.get_by_alt_text("What SMA pays")
+    expect(picture).to_have_css("filter", "none")
+    lab.command("apputils:change-theme", theme="JupyterLab Dark")
+    expect(picture).to_have_css("filter", "invert(0.933) hue-rotate(180deg)")
+    lab.command("apputils:change-theme", theme="JupyterLab Light")
+    expect(picture).to_have_css("filter", "none")

@@ -81,5 +81,5 @@ def test_wrong_arguments_are_named():
         plot.outcomes(SMA())
     with pytest.raises(ValueError, match=r"not from given\(\)"):
         plot.outcomes(coin, simulate(coin, 99, seed=1).given(True))
-    with pytest.warns(UserWarning, match="the sample is of 'coin', not of 'is_six'"):
+    with pytest.raises(ValueError, match="had name='coin', and this has name='is_six'"):
         plot.outcomes(is_six, simulate(coin, 9))

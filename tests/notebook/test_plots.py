@@ -354,9 +354,16 @@ def test_a_video_slot_is_plotted_like_any_machine(video):
     assert line(plot.ruin(Casino([video], tokens=9, goal=40)), "exact")[1][:3] == [1, 1, 1]
 
 
-def test_a_sample_of_another_machine_gets_a_warning():
-    with pytest.warns(UserWarning, match="sample is of 'SMA', not of 'SMC'"):
-        plot.payouts(SMC(), simulate(SMA(), 100, seed=1))
+@pytest.mark.parametrize("count", [6, 9, 12, 14, 16])
+@pytest.mark.parametrize("inches", [5, 8])
+def test_the_labels_over_bars_never_touch(count, inches):
+    machine = paying({amount: 1000 + amount for amount in range(count - 1)} | {99: 10**6})
+    figure, ax = pyplot.subplots(figsize=(inches, 4), layout="constrained")
+    plot.payouts(machine, ax=ax)
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts if text.get_text()[0].isdigit()]
+    assert len(boxes) in ((count,) if count == 6 else (0, count))
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
 
 
 def test_the_number_over_a_bar_is_its_own_height():

@@ -57,7 +57,8 @@ def is_allowed(value: Any) -> bool:
     if isinstance(value, type) and issubclass(value, BaseException):
         return True
     if package == "oddsmith":  # Its classes and their methods, but not `solve` and its like.
-        is_inner = "." in value.__qualname__ or name[0] == "_" or hasattr(value, "__wrapped__")
+        wraps_other_code = package_of(getattr(value, "__wrapped__", value)) != "oddsmith"
+        is_inner = "." in value.__qualname__ or name[0] == "_" or wraps_other_code
         return isinstance(value, type) or is_inner or name in ("trusted", "rebuild")
     if package.lstrip("_") in COMPUTING:
         return name not in _EXCEPTIONS

@@ -19,6 +19,8 @@ from .._video import VideoSlot
 from .callables import is_function
 from .casino import VisitOdds, VisitSample, simulate_casino, solve_casino
 from .function import Odds, Sample, simulate_function, solve_function
+from .identity import FINGERPRINT_VERSION, fingerprint
+from .interrupts import interruptible
 from .machine import MachineOdds, MachineSample, simulate_slots, solve_slots, warn_if_never_pays
 from .maze import MazeOdds, MazeSample, simulate_world, solve_world
 from .result import Result, not_a_game
@@ -61,6 +63,7 @@ def solve(game: GameSpinner, *, run: int, of: object = None) -> WaitOdds: ...
 def solve(game: World) -> MazeOdds: ...
 @overload
 def solve(game: Callable[[], object]) -> Odds: ...
+@interruptible
 def solve(
     game: object, *, spins: int | None = None, of: object = None, run: int | None = None
 ) -> Result:
@@ -119,6 +122,7 @@ def simulate(game: GameSpinner, n: int, **options: Unpack[_Options]) -> SpinnerS
 def simulate(game: World, n: int, **options: Unpack[_Options]) -> MazeSample: ...
 @overload
 def simulate(game: Callable[[], object], n: int, **options: Unpack[_Options]) -> Sample: ...
+@interruptible
 def simulate(
     game: object,
     n: int,
@@ -158,7 +162,9 @@ def simulate(
         if not isinstance(executor, Executor) and not hasattr(type(executor), "get_executor"):
             raise not_a_game("executor must be an Executor or a Dask Client", executor)
     simulation = Simulation(whole(n, "n", 1), choose_seed(seed), threads, executor, progress)
-    return run_simulation(game, simulation)
+    sample = run_simulation(game, simulation)
+    sample._known["_fingerprints"] = {FINGERPRINT_VERSION: fingerprint(game)}
+    return sample
 
 
 def run_simulation(game: object, simulation: Simulation) -> Result:

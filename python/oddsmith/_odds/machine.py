@@ -21,6 +21,7 @@ from .._core import SlotMachine, whole
 from .._settings import Rule
 from .._video import VideoSlot
 from .confidence import normal_quantile, student_quantile
+from .interrupts import interruptible
 from .result import Result, costly, not_a_game, plain
 from .simulation import CallByCall, Counts, Simulation, allowance
 
@@ -376,6 +377,7 @@ def simulate_slots(machine: SlotMachine, simulation: Simulation) -> MachineSampl
     return machine_sample(name, cost, simulation, counts, **more)
 
 
+@interruptible
 def probability(slot_machine: SlotMachine, event: Callable[[tuple[Any, ...]], object]) -> Fraction:
     """The exact chance that `event(symbols)` is true of one spin.
 

@@ -22,6 +22,7 @@ from .._core import (
     check_version,
 )
 from .._mapping import ReadOnlyDict, frame
+from .interrupts import interruptible
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -67,6 +68,7 @@ class costly(Generic[Value]):
     def __get__(self, result: None, owner: type) -> Self: ...
     @overload
     def __get__(self, result: Result, owner: type) -> Value: ...
+    @interruptible
     def __get__(self, result: Result | None, owner: type) -> Self | Value:
         if result is None:
             return self
@@ -119,7 +121,10 @@ class Result:
     """
 
     __slots__ = ("__dict__", "_known", "_refused")
+    #: What is kept but not compared: the costly figures so far and, under "_fingerprints", a
+    #: sample's hash of its game.
     _known: dict[str, Any]
+    #: For each costly figure that was refused, the largest budget tried and the reason.
     _refused: dict[str, tuple[int, str]]
 
     #: The names in `to_dict`, in order.
@@ -221,7 +226,8 @@ class Result:
         raise AttributeError("results are read-only")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        known = {name: value for name, value in self._known.items() if name in self._figures}
+        stored = (*self._figures, "_fingerprints")
+        known = {name: value for name, value in self._known.items() if name in stored}
         new = copyreg.__newobj__  # type: ignore[attr-defined]
         return new, (type(self),), (PICKLE_VERSION, vars(self), known)
 

@@ -9,6 +9,7 @@ from typing import Literal, TypeVar
 
 from .._core import ImpureError, SlotMachine, TooCostlyError, choose_seed, name_of
 from .._odds import solve
+from .._odds.interrupts import interruptible
 from .._odds.progress import progress_bar
 from .._odds.result import not_a_game
 from .._video import VideoSlot
@@ -18,6 +19,7 @@ from .targets import Targets
 Tuned = TypeVar("Tuned", bound=SlotMachine | VideoSlot)
 
 
+@interruptible
 def tune(
     machine: Tuned,
     *,

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
-from ._canvas import PLAIN, Canvas, Look, brief, counted, rough
+from ._canvas import PLAIN, Canvas, Look, brief, counted, rough, text_width
 from ._comparing import Comparison
 
 MAX_BARS = 16
+#: The least space between the labels over two bars, in ems.
+_LABEL_GAP = 0.3
 _LEVEL: Look = {"rotation": 0, "ha": "center"}
 
 
@@ -118,16 +120,26 @@ def exact_marks(
     canvas.ax.plot(places, heights, "D", label=name, **look)
 
 
-def label_bars(
-    canvas: Canvas, tops: Mapping[Any, float], texts: Sequence[str], bars: float = 0, **look: Any
-) -> None:
-    """Writes each bar's own height over it, if there is room for so many `bars`."""
-    room = canvas.letters() / ((bars or len(tops)) + 0.5) / max(1, *map(len, texts))
-    if room >= 0.62:
-        look = {"fontsize": min(room, 0.9) * canvas.font_size, "color": canvas.main} | look
-        for (place, top), text in zip(tops.items(), texts, strict=True):
-            if top and text:
-                canvas.label(text, (place, top), (0, 5), va="bottom", **look)
+class BarLabel(NamedTuple):
+    x: float
+    y: float
+    text: str
+    colour: Any
+
+
+def label_bars(canvas: Canvas, labels: Iterable[BarLabel]) -> None:
+    """Writes the labels over their bars, in a size at which no two touch. If that size could not
+    be read, it writes none. The limits of the x axis must have been set."""
+    shown = sorted((label for label in labels if label.y and label.text), key=lambda it: it.x)
+    left, right = canvas.ax.get_xlim()
+    size = 0.9 * canvas.font_size
+    for one, other in pairwise(shown):
+        points_apart = canvas.width * (other.x - one.x) / (right - left)
+        ems_needed = (text_width(one.text) + text_width(other.text)) / 2 + _LABEL_GAP
+        size = min(size, points_apart / ems_needed)
+    if size >= 0.62 * canvas.font_size:
+        for x, y, text, colour in shown:
+            canvas.label(text, (x, y), (0, 5), va="bottom", fontsize=size, color=colour)
 
 
 def name_bars(canvas: Canvas, places: Sequence[float], names: Sequence[str]) -> None:
@@ -171,7 +183,7 @@ def named_bars(
     in_percent = canvas.chances(min(heights), max(heights), log=log)
 
     width, marks = (0.7 if games == 1 else 0.84 / games), "exact"
-    longest = 0
+    labels = []
     for number, (game, (exact, seen)) in enumerate(zip(canvas.series, sums, strict=True)):
         places = [place + (number - (games - 1) / 2) * width for place in range(len(names))]
         label = game.label or (game.data.sample_label if seen else None)
@@ -179,18 +191,13 @@ def named_bars(
         if seen and exact:
             exact_marks(canvas, places, [chance or float("nan") for chance in exact], marks)
             marks = ""
-        longest = max(longest, *(len(_height(each, in_percent)) for each in seen or exact))
-    for game, drawn, top in zip(canvas.series, ax.containers[-games:], tops, strict=True):
-        texts = [_height(bar.get_height(), in_percent) for bar in drawn]
-        places = [bar.get_x() + width / 2 for bar in drawn]
-        # Either every game's bars have their heights written, or none has.
-        crowd = len(names) * (1 if games == 1 else 1 / width) * longest / max(1, *map(len, texts))
-        over = dict(zip(places, top, strict=True))
-        label_bars(canvas, over, texts, crowd, color=game.line["color"])
+        for place, top, height in zip(places, tops[number], seen or exact, strict=True):
+            labels.append(BarLabel(place, top, _height(height, in_percent), game.line["color"]))
 
     name_bars(canvas, range(len(names)), names)
     margin = max(0.7, (5 - len(names) * games) / 2)
     ax.set_xlim(-margin, len(names) - 1 + margin)
+    label_bars(canvas, labels)
     ax.xaxis.grid(False)
     return f"{_chance_label(canvas)} (log scale)" if log else _chance_label(canvas)
 

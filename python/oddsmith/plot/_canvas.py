@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import base64
+import html
 import math
+import sys
 import textwrap
 from collections.abc import Sequence
 from decimal import Decimal
@@ -15,6 +18,7 @@ from .._odds.result import not_a_game
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
 
 #: Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#777777")
@@ -29,6 +33,12 @@ _LOOK: dict[Any, Any] = {
     "axes.grid.axis": "y",
     "grid.alpha": 0.3,
 }
+
+#: The selectors are those of the dark themes of JupyterLab, VS Code and Colab.
+_DARK_THEME = (
+    ':is([data-jp-theme-light="false"], .vscode-dark, [theme="dark"]) .oddsmith-plot'
+    "{filter:invert(0.933) hue-rotate(180deg)}"
+)
 
 MINUS = "\N{MINUS SIGN}"
 
@@ -63,6 +73,8 @@ class Canvas:
         elif not isinstance(ax, Axes):
             raise not_a_game("ax must be one matplotlib Axes", ax)
         self.ax = ax
+        if "IPython" in sys.modules:
+            vars(ax.figure.figure)["_repr_html_"] = partial(_themed_html, ax.figure.figure)
 
         cycle = style["axes.prop_cycle"]
         theirs = [] if cycle == default["axes.prop_cycle"] else cycle.by_key().get("color", [])
@@ -159,6 +171,39 @@ class Canvas:
         steps = [1, 2, 5, 10]
         axis.set_major_locator(ticker.MaxNLocator(bins, steps=steps, integer=True, min_n_ticks=1))
         axis.set_major_formatter(lambda value, _: brief(round(value)))
+
+
+def text_width(text: str) -> float:
+    """The width of a line of plain text in the style's font, in ems."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    return text_to_path.get_text_width_height_descent(text, FontProperties(size=1), False)[0]
+
+
+def _themed_html(figure: Figure) -> str | None:
+    """A white figure as a notebook's HTML, which turns dark while the page has a dark theme.
+
+    The kernel cannot know the theme, so a CSS filter swaps light for dark and keeps the hues. With
+    None, the notebook shows the figure in its usual way.
+    """
+    from matplotlib.colors import same_color
+
+    shell = sys.modules["IPython"].get_ipython()
+    if shell is None or not same_color(figure.get_facecolor(), "white"):
+        return None
+    data, metadata = shell.display_formatter.format(figure, include=["image/png"])
+    if "image/png" not in data:
+        return None
+    png = data["image/png"]  # Some versions of IPython encode it already.
+    encoded = base64.b64encode(png).decode() if isinstance(png, bytes) else png
+    width = metadata.get("image/png", {}).get("width")  # A "retina" figure has one.
+    style = f"max-width:100%;width:{width}px" if width else "max-width:100%"
+    title = html.escape("; ".join(filter(None, (ax.get_title() for ax in figure.axes))))
+    return (
+        f'<style>{_DARK_THEME}</style><img class="oddsmith-plot" alt="{title}" style="{style}" '
+        f'src="data:image/png;base64,{encoded}">'
+    )
 
 
 def percent(share: float) -> str:

@@ -10,9 +10,12 @@ from typing import TYPE_CHECKING, Any
 
 from .._code.playing import fresh_visits
 from .._core import Casino, cost_of, name_of, whole
+from .._odds import callables
 from .._odds.casino import VisitSample
+from .._odds.interrupts import interruptible
 from .._odds.quick import QUICK, quick_odds
 from .._report.casino import outline
+from .._strategy import Strategy
 from .._words import shortened
 from ._bars import MAX_BARS, Chances, bars, even_edges, histogram
 from ._canvas import Look, brief, counted, rough
@@ -50,11 +53,12 @@ def traits(casino: Casino) -> list[str]:
     start = f"from {counted(casino.tokens, 'token')}"
     if (strategy := casino.strategy) is None:
         return [machines, "at random" if len(casino.machines) > 1 else "", start, _aim(casino)]
-    name = getattr(strategy, "__name__", type(strategy).__name__)
-    name = {"Strategy": "the best strategy", "<lambda>": "a strategy"}.get(name, name)
+    name = "the best strategy" if isinstance(strategy, Strategy) else callables.name_of(strategy)
+    name = "a strategy" if name == "lambda" else name
     return [machines, f"by {shortened(name, 30)}", start, _aim(casino)]
 
 
+@interruptible
 def reserves(
     casino: Casino, visits: int = 20, *, seed: int | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -137,7 +141,7 @@ def _lengths(casino: Casino, sample: VisitSample | None) -> Entry[Chances]:
     chances = Chances(exact or {}, counts, "visit", going)
     if (median := _median(chances)) is not None:
         figures.append(f"median {brief(median)}")
-    return Entry(chances, traits(casino), figures if odds else [*figures, NO_EXACT_ODDS])
+    return Entry(casino, chances, traits(casino), figures if odds else [*figures, NO_EXACT_ODDS])
 
 
 def _median(lengths: Chances) -> int | None:
@@ -150,6 +154,7 @@ def _median(lengths: Chances) -> int | None:
     return lengths.quantile(_HALF / ended) if ended > 0.5 else None
 
 
+@interruptible
 def lengths(
     casino: Casino | Sequence[Casino],
     sample: VisitSample | Sequence[VisitSample | None] | None = None,
@@ -201,13 +206,14 @@ def _final_reserves(casino: Casino, sample: VisitSample | None) -> Entry[Chances
         ahead = min(ahead, 1 - 1e-15) if min(shares) <= casino.tokens else 1
         mean = math.fsum(reserve * share for reserve, share in shares.items())
         figures += [f"{rough(ahead)} end ahead", f"mean {mean:,.{mean < 1000:d}f}"]
-    return Entry(chances, traits(casino), figures if odds else [*figures, NO_EXACT_ODDS])
+    return Entry(casino, chances, traits(casino), figures if odds else [*figures, NO_EXACT_ODDS])
 
 
 def _step(values: Sequence[int]) -> int:
     return math.gcd(*(after - before for before, after in pairwise(values))) or 1
 
 
+@interruptible
 def final_reserves(
     casino: Casino | Sequence[Casino],
     sample: VisitSample | Sequence[VisitSample | None] | None = None,

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import warnings
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from .._code.session import warn
+from .._odds.identity import variables
+from .._words import elided
 from ._canvas import Canvas, Look
 
 if TYPE_CHECKING:
@@ -22,9 +25,12 @@ _DASHES, _HATCHES = ("-", "--", ":", "-."), ("", "///", "...", "xxx")
 class Entry(Generic[Data]):
     """What a plot has found out about one game."""
 
+    game: object
     data: Data
-    #: Words that may tell it from other games, of the same kinds for each.
+    #: Words that may tell it from other games, such as "from 50 tokens". Every entry of a plot has
+    #: the same traits in the same order, with "" for one that does not apply.
     traits: Sequence[str]
+    #: Its figures in words, such as "mean 12.5".
     figures: Sequence[str]
     #: A figure for a comparison's legend, which a lone game shows in another way.
     gist: str = ""
@@ -56,13 +62,8 @@ class Comparison(Canvas, Generic[Data]):
         kinds = list(zip(*(entry.traits for entry in entries), strict=True))
         #: The traits that all the games have.
         self.shared = [kind[0] for kind in kinds if len(set(kind)) == 1 and kind[0]]
-        telling = [kind for kind in kinds if len(set(kind)) > 1] or kinds[:1]
-        names = [", ".join(filter(None, traits)) for traits in zip(*telling, strict=True)]
-        uses = Counter(names)
         self.series: list[Series[Data]] = []
-        for place, (entry, name) in enumerate(zip(entries, names, strict=True)):
-            if uses[name] > 1:
-                name += f" ({place + 1})"
+        for place, (entry, name) in enumerate(zip(entries, _names(entries), strict=True)):
             label = f"{name}: " + ", ".join(filter(None, [entry.gist, *entry.figures]))
             lap, colour = divmod(place, len(self.colours))
             line = {"color": self.colours[colour], "ls": _DASHES[lap % 4]}
@@ -94,13 +95,50 @@ class Comparison(Canvas, Generic[Data]):
         return ax
 
 
+def _names(entries: Sequence[Entry[Any]]) -> list[str]:
+    """A different name for each game: the traits in which the games differ, and where those are
+    not enough, a variable such as "stake=16", or else the game's place in the list."""
+    by_trait = list(zip(*(entry.traits for entry in entries), strict=True))
+    differing = [trait for trait in by_trait if len(set(trait)) > 1]
+    if not all(any(trait[place] for trait in differing) for place in range(len(entries))):
+        differing.insert(0, by_trait[0])  # The first trait is never empty.
+    names = [", ".join(filter(None, traits)) for traits in zip(*differing, strict=True)]
+
+    places_by_name = defaultdict(list)
+    for place, name in enumerate(names):
+        places_by_name[name].append(place)
+    for places in places_by_name.values():
+        if len(places) > 1:
+            settings = _differing_variables([entries[place].game for place in places])
+            for place, setting in zip(places, settings, strict=True):
+                names[place] += f" ({setting if settings.count(setting) == 1 else place + 1})"
+    return names
+
+
+def _differing_variables(games: Sequence[object]) -> list[str]:
+    """For each game, up to two short variables that tell it from the others, as in "stake=16"."""
+    tables: list[dict[str, str]] = [{} for _ in games]
+    for game, table in zip(games, tables, strict=True):
+        for name, value in variables(game):
+            is_small = isinstance(value, int | float | Fraction) and -1e15 < value < 1e15
+            is_public = name.isidentifier() and not name.startswith("_")
+            if is_public and (is_small or isinstance(value, str)):
+                table.setdefault(name, f"{name}={elided(value, 16)}")
+    chosen: list[list[str]] = [[] for _ in games]
+    for name in tables[0]:
+        longer = [
+            [*words, table.get(name, "")] for words, table in zip(chosen, tables, strict=True)
+        ]
+        tells_more = len(set(map(tuple, longer))) > len(set(map(tuple, chosen)))
+        if tells_more and len(chosen[0]) < 2 and all(name in table for table in tables):
+            chosen = longer
+    return [", ".join(words) for words in chosen]
+
+
 def alone(ax: Axes | None, plot: str) -> Canvas:
     """The canvas of a plot that has room for one game only."""
     canvas = Canvas(ax)
     if canvas.ax.has_data() and vars(canvas.ax).get("_oddsmith_alone") == plot:
-        warnings.warn(
-            f"plot.{plot}() shows one game, and this ax has one already; give each its own ax",
-            stacklevel=3,
-        )
+        warn(f"plot.{plot}() shows one game, and this ax has one already; give each its own ax")
     vars(canvas.ax)["_oddsmith_alone"] = plot
     return canvas

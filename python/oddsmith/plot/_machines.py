@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,6 +11,7 @@ from .._code.machines import table_or_reels, tabulate
 from .._code.playing import Playing, play
 from .._code.solver import LIMIT
 from .._core import Casino, ImpureError, Machine, SlotMachine, TooCostlyError, whole
+from .._odds.interrupts import interruptible
 from .._odds.machine import MachineOdds, MachineSample, machine_sample
 from .._odds.progress import progress_bar
 from .._odds.quick import QUICK, quick_odds
@@ -57,9 +57,10 @@ def _payouts(machine: Machine, sample: MachineSample | None) -> Entry[Chances]:
         figures.append(NO_EXACT_ODDS)
     figures += _penalties(machine)
     chances = Chances(exact or {}, sample.payouts if sample else {}, "play")
-    return Entry(chances, [_name(machine)], figures)
+    return Entry(machine, chances, [_name(machine)], figures)
 
 
+@interruptible
 def payouts(
     machine: Machine | Sequence[Machine],
     sample: MachineSample | Sequence[MachineSample | None] | None = None,
@@ -72,9 +73,6 @@ def payouts(
     marked over them. Many different payouts are grouped in ranges.
     """
     pairs = with_samples(games_of("payouts", machine, Machine), sample, MachineSample)
-    for game, seen in pairs:
-        if seen and seen.name != game.name:
-            warnings.warn(f"the sample is of {seen.name!r}, not of {game.name!r}", stacklevel=2)
     canvas = Comparison(ax, "payouts", [_payouts(*pair) for pair in pairs])
     y = bars(canvas)
     title = f"What {canvas.shared[0] if canvas.is_one and canvas.shared else 'each machine'} pays"
@@ -147,7 +145,7 @@ def _run(machine: Machine, n: int, seed: int | None) -> Entry[_Run]:
     odds, running = quick_odds(machine).odds, _running_return(machine, n, seed)
     figures = [f"{_return(running[n])} after {counted(n, 'play')}"]
     figures.append(f"exact return {_return(float(odds.rtp))}" if odds else NO_EXACT_ODDS)
-    return Entry(_Run(running, odds), [_name(machine)], figures + _penalties(machine))
+    return Entry(machine, _Run(running, odds), [_name(machine)], figures + _penalties(machine))
 
 
 def _draw_run(canvas: Comparison[_Run], game: Series[_Run]) -> list[float]:
@@ -173,6 +171,7 @@ def _draw_run(canvas: Comparison[_Run], game: Series[_Run]) -> list[float]:
     return shown
 
 
+@interruptible
 def convergence(
     machine: Machine | Sequence[Machine], n: int, *, seed: int | None = None, ax: Axes | None = None
 ) -> Axes:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .._core import World
 from .._odds import solve
+from .._odds.interrupts import interruptible
 from .._odds.maze import MazeSample
 from .._odds.quick import QUICK
 from ._bars import Chances, bars
@@ -122,6 +123,7 @@ def _draw_rooms(canvas: Canvas, chart: Map, places: dict[int, Place], size: floa
             canvas.label(sign, places[room], fontsize=font, linespacing=1, zorder=4)
 
 
+@interruptible
 def maze(world: World, *, ax: Axes | None = None) -> Axes:
     """A map of the rooms ahead of the girl, with her best path and her fortune after each room.
 
@@ -190,9 +192,10 @@ def _fortunes(world: World, sample: MazeSample | None) -> Entry[Chances]:
     mean = sum(fortune * float(share) for fortune, share in shares.items())
     figures = [f"mean {mean:,.1f}", f"ruin {rough(shares.get(0, 0))}"]
     traits = [f"from {counted(world.girl.fortune, 'coin')}"]
-    return Entry(chances, traits, figures if exact else [*figures, NO_EXACT_ODDS])
+    return Entry(world, chances, traits, figures if exact else [*figures, NO_EXACT_ODDS])
 
 
+@interruptible
 def fortunes(
     world: World | Sequence[World],
     sample: MazeSample | Sequence[MazeSample | None] | None = None,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from .._odds.callables import is_function, name_of
 from .._odds.distribution import is_number, is_yes_or_no, ordered, quantile
 from .._odds.function import Odds, Sample
+from .._odds.interrupts import interruptible
 from .._odds.quick import quick_odds
 from .._odds.result import MOMENT, not_a_game
 from .._report.grouping import Group, grouped, outliers, round_widths
@@ -43,15 +43,13 @@ def _outcomes(function: Function, sample: Sample | None) -> Entry[Chances]:
     exact = odds._peek("chances", MOMENT) if odds else None
     if sample is None and exact is None:
         sample = estimate(function)
-    elif sample is not None and sample.name != name:
-        warnings.warn(f"the sample is of {sample.name!r}, not of {name!r}", stacklevel=3)
     counts = sample.counts if sample else {}
     figures = _average(odds, exact or counts, "exact") if odds else [NO_EXACT_ODDS]
     if sample:
         figures += _average(sample, counts, "simulated")
     if odds and odds.endless:
         figures.append(f"never returns {rough(odds.endless)}")
-    return Entry(Chances(exact or {}, counts, "call"), [shortened(name, 40)], figures)
+    return Entry(function, Chances(exact or {}, counts, "call"), [shortened(name, 40)], figures)
 
 
 def _pooled(games: Sequence[Chances]) -> dict[Any, float]:
@@ -97,6 +95,7 @@ def _by_group(game: Chances, groups: Sequence[Group]) -> Chances:
     return replace(game, exact=pooled(game.exact), counts=pooled(game.counts))
 
 
+@interruptible
 def outcomes(
     function: Function | Sequence[Function],
     sample: Sample | Sequence[Sample | None] | None = None,

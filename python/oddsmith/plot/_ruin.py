@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from .._core import Casino
+from .._odds.interrupts import interruptible
 from .._odds.quick import QUICK, quick_odds
 from ._canvas import Look, brief, counted, rough
 from ._casino import traits
@@ -80,7 +81,7 @@ def _ruin(casino: Casino) -> Entry[_Curve]:
     exact = odds._peek("ruin_by_tokens", QUICK) if odds else None
     if odds is None or exact is None:
         curve, notes = _simulated(casino, odds.ruin if odds else None)
-        return Entry(curve, traits(casino), notes, curve.verdict)
+        return Entry(casino, curve, traits(casino), notes, curve.verdict)
     last = np.flatnonzero(exact >= max(min(1e-15, odds.ruin**2), _TINIEST)).max(initial=0)
     # One step more shows where ruin stops being possible, as it does at the goal.
     last += last + 1 < len(exact) and exact[last + 1] == 0
@@ -88,7 +89,7 @@ def _ruin(casino: Casino) -> Entry[_Curve]:
     chances = exact[starts].tolist()
     verdict = _verdict(odds.ruin)
     curve = _Curve(starts.tolist(), chances, chances, True, casino.tokens, odds.ruin, verdict)
-    return Entry(curve, traits(casino), [], verdict)
+    return Entry(casino, curve, traits(casino), [], verdict)
 
 
 def _draw(canvas: Comparison[_Curve], game: Series[_Curve], log: bool) -> None:
@@ -114,6 +115,7 @@ def _draw(canvas: Comparison[_Curve], game: Series[_Curve], log: bool) -> None:
         ax.plot(*place, "o", mec=canvas.paper, ms=10, zorder=3, clip_on=False, **look)
 
 
+@interruptible
 def ruin(casino: Casino | Sequence[Casino], *, ax: Axes | None = None) -> Axes:
     """The chance of ruin for each number of starting tokens, in a casino or a list to compare.
 

@@ -7,10 +7,13 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from .._core import Casino, choose_seed
-from .._odds import run_simulation
+from .._core import Casino, choose_seed, cost_of, name_of
+from .._odds import callables, run_simulation
 from .._odds.casino import VisitSample
-from .._odds.result import not_a_game
+from .._odds.function import Sample
+from .._odds.identity import FINGERPRINT_VERSION, fingerprint
+from .._odds.machine import MachineSample
+from .._odds.result import Result, not_a_game
 from .._odds.simulation import Simulation
 
 SAMPLE_SIZES = (3, 10, 30, 100, 300, 1000, 3000, 10**4, 3 * 10**4, 10**5, 3 * 10**5, 10**6)
@@ -34,9 +37,9 @@ def games_of(plot: str, given: object, kind: type) -> list[Any]:
     return games
 
 
-def with_samples(games: list[Any], given: object, kind: type) -> list[tuple[Any, Any]]:
-    """Each game with its sample, or with None."""
-    samples = list(given) if isinstance(given, list | tuple) else [given]
+def with_samples(games: list[Any], given: object, kind: type[Result]) -> list[tuple[Any, Any]]:
+    """Each game with its sample, or with None. A sample of another game is refused."""
+    samples: list[Any] = list(given) if isinstance(given, list | tuple) else [given]
     for sample in samples:
         if sample is not None and not isinstance(sample, kind):
             raise TypeError(
@@ -49,7 +52,37 @@ def with_samples(games: list[Any], given: object, kind: type) -> list[tuple[Any,
         raise ValueError(
             f"sample must be a list with one for each game, so {len(games)}, not {len(samples)}"
         )
-    return list(zip(games, samples, strict=True))
+    pairs = list(zip(games, samples, strict=True))
+    for number, (game, sample) in enumerate(pairs, 1):
+        if sample is not None and (difference := _difference(game, sample)):
+            which = "the sample" if len(pairs) == 1 else f"sample {number}"
+            raise ValueError(
+                f"{which} is of another game: {difference}; simulate() this game as it is now"
+            )
+    return pairs
+
+
+def _difference(game: Any, sample: Result) -> str | None:
+    """How the game that a sample came from differs from this one, if it does.
+
+    A sample that another release stored has no fingerprint to compare, so only the settings that
+    it shows are checked.
+    """
+    settings = []
+    if isinstance(sample, MachineSample):
+        settings = [("name", sample.name, name_of(game)), ("cost", sample.cost, cost_of(game))]
+    elif isinstance(sample, VisitSample):
+        terms = sample._settings._asdict()
+        settings = [(name, value, getattr(game, name)) for name, value in terms.items()]
+    elif isinstance(sample, Sample):
+        settings = [("name", sample.name, callables.name_of(game))]
+    for name, then, now in settings:
+        if then != now:
+            return f"that had {name}={then!r}, and this has {name}={now!r}"
+    recorded = sample._known.get("_fingerprints", {}).get(FINGERPRINT_VERSION)
+    if recorded is not None and recorded != fingerprint(game):
+        return "the two differ in their settings, their code or what they remember"
+    return None
 
 
 def cut_short(casino: Casino, attempts: int) -> Casino:

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING
 
 from .._core import MAX_COUNTED_SECTORS, GameSpinner, choose_seed, whole
 from .._odds import simulate, solve
+from .._odds.interrupts import interruptible
 from .._odds.progress import progress_bar
 from .._report.spinner import worded
-from ._bars import Chances, bars, even_edges, exact_marks, label_bars, name_bars
+from ._bars import BarLabel, Chances, bars, even_edges, exact_marks, label_bars, name_bars
 from ._canvas import Look, brief, counted, rough
 from ._comparing import Comparison, Entry, alone
 from ._sources import check, games_of
@@ -66,6 +67,7 @@ def _shares(spinner: GameSpinner, n: int, seed: int | None, edges: list[int]) ->
     return list(counts / n)
 
 
+@interruptible
 def sectors(
     spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | None = None
 ) -> Axes:
@@ -101,11 +103,11 @@ def sectors(
     ax.stairs(highs, sides, baseline=lows, fill=True, label="95% band", **look)
     for bound in (lows, highs):
         ax.hlines(bound, sides[:-1], sides[1:], color=canvas.ink, lw=0.8, ls=":", zorder=2)
-    if count <= 12:
-        tops = dict(enumerate(map(max, heights, highs), 1))
-        label_bars(canvas, tops, list(map(rough, heights)))
     canvas.chances(0, max(*heights, *highs), log=False, headroom=0.3)
     ax.set_xlim(sides[0], sides[-1])
+    if count <= 12:
+        labels = zip(middles, map(max, heights, highs), map(rough, heights), strict=True)
+        label_bars(canvas, (BarLabel(*label, canvas.main) for label in labels))
     findings, x = [_spins(spinner, n)], thing.capitalize()
     if results is not None and sizes[0] == 1:
         name_bars(canvas, middles, [worded(result, 16) for result, _ in results])
@@ -138,6 +140,7 @@ def _mean_runs(spinner: GameSpinner, n: int, edges: list[int]) -> list[float]:
     return [more - fewer for more, fewer in pairwise(map(at_least, edges))]
 
 
+@interruptible
 def runs(spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | None = None) -> Axes:
     """How many runs of each length `n` simulated spins have, against the exact mean number.
 
@@ -158,9 +161,8 @@ def runs(spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | No
     ax = canvas.ax
     ax.bar(lengths, seen, 0.7 * width, color=canvas.main, label="simulated")
     exact_marks(canvas, lengths, means, "exact mean")
-    tops = dict(zip(lengths, map(max, seen, means), strict=True))
-    label_bars(canvas, tops, [f"{count:,}" for count in seen])
-    low, high = 0.5 * max(1e-3, min(1, *means)), max(tops.values())
+    tops = list(map(max, seen, means))
+    low, high = 0.5 * max(1e-3, min(1, *means)), max(tops)
     ax.set_yscale("log")
     ax.set_ylim(low, max(12, high * (high / low) ** 0.12))
     ax.yaxis.set_major_formatter(
@@ -168,6 +170,8 @@ def runs(spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | No
     )
     ax.tick_params(axis="y", which="minor", left=False, labelleft=False)
     ax.set_xlim(lengths[0] - 0.7 * width, max(lengths[-1], lengths[0] + 3) + 0.7 * width)
+    labels = zip(lengths, tops, (f"{count:,}" for count in seen), strict=True)
+    label_bars(canvas, (BarLabel(*label, canvas.main) for label in labels))
     canvas.whole_numbers(ax.xaxis)
     findings = [_spins(spinner, n), f"longest run {brief(longest)}"]
     if width > 1:
@@ -180,10 +184,14 @@ def _longest_runs(spinner: GameSpinner, spins: int, of: object) -> Entry[Chances
     traits = [counted(spins, "spin"), _named(spinner)]
     traits.append("" if odds.of is None else f"runs of {worded(odds.of)}")
     return Entry(
-        Chances(odds.longest_runs, {}, "spin"), traits, [f"mean {odds.mean_longest_run:,.2f}"]
+        spinner,
+        Chances(odds.longest_runs, {}, "spin"),
+        traits,
+        [f"mean {odds.mean_longest_run:,.2f}"],
     )
 
 
+@interruptible
 def longest_runs(
     spinner: GameSpinner | Sequence[GameSpinner],
     spins: int,
