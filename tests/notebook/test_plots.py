@@ -444,7 +444,9 @@ def test_few_final_reserves_have_a_bar_each():
 
 
 def test_a_visit_that_was_cut_off_has_no_final_reserve_or_length(monkeypatch):
-    monkeypatch.setattr("oddsmith.plot._casino.cut_short", lambda it, _: it.replace(max_attempts=5))
+    monkeypatch.setattr(
+        "oddsmith.plot._casino.with_attempt_cap", lambda it, _: it.replace(max_attempts=5)
+    )
     monkeypatch.setattr("oddsmith.plot._sources.SAMPLE_SIZES", [10])
     drain = paying({0: 1})
     drain.pure = False

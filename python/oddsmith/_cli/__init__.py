@@ -57,7 +57,7 @@ def _oddsmith(
     """
 
 
-def _tell(kind: str, message: object) -> None:
+def _print_problem(kind: str, message: object) -> None:
     lines = map(printable, str(message).split("\n"))
     print(f"{kind}:", "\n".join(lines), file=sys.stderr)
 
@@ -71,10 +71,10 @@ def _reader_has_gone(error: OSError) -> bool:
 
 def main() -> None:
     """Runs the command. A user's mistake gets one message and exit status 2."""
-    gc.freeze()  # What was imported is never garbage, and looking through it slows the exit.
+    gc.freeze()  # The collector then skips all that was imported, which speeds up the exit.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
-    warnings.showwarning = lambda message, *_, **__: _tell("Warning", message)
+    warnings.showwarning = lambda message, *_, **__: _print_problem("Warning", message)
     try:
         try:
             app(prog_name="oddsmith")
@@ -85,12 +85,14 @@ def main() -> None:
             # Python would complain again when it flushes at exit.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             sys.exit(0)
-        _tell("Error", f"{error.filename}: {error.strerror}" if error.filename else error)
+        _print_problem("Error", f"{error.filename}: {error.strerror}" if error.filename else error)
         sys.exit(2)
     except UnicodeEncodeError as error:
         advice = "set PYTHONUTF8=1, or a UTF-8 locale, and run again"
-        _tell("Error", f"this locale ({error.encoding}) cannot spell {error.object!r}; {advice}")
+        _print_problem(
+            "Error", f"this locale ({error.encoding}) cannot spell {error.object!r}; {advice}"
+        )
         sys.exit(2)
     except (ValueError, TypeError, OverflowError, ImportError) as error:
-        _tell("Error", error)
+        _print_problem("Error", error)
         sys.exit(2)

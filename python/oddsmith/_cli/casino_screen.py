@@ -1,4 +1,8 @@
-"""`oddsmith casino --play`: the casino on the keys of a terminal."""
+"""`oddsmith casino --play`: the casino on the keys of a terminal.
+
+A visit is the player's whole session, and an attempt is one play of a machine. An attempt is shown
+as one or more moments, each a window of symbols: a video slot has one for each free spin or fall.
+"""
 
 from __future__ import annotations
 
@@ -20,6 +24,8 @@ from .keys import full_screen, show
 
 #: The most letters across one reel. With that, the three classroom machines fit in 80 columns.
 _LETTERS = 10
+#: prompt_toolkit's names for the Enter key.
+_ENTER = ("c-m", "c-j")
 
 
 def _padded(text: str, width: int) -> str:
@@ -39,7 +45,7 @@ class _Reels:
         window = self._blank if moment is None else moment.window
         symbols = self._symbols | {printable(symbol) for reel in window for symbol in reel}
         if not self._rows:
-            return _row([reel[0] for reel in window], symbols, columns)
+            return _classic_window([reel[0] for reel in window], symbols, columns)
         won = {cell for prize in (moment.prizes if moment else ()) for cell in prize.cells}
         won.update(moment.triggers if moment else ())
         letters = max(2, min(_LETTERS, columns // len(window) - 2))
@@ -55,8 +61,8 @@ class _Reels:
         ]
 
 
-def _row(shown: Sequence[object], symbols: Iterable[str], columns: int) -> list[str]:
-    """Reels side by side, in banks if they are many. A long name wraps within its reel."""
+def _classic_window(shown: Sequence[object], symbols: Iterable[str], columns: int) -> list[str]:
+    """Reels side by side, on further lines if they are many. A long name wraps within its reel."""
 
     def wrapped(symbol: object) -> list[str]:
         return textwrap.wrap(elided(symbol, 2 * _LETTERS), _LETTERS) or [""]
@@ -81,29 +87,31 @@ def _side_by_side(boxes: Sequence[list[str]]) -> list[str]:
 
 
 class _Screen:
-    """The visit, and what is in view of it."""
+    """A visit that is played by hand, and the text that shows it."""
 
     def __init__(self, casino: Casino, seed: int | None) -> None:
         self.hand = ManualVisit(casino, seed)
         self.reels = [_Reels(machine) for machine in self.hand.machines]
+        #: The index of the machine that Enter plays.
         self.chosen = 0
+        #: The moment that each machine shows, by its index.
         self.shown: dict[int, Moment] = {}
         self.attempt: Attempt | None = None
         #: The moments of the last attempt that are still to be shown.
-        self.waiting: list[Moment] = []
+        self.moments_to_come: list[Moment] = []
         self.status = "Pick a machine."
 
     def press(self, key: str) -> None:
         count = len(self.hand.machines)
-        if self.waiting:
-            self._go_on(len(self.waiting) if key in ("c-m", "c-j") else 1)
+        if self.moments_to_come:
+            self._advance(len(self.moments_to_come) if key in _ENTER else 1)
         elif key in ("left", "right"):
             self.chosen = (self.chosen + (1 if key == "right" else -1)) % count
         elif self.hand.is_over:
             return
         elif key == " ":
             self._play(None)
-        elif key in ("c-m", "c-j"):  # Enter
+        elif key in _ENTER:
             self._play(self.chosen)
         elif key in list(KEYS[:count]):
             self._play(KEYS.index(key))
@@ -116,15 +124,15 @@ class _Screen:
             self.status = f"{elided(name_of(machine), 32)} costs {cost_of(machine):,}: too dear."
         elif attempt := self.hand.play(place):
             self.attempt, self.chosen = attempt, attempt.machine
-            self.waiting = list(attempt.moments)
-            self._go_on(1)
+            self.moments_to_come = list(attempt.moments)
+            self._advance(1)
         else:
             self.status = "The strategy leaves."
 
-    def _go_on(self, moments: int) -> None:
+    def _advance(self, moments: int) -> None:
         assert self.attempt is not None
-        moment = self.shown[self.chosen] = self.waiting[moments - 1]
-        del self.waiting[:moments]
+        moment = self.shown[self.chosen] = self.moments_to_come[moments - 1]
+        del self.moments_to_come[:moments]
         played = with_stake(name_of(self.hand.machines[self.chosen]), self.attempt.stake)
         self.status = f"{played}: {moment.words}"
 
@@ -155,8 +163,8 @@ class _Screen:
             lines.append(f"and {hidden:,} more, on the arrow keys")
         return lines
 
-    def _keys(self) -> str:
-        if self.waiting:
+    def _key_help(self) -> str:
+        if self.moments_to_come:
             return "Space: go on   Enter: skip to the round's end   q: leave"
         if self.hand.is_over:
             return "r: start again   q: quit"
@@ -165,13 +173,13 @@ class _Screen:
         numbers = f"1-{count}" if count > 1 else "1"
         return f"{numbers}, or arrows and Enter: play   Space: {pick}   r: start again   q: leave"
 
-    def screen(self) -> str:
+    def text(self) -> str:
         columns, rows = shutil.get_terminal_size()
         hand, casino, outlook = self.hand, self.hand.casino, self.hand.outlook()
         reserve, status = hand.visit.reserve, self.status
         chance = f"{outlook.name}: {outlook.figure} ({outlook.note})" if outlook.figure else ""
         chance = chance or outlook.note
-        if self.waiting and self.attempt:
+        if self.moments_to_come and self.attempt:
             reserve, chance = self.attempt.staked + self.shown[self.chosen].won, "the round goes on"
         elif hand.is_over:
             status = (
@@ -186,11 +194,13 @@ class _Screen:
             *self._machines(columns),
             "",
             *textwrap.wrap(status, columns, max_lines=3),
-            self._keys(),
+            self._key_help(),
             "",
         ]
-        # The line of a round that is still being shown would give its end away.
-        wins = hand.lines(rows)[: -1 if self.waiting and self.waiting[-1].won else None]
+        wins = hand.lines(rows)
+        if self.moments_to_come and self.moments_to_come[-1].won:
+            # The line of a round that is still being shown would give its end away.
+            wins = wins[:-1]
         wrapped = [textwrap.wrap(win, columns, subsequent_indent="  ", max_lines=3) for win in wins]
         while wrapped and len(lines) + sum(map(len, wrapped)) > rows:
             del wrapped[0]
@@ -202,18 +212,18 @@ def play(
 ) -> Visit:
     """Plays until the player leaves, and gives her last visit."""
     with users_code():
-        table = _Screen(casino, seed)
-        screen = table.screen()
+        screen = _Screen(casino, seed)
+        text = screen.text()
     with full_screen() as keys:
-        show(screen)
+        show(text)
         for key in keys:
             if key in ("q", "Q"):
                 break
             with users_code():
                 if key in ("r", "R"):
-                    table = _Screen(casino, seed)
+                    screen = _Screen(casino, seed)
                 else:
-                    table.press(key)
-                screen = table.screen()
-            show(screen)
-    return table.hand.visit
+                    screen.press(key)
+                text = screen.text()
+            show(text)
+    return screen.hand.visit

@@ -16,8 +16,8 @@ from .._core import SMA, SMB, SMC, Casino, suggestion
 BUILT_IN = {"sma": SMA, "smb": SMB, "smc": SMC, "casino": Casino}
 
 
-def _script(argument: str) -> tuple[str, str] | None:
-    """The two parts of `file.py:NAME`."""
+def _split_script(argument: str) -> tuple[str, str] | None:
+    """The two parts of `file.py:NAME`, or None for an argument of another form."""
     file, _, name = argument.rpartition(":")
     return (file, name) if file.endswith(".py") else None
 
@@ -25,17 +25,19 @@ def _script(argument: str) -> tuple[str, str] | None:
 @contextmanager
 def users_code(*arguments: str) -> Iterator[None]:
     """Keeps what a user's script prints off standard output, and reports its faults by line."""
-    folders = {Path(script[0]).resolve().parent for script in map(_script, arguments) if script}
+    folders = {
+        Path(script[0]).resolve().parent for script in map(_split_script, arguments) if script
+    }
     try:
         with redirect_stdout(sys.stderr):
             yield
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        own = [frame for frame in frames if Path(frame.filename).parent in folders]
+        users_frames = [frame for frame in frames if Path(frame.filename).parent in folders]
         if isinstance(error, SyntaxError) and folders:
             place, text = (error.filename or "", error.lineno), error.msg
-        elif own:
-            place, text = (own[-1].filename, own[-1].lineno), str(error)
+        elif users_frames:
+            place, text = (users_frames[-1].filename, users_frames[-1].lineno), str(error)
         else:
             raise
         where = f"{Path(place[0]).name}, line {place[1]}"
@@ -46,7 +48,7 @@ def find(argument: str) -> Any:
     """A built-in game, a game file, or a function, class or object in a script."""
     if argument.lower() in BUILT_IN:
         return BUILT_IN[argument.lower()]()
-    if script := _script(argument):
+    if script := _split_script(argument):
         return _from_script(Path(script[0]).resolve(), script[1])
     if argument.endswith(".py"):
         raise ValueError(f"name the function, class or object too, as in {argument}:Lucky")

@@ -14,15 +14,15 @@ from prompt_toolkit.input import Input, create_input
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.output import create_output
 
-# To the second screen with no cursor, and back.
+# The escape codes that switch to the terminal's alternate screen and hide the cursor, and back.
 ENTER, LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
 
-#: These end the keys.
-ENDS = (Keys.ControlC, Keys.ControlD, Keys.ControlBackslash)
+#: The keys that quit any game.
+QUIT_KEYS = (Keys.ControlC, Keys.ControlD, Keys.ControlBackslash)
 
 
 def read_keys(keyboard: Input) -> Iterator[str]:
-    """A letter for each key, or a name such as "left", until the terminal goes."""
+    """A letter for each key, or a name such as "left", until the terminal is closed."""
 
     async def wait() -> None:
         ready = asyncio.Event()
@@ -39,15 +39,15 @@ def read_keys(keyboard: Input) -> Iterator[str]:
 def full_screen() -> Iterator[Iterator[str]]:
     """Gives the keys as they are pressed. On any way out, the terminal is put back as it was."""
     keyboard = create_input()
-    # Being killed then unwinds through `finally`, like any other way out.
-    on_kill = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # SIGTERM is turned into SystemExit, so that `finally` puts the terminal back then too.
+    earlier_handler = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     with keyboard.raw_mode():
         try:
             _write(ENTER)
-            yield takewhile(lambda key: key not in ENDS, read_keys(keyboard))
+            yield takewhile(lambda key: key not in QUIT_KEYS, read_keys(keyboard))
         finally:
             _write(LEAVE)
-            signal.signal(signal.SIGTERM, on_kill)
+            signal.signal(signal.SIGTERM, earlier_handler)
 
 
 def show(text: str) -> None:
@@ -58,6 +58,6 @@ def show(text: str) -> None:
 
 
 def _write(codes: str) -> None:
-    screen = create_output()  # It makes a Windows console obey them.
+    screen = create_output()  # This also turns on escape codes in a Windows console.
     screen.write_raw(codes)
     screen.flush()

@@ -14,6 +14,8 @@ DEPTH = 8
 
 
 class Best(NamedTuple):
+    """The highest final fortune that can be had, and the moves to it, as "left,right"."""
+
     fortune: int
     path: str
 
@@ -48,9 +50,9 @@ def maze(
     """Play the maze: the arrow keys pick a door, r restarts and q quits."""
 
     if file is None:
-        start, origin = _made_up(depth, seed)
+        start, source_line = _random_world(depth, seed)
     elif depth is None and seed is None:
-        start, origin = _from_file(file), f"Maze: {printable(file)}"
+        start, source_line = _from_file(file), f"Maze: {printable(file)}"
     else:
         raise ValueError("--depth and --seed make up a maze, so they cannot go with a file")
     if fortune is not None:
@@ -60,10 +62,10 @@ def maze(
     if moves is not None:
         world = _follow(start, _read_moves(moves))
     elif has_terminal():
-        world = _play(start, best, origin)
+        world = _play(start, best, source_line)
     else:
         raise ValueError("the arrow keys need a terminal; without one, use --moves left,right,...")
-    print(world.draw().text, _score(world, best), origin, sep="\n")
+    print(world.draw().text, _score(world, best), source_line, sep="\n")
 
 
 def _best(girl: Girl) -> Best:
@@ -72,7 +74,7 @@ def _best(girl: Girl) -> Best:
     return Best(girl.room.max_money(girl.fortune), ",".join(girl.room.best_path(girl.fortune)))
 
 
-def _made_up(depth: int | None, seed: int | None) -> tuple[World, str]:
+def _random_world(depth: int | None, seed: int | None) -> tuple[World, str]:
     seed = choose_seed(None) % 10**6 if seed is None else seed  # Short enough to type again.
     room = random_maze(DEPTH if depth is None else depth, seed=seed)
     return World(Girl(FORTUNE, room)), f"Seed: {seed}"
@@ -105,13 +107,13 @@ def _follow(world: World, moves: list[str]) -> World:
     return world
 
 
-def _play(start: World, best: Best, origin: str) -> World:
+def _play(start: World, best: Best, source_line: str) -> World:
     from .keys import full_screen, show  # Slow to import, and for a terminal alone.
 
     def screen(world: World, depth: int) -> str:
         if world.girl.game_over:
             score = [shortened(line, 80) for line in _score(world, best).split("\n")]
-            return "\n".join([world.draw().text, *score, origin, "r: restart   q: quit"])
+            return "\n".join([world.draw().text, *score, source_line, "r: restart   q: quit"])
         doors = world.girl.room._height()
         ahead = f"at most {counted(doors, 'door')} to a wizard" if doors else "the last room"
         action = "pick a door" if doors else "collect the reward"

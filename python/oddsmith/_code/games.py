@@ -231,21 +231,22 @@ def count_results(
     function: Callable[[], object],
     n: int,
     seed: int,
-    block: int,
-    advance: Callable[[int], None],
     *,
-    is_whole: bool = True,
+    first_block: int = 0,
+    advance: Callable[[int], None] = lambda done: None,
+    refuse_state: bool = False,
 ) -> Counter[Any]:
-    """How often each result comes up in `n` real calls, from the seed's stream number `block` on.
+    """How often each result comes up in `n` real calls. Each block of `BLOCK_SIZE` calls has a
+    random stream of its own, numbered from `first_block`.
 
-    `is_whole` is False for a worker's share of a simulation. A function that keeps state from call
-    to call is then refused.
+    `refuse_state` is for a worker's share of a simulation: it refuses a function that keeps state
+    from call to call.
     """
 
     def count(session: playing.Playing) -> Counter[Any]:
         counts, call = Counter[Any](), session.parts[0]
         for done in range(0, n, BLOCK_SIZE):
-            session.seed(seed, stream := block + done // BLOCK_SIZE)
+            session.seed(seed, stream := first_block + done // BLOCK_SIZE)
             calls = min(BLOCK_SIZE, n - done)
             results = on_stream(seed, stream, partial(_results, call, calls))
             try:
@@ -255,7 +256,7 @@ def count_results(
                 raise _unhashable_error(who(function), result) from None
             session.raise_if_halted()
             advance(done + calls)
-        if not is_whole and session.heap.changes():
+        if refuse_state and session.heap.changes():
             raise ValueError(
                 f"{who(function)} keeps state from call to call, which workers cannot share; "
                 "leave out executor="

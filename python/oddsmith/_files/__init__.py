@@ -13,7 +13,7 @@ from .._video import VideoSlot
 from . import maze, slot, strips, video
 from .disk import read_toml, write_whole
 from .reels import WORKBOOK_SUFFIXES
-from .tables import Keys, choices, in_place
+from .tables import Table, choices, prefix_errors
 
 #: The version of the files that this release writes. It reads the earlier ones too.
 FORMAT = 2
@@ -21,7 +21,7 @@ FORMAT = 2
 DEFAULT_KIND = "slot"
 
 #: For each `kind`, what makes a game from the rest of the file's keys and the file's path.
-READERS: dict[str, Callable[[Keys, Path], Any]] = {
+READERS: dict[str, Callable[[Table, Path], Any]] = {
     "slot": slot.read,
     "video": video.read,
     "maze": maze.read,
@@ -41,7 +41,7 @@ def load(path: str | os.PathLike[str]) -> Any:
     A mistake in the file is a `ValueError` that names the file and the place.
     """
     file = _as_path(path)
-    with in_place(str(file)):
+    with prefix_errors(str(file)):
         if file.suffix.lower() in SPREADSHEETS:
             raise ValueError(
                 "a spreadsheet holds reels, not a whole game; write a TOML file with the pays and "
@@ -77,7 +77,7 @@ def save(game: object, path: str | os.PathLike[str]) -> None:
         raise not_a_game("save() takes a machine or a World", game)
     file = _as_path(path)
     if file.suffix.lower() in strips.SHEET_SUFFIXES and not isinstance(game, World):
-        with in_place(f"the reels of {name_of(game)} cannot be saved"):
+        with prefix_errors(f"the reels of {name_of(game)} cannot be saved"):
             sheet = strips.write(game, file)
         return write_whole(file, sheet)
     if file.suffix.lower() in SPREADSHEETS:
@@ -89,7 +89,7 @@ def save(game: object, path: str | os.PathLike[str]) -> None:
     if isinstance(game, World):
         text = to_toml({"format": FORMAT, "kind": "maze"}) + maze.write(game)
     else:
-        with in_place(f"{name_of(game)} cannot be saved"):
+        with prefix_errors(f"{name_of(game)} cannot be saved"):
             if isinstance(game, VideoSlot):
                 text = to_toml({"format": FORMAT, "kind": "video", **video.write(game)})
             else:

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from .._core import decode
-from .tables import Keys
+from .tables import Table
 
 #: The largest file that is read, in bytes.
 MAX_SIZE = 500_000_000
@@ -42,7 +42,7 @@ def read_text(path: Path, limit: int = MAX_SIZE, country: str | None = "uk") -> 
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_toml(path: Path) -> Keys:
+def read_toml(path: Path) -> Table:
     """A TOML file's keys and values."""
     if sys.version_info >= (3, 11):
         import tomllib

@@ -11,7 +11,7 @@ from typing import Any
 
 from .._settings.checks import Part
 from .._settings.record import Check, Record
-from .tables import Keys, Section, as_table, check_keys, choices, in_place
+from .tables import Section, Table, as_table, check_keys, choices, prefix_errors
 
 #: Each takes a file's value and its key.
 Readers = Mapping[Check, Callable[[Any, str], Any]]
@@ -21,7 +21,7 @@ Writers = Mapping[Check, Callable[[Any], Any]]
 _LAST = {"free_spins": 1, "reels": 2}
 
 
-def read_fields(kind: Any, table: Keys, readers: Readers, also: Collection[str] = ()) -> Keys:
+def read_fields(kind: Any, table: Table, readers: Readers, also: Collection[str] = ()) -> Table:
     """The arguments of the class `kind`. `also` has further keys that a message may suggest."""
     checks = {each.name: each.metadata["check"] for each in fields(kind)}
     required = [each.name for each in fields(kind) if each.default is MISSING]
@@ -38,7 +38,7 @@ def read_fields(kind: Any, table: Keys, readers: Readers, also: Collection[str] 
 def _read_parts(part: Part, value: object, key: str, readers: Readers) -> Any:
     def read(value: object, place: str) -> Any:
         table = as_table(value, place)
-        with in_place(place):
+        with prefix_errors(place):
             kind = _class_of(part, table)
             return kind(**read_fields(kind, table, readers))
 
@@ -47,13 +47,13 @@ def _read_parts(part: Part, value: object, key: str, readers: Readers) -> Any:
     return read(value, f"[{key}]")
 
 
-def _class_of(part: Part, table: Keys) -> Any:
+def _class_of(part: Part, table: Table) -> Any:
     """Where a part may be of several classes, this takes out the key `kind`, which says which."""
     if len(part.classes) == 1:
         return part.classes[0]
     if "kind" not in table:
         raise ValueError("the key 'kind' is missing")
-    classes: Keys = {each.__name__.lower(): each for each in part.classes}
+    classes: Table = {each.__name__.lower(): each for each in part.classes}
     kind = table.pop("kind")
     if not isinstance(kind, str) or kind not in classes:
         raise ValueError(f"unknown kind {kind!r:.100}{choices(str(kind), classes)}")

@@ -1,83 +1,98 @@
-"""Maze files: the girl's fortune, her first room, and a table of rooms by name."""
+"""Maze files: the girl's fortune, her first room, and a table of rooms by name.
+
+The girl walks from room to room through left and right doors. An elf adds a gift to her fortune, a
+monster takes a plunder from it, and a wizard ends the game with a reward.
+"""
 
 from __future__ import annotations
 
 from pathlib import Path
 
 from .._core import ElfRoom, Girl, MonsterRoom, Room, WizardRoom, World
-from .tables import Keys, as_table, check_keys, choices, in_place
+from .tables import Table, as_table, check_keys, choices, prefix_errors
 
 DOORS = ("left", "right")
 
-#: The keys of each kind of room, in the order of `Room._rows`.
-KEYS = {"elf": ("gift", *DOORS), "monster": ("plunder", *DOORS), "wizard": ("times", "plus")}
+#: The keys of each kind of room, in the order of the values in a row of `Room._rows`.
+KEYS_BY_KIND = {
+    "elf": ("gift", *DOORS),
+    "monster": ("plunder", *DOORS),
+    "wizard": ("times", "plus"),
+}
 
-ALL_KEYS = ("gift", "plunder", *DOORS, "times", "plus")
+ROOM_KEYS = ("gift", "plunder", *DOORS, "times", "plus")
 
 
-def read(table: Keys, path: Path) -> World:
-    # `kind` and `format` are known only for the sake of a suggestion.
+def read(table: Table, _path: Path) -> World:
+    """The maze in a file's top table. Every reader is given the path, but a maze names no file."""
+    # `load` has taken out `kind` and `format`. They are listed so that a misspelling of either
+    # gets "did you mean".
     check_keys(table, ["fortune", "start", "rooms"], ["rewarded", "kind", "format"])
     rooms = _build(as_table(table["rooms"], "rooms"))
-    rewarded = table.get("rewarded", False)
+    rewarded = table.get("rewarded", False)  # True if she was saved after a wizard's reward.
     if not isinstance(rewarded, bool):
         raise ValueError(f"rewarded must be true or false, not {rewarded!r}")
     start = rooms[_name(table["start"], "start", table["rooms"])]
     return World(Girl(table["fortune"], start, rewarded=rewarded))
 
 
-def _name(value: object, what: str, tables: Keys) -> str:
+def _name(value: object, what: str, room_tables: Table) -> str:
     """The name of a room that exists. A room called 7 may be written without quotes."""
     if not isinstance(value, str | int) or isinstance(value, bool):
         raise ValueError(f"{what} must be a room's name, not {value!r:.100}")
     name = str(value)
-    if name not in tables:
-        raise ValueError(f"{what} leads to {name!r}, which is no room{choices(name, tables)}")
+    if name not in room_tables:
+        raise ValueError(f"{what} leads to {name!r}, which is no room{choices(name, room_tables)}")
     return name
 
 
-def _doors(name: str, tables: Keys) -> list[str]:
+def _doors(name: str, room_tables: Table) -> list[str]:
     """Checks a room's keys, and gives the names behind its doors."""
-    table = as_table(tables[name], "a room")
-    check_keys(table, (), ALL_KEYS)
-    kinds = [kind for kind, keys in KEYS.items() if any(k in table for k in keys if k not in DOORS)]
-    if len(kinds) > 1 or (table and not kinds):
+    room = as_table(room_tables[name], "a room")
+    check_keys(room, (), ROOM_KEYS)
+    if not room:
+        return []  # An empty table is a wizard, since `times` and `plus` both have defaults.
+    given = room.keys() - DOORS
+    kinds = [kind for kind, keys in KEYS_BY_KIND.items() if given.intersection(keys)]
+    if len(kinds) != 1:
         raise ValueError(
             "a room has either a gift (an elf), a plunder (a monster), or times and plus (a wizard)"
         )
-    if kinds in ([], ["wizard"]):
-        if any(door in table for door in DOORS):
+    if kinds == ["wizard"]:
+        if any(door in room for door in DOORS):
             raise ValueError("a wizard's room has no doors")
         return []
-    check_keys(table, KEYS[kinds[0]])
-    return [_name(table[door], f"the {door} door", tables) for door in DOORS]
+    check_keys(room, KEYS_BY_KIND[kinds[0]])
+    return [_name(room[door], f"the {door} door", room_tables) for door in DOORS]
 
 
-def _build(tables: Keys) -> dict[str, Room]:
-    """Makes each room after those behind its doors, without recursion, for a maze may be deep."""
+def _build(room_tables: Table) -> dict[str, Room]:
+    """Makes each room after those behind its doors, by a depth-first search. It keeps its own
+    stack, for a maze may be too deep for recursion."""
     rooms: dict[str, Room] = {}
-    # The rooms that wait for others, in the order entered, each with the names behind its doors.
-    way: dict[str, list[str]] = {}
-    pending = list(reversed(tables))
-    while pending:
-        name = pending.pop()
+    # The rooms that the search has entered and not yet made, each with the names behind its doors.
+    search_path: dict[str, list[str]] = {}
+    stack = list(reversed(room_tables))
+    while stack:
+        name = stack.pop()
         if name in rooms:
             continue
-        with in_place(f"room {name!r}"):
-            if name in way:
-                rooms[name] = _room(tables[name], [rooms[behind] for behind in way.popitem()[1]])
+        with prefix_errors(f"room {name!r}"):
+            if name in search_path:  # The search is back, so the rooms behind its doors are made.
+                behind_doors = [rooms[behind] for behind in search_path.pop(name)]
+                rooms[name] = _room(room_tables[name], behind_doors)
                 continue
-            way[name] = _doors(name, tables)
-            for door, behind in zip(DOORS, way[name], strict=False):
-                if behind in way:
+            search_path[name] = _doors(name, room_tables)
+            for door, behind in zip(DOORS, search_path[name], strict=False):
+                if behind in search_path:
                     raise ValueError(
                         f"the {door} door leads back to {behind!r}, and a maze cannot have a loop"
                     )
-            pending += [name, *way[name]]
+            stack += [name, *search_path[name]]
     return rooms
 
 
-def _room(table: Keys, behind: list[Room]) -> Room:
+def _room(table: Table, behind: list[Room]) -> Room:
     if "gift" in table:
         return ElfRoom(table["gift"], *behind)
     if "plunder" in table:
@@ -88,6 +103,8 @@ def _room(table: Keys, behind: list[Room]) -> Room:
 def write(world: World) -> str:
     """A line for each room, from the start on. All names are our own, so none needs escaping."""
     girl = world.girl
+    # A row for each room, with the start last: its kind, then its values, where a door is the index
+    # of an earlier row.
     rows = girl.room._rows()
     names = [f"{row[0]}{len(rows) - place}" for place, row in enumerate(rows)]
     lines = [f"fortune = {girl.fortune}", f'start = "{names[-1]}"']
@@ -97,7 +114,7 @@ def write(world: World) -> str:
     for name, (kind, *values) in zip(reversed(names), reversed(rows), strict=True):
         entries = (
             f'{key} = "{names[value]}"' if key in DOORS else f"{key} = {value}"
-            for key, value in zip(KEYS[kind], values, strict=True)
+            for key, value in zip(KEYS_BY_KIND[kind], values, strict=True)
         )
         lines.append(f"{name} = {{ {', '.join(entries)} }}")
     return "\n".join(lines) + "\n"

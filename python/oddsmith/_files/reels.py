@@ -16,7 +16,7 @@ from .._core import printable, suggestion
 from .cells import Row, read_csv, tidy
 from .layout import find_reels
 from .symbols import folded, read_symbol
-from .tables import as_list, choices, in_place
+from .tables import as_list, choices, prefix_errors
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
@@ -46,7 +46,7 @@ class ReelReader:
     def read(self, value: object) -> list[Any]:
         if isinstance(value, str):
             self._files.append(value)
-            with in_place(value):
+            with prefix_errors(value):
                 reels: list[Any] = self._from_file(value)
         else:
             wanted = "a list of reels, or the name of a CSV or XLSX file"
@@ -95,7 +95,7 @@ class ReelReader:
         from .workbook import read_sheet
 
         title, rows = read_sheet(path, title, self._tidied)
-        with in_place(f"sheet {title!r}"):
+        with prefix_errors(f"sheet {title!r}"):
             return self._strips(rows, name)
 
     def _strips(self, rows: list[Row], file: str) -> list[list[str]]:
@@ -113,7 +113,7 @@ class ReelReader:
                         f"{row.place(column)} is merged with the cell below; give each stop a cell"
                     )
                 if text not in symbols:
-                    with in_place(row.place(column)):
+                    with prefix_errors(row.place(column)):
                         symbols[text] = self._symbol(text, f"in {row.place(column)} of {file}")
             strips.append([symbols[text] for _, text in stops])
         return strips

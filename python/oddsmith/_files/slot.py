@@ -14,18 +14,19 @@ from .._settings.rule import pattern, symbol_counts
 from .fields import Writers, read_fields, write_fields
 from .reels import ReelReader
 from .symbols import read_symbol, spellings
-from .tables import Keys, Section, as_list, as_table, check_keys, in_place
+from .tables import Section, Table, as_list, as_table, check_keys, prefix_errors
 
-#: Keys that every machine's file may have. `kind` and `format` are here for a suggestion's sake.
+#: Keys that every machine's file may have. `load` takes out `kind` and `format`, which are listed
+#: so that a misspelling of either gets "did you mean".
 COMMON_KEYS = ("name", "seed", "kind", "format")
 
 
-def read(table: Keys, path: Path) -> SlotMachine:
+def read(table: Table, path: Path) -> SlotMachine:
     check_keys(table, ["reels", "rules"], ["cost", "allow_penalties", *COMMON_KEYS])
     rules = []
     wanted = "a list of tables, each under the line [[rules]]"
     for number, rule in enumerate(as_list(table["rules"], "rules", wanted), 1):
-        with in_place(f"rule {number}"):
+        with prefix_errors(f"rule {number}"):
             rules.append(Rule(**read_fields(Rule, as_table(rule, "it"), {pattern: _read_pattern})))
     if not rules:
         raise ValueError("rules is empty, so nothing says what wins")
@@ -47,7 +48,7 @@ def read(table: Keys, path: Path) -> SlotMachine:
     )
 
 
-def read_identity(table: Keys, path: Path) -> Keys:
+def read_identity(table: Table, path: Path) -> Table:
     """A machine's `name` and `seed`. A seed too large for TOML is in quotes."""
     seed = table.get("seed")
     if isinstance(seed, str) and re.fullmatch(r"[0-9]{1,4000}", seed):
@@ -55,7 +56,7 @@ def read_identity(table: Keys, path: Path) -> Keys:
     return {"name": table.get("name", path.stem), "seed": seed}
 
 
-def write_identity(name: str, seed: int | None) -> Keys:
+def write_identity(name: str, seed: int | None) -> Table:
     return {"name": name, "seed": seed if seed is None or seed < 2**63 else str(seed)}
 
 
@@ -76,7 +77,7 @@ def rule_symbols(rule: Rule) -> Iterator[str]:
     yield from rule.count or ()
 
 
-def write(machine: SlotMachine) -> Keys:
+def write(machine: SlotMachine) -> Table:
     if overridden := machine._overridden():
         raise ValueError(
             f"it has its own {' and '.join(overridden)}, and a file cannot hold code; "
@@ -116,7 +117,7 @@ def _write_weight(weight: Any) -> int | float | str:
     return f"{exact.numerator}/{exact.denominator}"
 
 
-def _write_rule(rule: Rule, texts: Mapping[Hashable, str]) -> Keys:
+def _write_rule(rule: Rule, texts: Mapping[Hashable, str]) -> Table:
     def written(place: Any) -> str | list[str]:
         if isinstance(place, list | tuple | frozenset):
             return [texts[symbol] for symbol in place]

@@ -10,15 +10,15 @@ from typing import Any
 from .._core import printable, suggestion
 
 #: A TOML table: its keys, with their values.
-Keys = dict[str, Any]
+Table = dict[str, Any]
 
 
-class Section(Keys):
+class Section(Table):
     """A table that is written under a heading, and not on one line."""
 
 
 @contextmanager
-def in_place(place: str) -> Iterator[None]:
+def prefix_errors(place: str) -> Iterator[None]:
     """Puts `place` before the message of any mistake. A value of the wrong type in a file is a
     `ValueError`, since the caller's argument was right."""
     try:
@@ -43,7 +43,7 @@ def choices(unknown: str, known: Collection[str]) -> str:
     return suggestion(unknown, known) or listed
 
 
-def check_keys(table: Keys, required: Collection[str], optional: Collection[str] = ()) -> None:
+def check_keys(table: Table, required: Collection[str], optional: Collection[str] = ()) -> None:
     """Refuses a table with an unknown key, or without a required one."""
     for key in table:
         if key not in required and key not in optional:
@@ -54,13 +54,13 @@ def check_keys(table: Keys, required: Collection[str], optional: Collection[str]
             raise ValueError(f"the key {key!r} is missing{hint}")
 
 
-def _is_misplaced(key: str, table: Keys) -> bool:
+def _is_misplaced(key: str, table: Table) -> bool:
     """In TOML, a line below `[name]` or `[[name]]` belongs to that table."""
     parts = (part for it in table.values() for part in (it if isinstance(it, list) else [it]))
     return any(isinstance(part, dict) and key in part for part in parts)
 
 
-def as_table(value: object, what: str) -> Keys:
+def as_table(value: object, what: str) -> Table:
     if not isinstance(value, dict):
         raise ValueError(f"{what} must be a table of keys and values, not {value!r:.100}")
     return value

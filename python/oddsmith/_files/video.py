@@ -17,10 +17,10 @@ from .fields import Readers, Writers, read_fields, write_fields
 from .reels import ReelReader
 from .slot import COMMON_KEYS, read_identity, write_identity
 from .symbols import read_symbol, spellings
-from .tables import Keys, Section, as_list, as_table, in_place
+from .tables import Section, Table, as_list, as_table, prefix_errors
 
 
-def read(table: Keys, path: Path) -> VideoSlot:
+def read(table: Table, path: Path) -> VideoSlot:
     file = _GameFile(path)
     readers: Readers = {
         checks.symbol: file.symbol,
@@ -52,15 +52,15 @@ class _GameFile:
         self._named.append(read_symbol(value, key))
         return self._named[-1]
 
-    def pay_table(self, value: object, key: str) -> Keys:
+    def pay_table(self, value: object, key: str) -> Table:
         rows = as_table(value, key)
         self._named += rows
-        with in_place(f"[{key}]"):
+        with prefix_errors(f"[{key}]"):
             return {symbol: _by_count(row, repr(symbol)) for symbol, row in rows.items()}
 
     def machine(self, value: object, key: str) -> SlotMachine:
         table = as_table(value, key)
-        with in_place(f"[{key}]"):
+        with prefix_errors(f"[{key}]"):
             return slot.read(table, self._path)
 
 
@@ -109,7 +109,7 @@ def _wins(value: object, key: str) -> list[Any]:
     return wins
 
 
-def write(game: VideoSlot) -> Keys:
+def write(game: VideoSlot) -> Table:
     free = game.free_spins or video.FreeSpins()
     texts = spellings([*game.reels, *(free.reels or ()), game.pays, free.pays or ()])
     writers: Writers = {

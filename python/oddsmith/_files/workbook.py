@@ -17,7 +17,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 
 from .cells import MAX_CELLS, MAX_SIZE, Row, filled_rows
 from .disk import read_bytes
-from .tables import choices, in_place
+from .tables import choices, prefix_errors
 
 
 def read_sheet(path: Path, title: str | None, symbols: Collection[str]) -> tuple[str, list[Row]]:
@@ -36,7 +36,7 @@ def read_sheet(path: Path, title: str | None, symbols: Collection[str]) -> tuple
         title = title or _only_sheet(sheets, path, symbols)
         if title not in sheets:
             raise ValueError(f"it has no sheet {title!r}{choices(title, sheets)}")
-        with in_place(f"sheet {title!r}"):
+        with prefix_errors(f"sheet {title!r}"):
             rows = filled_rows(_lines(sheets[title]))
             merged, unsaved = _hidden_facts(sheets[title])
             for number, column in unsaved:

@@ -15,7 +15,7 @@ RETURN_IT = "if it prints its result, return that too"
 
 
 def is_function(game: object) -> TypeGuard[Callable[[], object]]:
-    """Whether it is meant as a function. A class is an object that someone forgot to make."""
+    """Whether it is a callable other than a class. `solve(SMA)` is a slip for `solve(SMA())`."""
     return callable(game) and not isinstance(game, type)
 
 
@@ -72,7 +72,7 @@ def _needed_arguments(function: Callable[..., object]) -> list[str]:
 
 
 def _has_no_result(function: FunctionType | MethodType) -> bool:
-    """Whether it has a way to return, and every one is a bare `return` or the end of its text."""
+    """Whether it has a way to return, and every one is a bare `return` or the end of its body."""
     code = getattr(function, "__code__", None)
     if not isinstance(code, CodeType):
         return False

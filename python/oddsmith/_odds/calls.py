@@ -1,8 +1,12 @@
-"""Calls of a user's function in blocks, here or on an executor's workers.
+"""Simulates a user's function by calling it, in this process or on an executor's workers.
+
+The calls are made in blocks of `BLOCK_SIZE`. Each block has its own random stream, so a seed gives
+the same counts wherever the blocks run.
 
 cloudpickle sends a notebook's classes by value. If such a class is unpickled in the process that it
-came from, its methods are replaced by copies that no longer see the notebook's globals. So a worker
-in this process is given the function itself, and a result comes back with its class as a number.
+came from, its methods are replaced by copies that no longer see the notebook's globals. So no class
+is ever unpickled in that process: a worker that is one of its threads is given the function itself,
+and a result's pickle refers to a class by its index in the list of the classes that were sent.
 """
 
 from __future__ import annotations
@@ -19,32 +23,33 @@ from typing import Any
 from .._code.games import BLOCK_SIZE, count_results
 from .simulation import Simulation
 
-# The jobs of this process that an executor is working on, by their keys.
-_sent: dict[str, Calls] = {}
+#: The jobs that this process has handed to an executor, for workers that are its own threads.
+_local_jobs: dict[str, Calls] = {}
 
 
 def count_calls(function: Callable[[], object], simulation: Simulation) -> Counter[Any]:
     """How often each result came up."""
     if simulation.executor is None:
         with simulation.bar("calls") as advance:
-            return count_results(function, simulation.n, simulation.seed, 0, advance)
+            return count_results(function, simulation.n, simulation.seed, advance=advance)
     key = os.urandom(16).hex()
     job, pickled = _pack(function)
-    _sent[key] = job
+    _local_jobs[key] = job
     try:
-        recipe = partial(_receive, key, pickled)
-        tally: dict[Any, int] = simulation.count(recipe, "calls")["results"]
+        make_job = partial(_receive, key, pickled)
+        counts_by_pickle: dict[Any, int] = simulation.count(make_job, "calls")["results"]
     finally:
-        del _sent[key]
+        del _local_jobs[key]
     counts: Counter[Any] = Counter()
-    for result, count in tally.items():
-        counts[_ResultUnpickler(result, job.classes).load()] += count
+    for pickled_result, count in counts_by_pickle.items():  # Equal results may pickle differently.
+        counts[_ResultUnpickler(pickled_result, job.classes).load()] += count
     return counts
 
 
 @dataclass(frozen=True)
 class Calls:
-    """The job that a worker runs. Its tally has each result as a pickle."""
+    """The `Job` of a function. That protocol asks for `block_size`, and for `run`'s `threads` and
+    `progress`, which go unused: a worker calls on one thread, and the sender shows the progress."""
 
     function: Callable[[], object]
     #: The classes that were sent with the function.
@@ -54,20 +59,26 @@ class Calls:
     def run(
         self, seed: int, n: int, blocks: tuple[int, int], threads: int, progress: object
     ) -> dict[str, dict[bytes, int]]:
+        """Counts the results of a range of blocks, out of `n` calls in all. Each result is pickled
+        here, since the executor's own pickler would send its class back by value."""
         first, end = blocks
         calls = min(n, end * BLOCK_SIZE) - first * BLOCK_SIZE
-        counts = count_results(self.function, calls, seed, first, lambda done: None, is_whole=False)
-        numbers = {id(kind): number for number, kind in enumerate(self.classes)}
-        tally: Counter[bytes] = Counter()
+        counts = count_results(self.function, calls, seed, first_block=first, refuse_state=True)
+        class_indexes = {id(kind): index for index, kind in enumerate(self.classes)}
+        counts_by_pickle: Counter[bytes] = Counter()
         for result, count in counts.items():
             file = io.BytesIO()
-            _ResultPickler(file, numbers).dump(result)
-            tally[file.getvalue()] += count
-        return {"results": tally}
+            _ResultPickler(file, class_indexes).dump(result)
+            counts_by_pickle[file.getvalue()] += count
+        return {"results": counts_by_pickle}
 
 
 def _pack(function: Callable[[], object]) -> tuple[Calls, bytes]:
-    """The job, and two pickles with one memo: the function, and then the classes that it held."""
+    """The job, and its pickle for other processes: the function, then the list of its classes.
+
+    One pickler writes both, so the list refers to the very classes that the function will use in
+    the worker, and not to second copies. The pickler's memo also tells which classes those are.
+    """
     import cloudpickle  # type: ignore[import-untyped]
 
     file = io.BytesIO()
@@ -84,20 +95,21 @@ def _pack(function: Callable[[], object]) -> tuple[Calls, bytes]:
 
 
 def _receive(key: str, pickled: bytes) -> Calls:
-    if key in _sent:
-        return _sent[key]
+    """Runs in a worker, and gives it the job."""
+    if key in _local_jobs:
+        return _local_jobs[key]
     unpickler = pickle.Unpickler(io.BytesIO(pickled))
     function = unpickler.load()
     return Calls(function, classes=unpickler.load())
 
 
 class _ResultPickler(pickle.Pickler):
-    def __init__(self, file: io.BytesIO, numbers: dict[int, int]) -> None:
+    def __init__(self, file: io.BytesIO, class_indexes: dict[int, int]) -> None:
         super().__init__(file)
-        self._numbers = numbers
+        self._class_indexes = class_indexes
 
     def persistent_id(self, value: object) -> int | None:
-        return self._numbers.get(id(value))
+        return self._class_indexes.get(id(value))
 
 
 class _ResultUnpickler(pickle.Unpickler):
@@ -105,5 +117,5 @@ class _ResultUnpickler(pickle.Unpickler):
         super().__init__(io.BytesIO(pickled))
         self._classes = classes
 
-    def persistent_load(self, number: int) -> type:
-        return self._classes[number]
+    def persistent_load(self, index: int) -> type:
+        return self._classes[index]

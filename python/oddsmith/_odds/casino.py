@@ -1,4 +1,8 @@
-"""The exact and the simulated odds of a visit to a casino."""
+"""The exact and the simulated odds of a visit to a casino.
+
+A visit is one player's session, an attempt is one play of a machine in it, and her reserve is the
+tokens that she has.
+"""
 
 from __future__ import annotations
 
@@ -25,8 +29,8 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _ENDINGS = ("ruin", "success", "stopped")
-_SHARED = ("mean_attempts", "median_attempts", "mean_reserve", "lengths", "final_reserves")
-#: Keeps rounding from spoiling an exact half.
+_COMMON_FIGURES = ("mean_attempts", "median_attempts", "mean_reserve", "lengths", "final_reserves")
+#: A chance this near to a half counts as a half, since sums of floats are rounded.
 _HALF_MARGIN = 1e-12
 
 
@@ -62,7 +66,7 @@ class VisitOdds(_VisitResult):
         mean_reserve: Her tokens at the end, on average; `inf` if the visit may be endless.
     """
 
-    _figures = (*_ENDINGS, "endless", *_SHARED, "ruin_by_tokens")
+    _figures = (*_ENDINGS, "endless", *_COMMON_FIGURES, "ruin_by_tokens")
     ruin: float
     success: float
     stopped: float
@@ -71,7 +75,8 @@ class VisitOdds(_VisitResult):
     mean_reserve: float
     _machines: list[_core._Odds]
     _plan: _core._Plan | None
-    #: Instead of those two, where the reserve is not all that matters: a `VisitGraph`'s data.
+    #: A `VisitGraph`'s data. It replaces `_machines` and `_plan` where a machine or the strategy
+    #: has memory, so that the reserve alone is not the state of a visit.
     _graph: bytes | None = None
 
     def __setstate__(self, state: tuple[int, dict[str, Any], dict[str, Any]]) -> None:
@@ -86,13 +91,14 @@ class VisitOdds(_VisitResult):
         ]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if self._graph:  # The user's functions, which this figure needs, are not stored.
+        if self._graph:  # Work this out now: it needs the user's code, which a pickle leaves out.
             self._peek("ruin_by_tokens", MOMENT // 4)
         return super().__reduce__()
 
-    def _lengths(self, enough: float, budget: int) -> list[float]:
+    def _lengths(self, tail: float, budget: int) -> list[float]:
+        """The chance of each number of attempts from 0 up, until at most `tail` is left."""
         chain = _core.VisitGraph(self._graph) if self._graph else self._chain()
-        return chain.lengths(enough, self.mean_attempts, budget)
+        return chain.lengths(tail, self.mean_attempts, budget)
 
     def _chain(self) -> _core.ReserveChain:
         return _core.ReserveChain(self._machines, self._settings._asdict(), self._plan)
@@ -119,8 +125,8 @@ class VisitOdds(_VisitResult):
         ending = self.ruin + self.success + self.stopped
         if not ending:
             return {}
-        enough = 1e-9 * ending if self._settings.max_attempts is None else 0
-        chances = self._lengths(enough, budget)
+        tail = 1e-9 * ending if self._settings.max_attempts is None else 0
+        chances = self._lengths(tail, budget)
         return {attempts: share for attempts, share in enumerate(chances) if share}
 
     @costly
@@ -162,7 +168,7 @@ class VisitSample(_VisitResult):
         lengths: How many visits had each number of attempts, in rising order.
     """
 
-    _figures = ("n", "seed", *_ENDINGS, *_SHARED)
+    _figures = ("n", "seed", *_ENDINGS, *_COMMON_FIGURES)
     n: int
     seed: int
     ruin: float
@@ -246,10 +252,10 @@ def _count_visits(house: House, simulation: Simulation) -> Counts:
             return playing.visit_each(house, simulation.n, simulation.seed, advance)
     if isinstance(found, Tables):
         _core.refuse_trap((found.machines, found.plan), house.settings)
-        recipe = partial(_core.visits_job, found.machines, house.settings, found.plan)
+        make_job = partial(_core.visits_job, found.machines, house.settings, found.plan)
     else:
-        recipe = partial(_core.graph_job, found.data)
-    return simulation.count(recipe, "visits")
+        make_job = partial(_core.graph_job, found.data)
+    return simulation.count(make_job, "visits")
 
 
 def simulate_casino(casino: Casino, simulation: Simulation) -> VisitSample:

@@ -24,7 +24,7 @@ _TOLERANCE = 1e-9
 _OF_NUMBERS = ("mean", "variance", "std", "median")
 
 
-def _test(condition: Any) -> Callable[[Any], object]:
+def _as_predicate(condition: Any) -> Callable[[Any], object]:
     """A condition as a function of the result."""
     if callable(condition):
         return condition  # type: ignore[no-any-return]
@@ -41,8 +41,8 @@ def _as_result(value: object) -> object:
     return tuple(map(_as_result, value)) if isinstance(value, list | tuple) else value
 
 
-def _meeting(condition: object, weights: Mapping[Any, Any]) -> dict[Any, Any]:
-    test = _test(condition)
+def _matching(condition: object, weights: Mapping[Any, Any]) -> dict[Any, Any]:
+    test = _as_predicate(condition)
     return {result: weight for result, weight in weights.items() if test(result)}
 
 
@@ -60,10 +60,11 @@ class _FunctionResult(Result):
         return self._is_numeric or name not in _OF_NUMBERS
 
     def _peek(self, name: str, budget: int = MOMENT // 4) -> Any:
-        """The table is all that there is to show of words, so printing waits a second for it."""
+        """The default budget is a second, since a game whose results are words has no figure to
+        print other than its table."""
         return super()._peek(name, budget) if self._has(name) else None
 
-    def _refuse_words(self, figure: str) -> NoReturn:
+    def _refuse_non_numbers(self, figure: str) -> NoReturn:
         table = self._peek("counts" if "counts" in self._figures else "chances") or ()
         words = [result for result in table if not is_number(result)]
         problem = f"{self.name} has no {figure}, since its results are not all numbers"
@@ -77,7 +78,8 @@ class _FunctionResult(Result):
 
     def _plain(self, name: str, value: Any) -> dict[str, Any]:
         if isinstance(value, Mapping) and len(set(map(str, value))) < len(value):
-            value = {repr(result): weight for result, weight in value.items()}  # As 1 and "1".
+            # 1 and "1" would be one key.
+            value = {repr(result): weight for result, weight in value.items()}
         return super()._plain(name, float(value) if isinstance(value, Decimal) else value)
 
 
@@ -110,7 +112,7 @@ class Odds(_FunctionResult):
         if solution is None:
             raise TooCostlyError("it was too costly when these odds were pickled")
         chances, left_out = solution.chances(budget)
-        for name in ("chances", "left_out"):  # Asking for one makes the other free.
+        for name in ("chances", "left_out"):  # Both are known now, so forget any refusal.
             self._refused.pop(name, None)
         return tidied(chances), left_out
 
@@ -148,7 +150,7 @@ class Odds(_FunctionResult):
                 "return, ask given(lambda result: True)"
             )
         if not self._is_numeric:
-            self._refuse_words(figure)
+            self._refuse_non_numbers(figure)
 
     def _moment(self, name: str) -> Fraction | float:
         self._check_numbers(name)
@@ -187,21 +189,21 @@ class Odds(_FunctionResult):
             return quantile(self.chances, share)
         lowest = quantile({-math.inf: self.left_out, **self.chances}, share)
         if lowest != quantile({**self.chances, math.inf: self.left_out}, share):
-            raise TooCostlyError(f"{self._gap()}, which could move this {figure}")
+            raise TooCostlyError(f"{self._left_out_text()}, which could move this {figure}")
         return lowest
 
-    def _gap(self) -> str:
+    def _left_out_text(self) -> str:
         return f"a chance of {self.left_out:.2g} was left out of the odds of {self.name}"
 
     def _select(self, condition: object) -> tuple[dict[Any, Any], Any]:
         """The results that meet a condition, and their whole chance."""
-        chances = _meeting(condition, self.chances)
+        chances = _matching(condition, self.chances)
         zero = 0 * next(iter(self.chances.values()), self.endless)
         chance = zero + total(chances.values())
         if self.left_out > _TOLERANCE * chance:
             raise TooCostlyError(
-                f"{self._gap()}, so this chance is not known to nine digits: it lies between "
-                f"{float(chance):.9g} and {chance + self.left_out:.9g}"
+                f"{self._left_out_text()}, so this chance is not known to nine digits: it lies "
+                f"between {float(chance):.9g} and {chance + self.left_out:.9g}"
             )
         return chances, min(chance, zero + 1)
 
@@ -294,7 +296,7 @@ class Sample(_FunctionResult):
 
     def _numbers(self, figure: str) -> Mapping[Any, int]:
         if not self._is_numeric:
-            self._refuse_words(figure)
+            self._refuse_non_numbers(figure)
         return self.counts
 
     def _moments(self, figure: str) -> tuple[Any, Any]:
@@ -334,11 +336,11 @@ class Sample(_FunctionResult):
     def chance(self, condition: object) -> float:
         """The share of calls with one result, as in `chance("win")`, or with any that meets a
         condition, as in `chance(lambda turns: turns <= 10)`."""
-        return sum(_meeting(condition, self.counts).values()) / self.n
+        return sum(_matching(condition, self.counts).values()) / self.n
 
     def given(self, condition: object) -> Sample:
         """The sample of those calls whose result meets a condition."""
-        if not (counts := _meeting(condition, self.counts)):
+        if not (counts := _matching(condition, self.counts)):
             raise ValueError(
                 f"no result in this sample of {self.name} meets the condition; "
                 "if one can, simulate more calls"

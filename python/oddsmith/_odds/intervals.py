@@ -31,7 +31,8 @@ FOLLOWED_MOVES = 6_000_000
 
 
 class Cumulants(NamedTuple):
-    """Of what some plays pay beyond the long-run return on their stakes."""
+    """The first four cumulants of the excess: what some plays pay, less the long-run return on
+    their stakes."""
 
     mean: float
     variance: float
@@ -51,7 +52,7 @@ class Cumulants(NamedTuple):
         margin = -NormalDist().inv_cdf(tail) * math.sqrt(self.variance)
         return self.mean - margin, self.mean + margin
 
-    def sure_range(self, tail: float) -> Range:
+    def markov_range(self, tail: float) -> Range:
         """By Markov's inequality on the second or the fourth moment, which holds for any shape."""
         fourth_moment = max(self.fourth + 3 * self.variance**2, self.variance**2)
         margin = min((self.variance / (2 * tail)) ** 0.5, (fourth_moment / (2 * tail)) ** 0.25)
@@ -84,12 +85,12 @@ class Totals(NamedTuple):
         chances[1:] += halves
         return Totals(self.least, 2 * self.step, chances)
 
-    def then(self, later: Totals, negligible: float) -> Totals:
+    def followed_by(self, later: Totals, negligible: float) -> Totals:
         """These plays followed by the `later` ones, less a `negligible` chance at either end."""
         if self.step < later.step:
-            return self.coarser().then(later, negligible)
+            return self.coarser().followed_by(later, negligible)
         if later.step < self.step:
-            return self.then(later.coarser(), negligible)
+            return self.followed_by(later.coarser(), negligible)
         cells = len(self.chances) + len(later.chances) - 1
         size = 1 << cells.bit_length()
         first, second = (np.fft.rfft(it.chances, size, axis=0) for it in (self, later))
@@ -102,7 +103,7 @@ class Totals(NamedTuple):
 
 
 def _ends(chances: Floats, tail: float) -> tuple[int, int]:
-    """The innermost two places that have no more than `tail` outside each."""
+    """The indexes of the two quantiles: the innermost with no more than `tail` outside each."""
     below, above = (
         int(np.searchsorted(it.cumsum(), tail, "right")) for it in (chances, chances[::-1])
     )
@@ -121,8 +122,9 @@ class MachineChain:
 
     @cached_property
     def _long_run(self) -> tuple[Floats, Floats] | None:
-        """Each state's share of all plays, and its prospect: how much more than the long-run
-        return is to come from there, up to a constant. None with several long runs."""
+        """The stationary distribution, and each state's prospect (the bias of a Markov reward
+        process): the mean excess that is to come from there, up to a constant. It is None if luck
+        decides between several long runs."""
         if self.states == 1:
             return np.ones(1), np.zeros(1)
         found = _core.prospects(self.packed, LIMIT)
@@ -163,25 +165,29 @@ class MachineChain:
             return paid[0] / (n * cost), paid[1] / (n * cost)
 
         stakes = [n * cost]
-        if not has_one_cost:  # The stake has a range too, which takes a tenth of the risk.
+        if not has_one_cost:
+            # The total stake is random too, and its range takes a tenth of `tail`.
             costs = np.clip(self._costs.range(n, 1 - tail / 5), self.cost.min(), self.cost.max())
             stakes, tail = [n * float(it) for it in costs], 0.9 * tail
         sums, pending = self._sums(n)
-        low, high = sums.normal_range(tail) if sums.is_normal(tail, 0.3) else sums.sure_range(tail)
+        low, high = (
+            sums.normal_range(tail) if sums.is_normal(tail, 0.3) else sums.markov_range(tail)
+        )
         ends = [(end + more) / it for end in (low, high) for more in (0, pending) for it in stakes]
         rounding = 1e-12 * abs(self.rtp)
         return self.rtp + min(ends) - rounding, self.rtp + max(ends) + rounding
 
     def _quantiles(self, n: int, tail: float, payouts: Floats) -> Range | None:
-        """Of the total of the `payouts`, by repeated squaring. None if rounding would hide them."""
+        """The two quantiles of the total of `n` plays' `payouts`, by repeated squaring. It is None
+        if rounding would hide them."""
         power = self._one_play(payouts)
         totals = Totals(0, power.step, np.eye(self.states)[None, :1])
         unit = _unit(payouts)
         for digit in range(n.bit_length()):
             if n >> digit & 1:
-                totals = totals.then(power, tail / 10_000)
+                totals = totals.followed_by(power, tail / 10_000)
             if uses := n >> (digit + 1):
-                power = power.then(power, tail / 10_000 / uses)
+                power = power.followed_by(power, tail / 10_000 / uses)
         chances = totals.chances.sum(axis=(1, 2))
         lost = abs(1 - chances.sum())
         if lost > tail / 2:
@@ -189,8 +195,8 @@ class MachineChain:
         blur = 0 if totals.step == unit else totals.step
         low, high = (totals.least + it * totals.step for it in _ends(chances, tail - lost))
         low, high = max(low - blur, n * payouts.min()), min(high + blur, n * payouts.max())
-        # A prize that alone takes the total out of the range does so when it is cut down too, and
-        # the cells are then finer.
+        # One prize of `enough` puts the total above the range, so capping prizes there moves
+        # neither quantile. It makes the cells finer.
         enough = high - n * min(0, payouts.min()) + unit
         if blur and enough < payouts.max() / 2:
             return self._quantiles(n, tail, np.minimum(payouts, math.ceil(enough)))
@@ -224,8 +230,8 @@ class MachineChain:
         return found, moments[0]
 
     def _sums(self, n: int) -> tuple[Cumulants, float]:
-        """The cumulants of `n` plays, and the mean excess that an opening still
-        owes after the first plays, which may or may not come in time."""
+        """The cumulants of `n` plays, and the mean excess that the starting state, such as an
+        opening bonus, has yet to pay after `_first_plays`. That may or may not come within `n`."""
         first, reached = self._first_plays
         if n <= len(first):
             return first[n - 1], 0.0

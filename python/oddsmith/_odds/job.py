@@ -1,4 +1,4 @@
-"""What a simulation needs of a game, to play it here or on an executor."""
+"""What a simulation needs of a game, to play it in this process or on an executor."""
 
 from __future__ import annotations
 
@@ -7,7 +7,12 @@ from typing import Any, Protocol
 
 
 class Job(Protocol):
-    """Plays any blocks of a simulation. It is a `Job` of the core, or the `Calls` of a function."""
+    """A game that is ready to be simulated: a `Job` of the core, or the `Calls` of a function.
+
+    A simulation's plays are split into blocks of `block_size`, each with its own random stream.
+    `run` plays the range `blocks` of a simulation of `n` plays, calls `progress` with the number
+    of plays done, and gives named histograms.
+    """
 
     @property
     def block_size(self) -> int: ...

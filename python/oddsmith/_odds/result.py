@@ -1,4 +1,5 @@
-"""What all results of `solve` and `simulate` share."""
+"""What all results of `solve` and `simulate` share. A figure is one of their public numbers or
+tables, such as `rtp` or `payouts`."""
 
 from __future__ import annotations
 
@@ -34,7 +35,8 @@ INSTANT = 50_000_000  # printing and `to_dict`
 MOMENT = 4_000_000_000  # the command line
 LIMIT = 20_000_000_000  # asking for the figure by name
 
-#: The figures that are tables, each with what its keys are. A result's first here is its main one.
+#: The figures that are tables, each with the heading of its keys. `to_frame` gives by default the
+#: first of these that a result has.
 _TABLES = {
     "payouts": "payout",
     "final_reserves": "reserve",
@@ -160,7 +162,8 @@ class Result:
         return self._known[name]
 
     def _peek(self, name: str, budget: int = INSTANT) -> Any:
-        """The figure of this name, or None if it takes more than `budget` steps or is lost."""
+        """Works out the figure of this name. It is None if that takes more than `budget` steps, or
+        if the release that stored this result did not keep it."""
         try:
             return self._figure(name, budget)
         except (TooCostlyError, OutdatedError):

@@ -20,23 +20,23 @@ Counts = dict[str, dict[int, int]]
 
 #: A function of the core with its arguments, such as `partial(spinner_job, 10)`. It can be pickled,
 #: so that another process can make the same job.
-Recipe = Callable[[], Job]
+JobFactory = Callable[[], Job]
 
 Prepared = TypeVar("Prepared")
 
-#: Steps of preparation that a simulation may take: for each play or attempt, which is about half of
-#: what it costs call by call, and besides.
-STEPS_A_PLAY, STEPS_BESIDES = 500, 50_000_000
+#: A simulation may spend `BASE_STEPS` on turning the user's code into a table, and `STEPS_PER_PLAY`
+#: more for each play, which is about half of what a play costs call by call. A step is about 1 ns.
+STEPS_PER_PLAY, BASE_STEPS = 500, 50_000_000
 
 
 def allowance(plays: int) -> int:
     """The steps that are worth spending to save playing so often call by call."""
-    return min(LIMIT, STEPS_BESIDES + STEPS_A_PLAY * plays)
+    return min(LIMIT, BASE_STEPS + STEPS_PER_PLAY * plays)
 
 
 @dataclass(frozen=True)
 class CallByCall:
-    """The verdict that a game is played through its Python methods."""
+    """Stands for a game that could not be made a table, so that each play calls its Python code."""
 
     #: Whether more steps might have prepared it.
     ran_out_of_steps: bool = False
@@ -54,22 +54,25 @@ class Simulation:
     #: Whether to warn of a game that has to be played call by call.
     warns_if_slow: bool = True
 
-    def count(self, recipe: Recipe, unit: str) -> Counts:
+    def count(self, make_job: JobFactory, unit: str) -> Counts:
         """Plays the job `n` times. `unit` names the plays on the progress bar."""
-        job = recipe()
+        job = make_job()
         with self.bar(unit) as advance:
             if self.executor is None:
                 return job.run(self.seed, self.n, (0, self.n), self.threads or _cores(), advance)
             from .executors import Task, spread
 
-            task = Task.of(recipe, self.seed, self.n, self.threads or 1)
+            task = Task.of(make_job, self.seed, self.n, self.threads or 1)
             return spread(task, job.block_size, self.executor, advance)
 
     def prepare(
         self, work: Callable[[int], Prepared], steps: int, parts: Iterable[object]
     ) -> Prepared | CallByCall:
-        """What `work` makes of a game within so many steps, if anything. Unless one of its `parts`
-        says that it is impure, it warns of what could be mended."""
+        """Calls `work(steps)` to turn a game into a table, or gives `CallByCall` if that fails.
+
+        If the game's code is at fault, it warns with the reason, unless one of the `parts` (the
+        machines and the strategy) declares `pure = False`.
+        """
         try:
             return work(steps)
         except NeverReturns:

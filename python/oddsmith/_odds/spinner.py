@@ -142,7 +142,8 @@ def _weights(spinner: GameSpinner) -> int | list[int]:
 
 
 def _find(spinner: GameSpinner, of: object) -> tuple[Any, int]:
-    """A result as the spinner has it, and its place. One of weight 0 comes after all the others."""
+    """The spinner's own label that equals `of`, and its index among the weights. A label of weight
+    0 is not among them, and gets the index after the last."""
     if spinner._wedges is None:
         if (sector := whole(of, "of", 1)) > spinner.sectors:
             raise ValueError(f"of must be a sector from 1 to {spinner.sectors:,}, not {sector:,}")

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from itertools import count, pairwise
 from typing import Any, NamedTuple
 
-from ._canvas import PLAIN, Canvas, Look, brief, counted, rough, text_width
+from .._odds.distribution import quantile
+from ._canvas import NO_MATH, Canvas, Style, amount_text, chance_text, counted, text_width
 from ._comparing import Comparison
 
 MAX_BARS = 16
 #: The least space between the labels over two bars, in ems.
 _LABEL_GAP = 0.3
-_LEVEL: Look = {"rotation": 0, "ha": "center"}
+_UNROTATED: Style = {"rotation": 0, "ha": "center"}
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Chances:
     counts: Mapping[int, int]
     #: What the sample counts, such as "play".
     unit: str
-    #: How many more the sample had, whose values are not known.
+    #: How many of the sample are not in `counts`, such as visits that were not played to the end.
     unknown: int = 0
 
     @property
@@ -53,15 +54,12 @@ class Chances:
 
     def quantile(self, share: float) -> int:
         """The least value that reaches this share of the exact chances, or else of the counts."""
-        weights, reached = self.exact or self.counts, 0.0
-        enough = share * float(sum(weights.values()))
-        for value, weight in weights.items():
-            if (reached := reached + weight) >= enough:
-                return value
-        return max(weights, default=0)
+        weights = self.exact or self.counts
+        return quantile(weights, share) if weights else 0
 
 
 def _round_numbers(digits: Sequence[int], stride: int = 1) -> Iterator[int]:
+    """Each of the digits times every `stride`-th power of ten: 1, 2, 5, 10, 20 and so on."""
     return (digit * 10**power for power in count(0, stride) for digit in digits)
 
 
@@ -86,14 +84,17 @@ def _growing_edges(low: int, high: int) -> list[int]:
 def _groups(values: Sequence[int]) -> tuple[list[int], list[str], bool]:
     """The edges and names of a few bars, and whether they are ranges of one width."""
     if len(values) <= MAX_BARS:
-        return [*values, values[-1] + 1], list(map(brief, values)), False
+        return [*values, values[-1] + 1], list(map(amount_text, values)), False
     if values[0] < 0:  # Penalties are grouped apart from wins, by their size.
         losses = [value for value in values if value < 0]
-        edges, names = losses, list(map(brief, losses))
+        edges, names = losses, list(map(amount_text, losses))
         if len(losses) > 4:
             sizes = range(len(str(-losses[0])), len(str(-losses[-1])) - 1, -1)
             edges = [1 - 10**digits for digits in sizes]
-            names = [f"{brief(1 - 10**size)} to {brief(-(10 ** (size - 1)))}" for size in sizes]
+            names = [
+                f"{amount_text(1 - 10**size)} to {amount_text(-(10 ** (size - 1)))}"
+                for size in sizes
+            ]
         more_edges, more_names, _ = _groups(values[len(losses) :] or [0])
         return [*edges, *more_edges], [*names, *more_names], False
     low, high = values[0] or values[1], values[-1]
@@ -104,9 +105,9 @@ def _groups(values: Sequence[int]) -> tuple[list[int], list[str], bool]:
 
     def name(start: int, end: int) -> str:
         if end == start + 1 or start == values[0] == 0:
-            return brief(start)
-        last = brief(end) if end >= 10**6 and "," not in brief(end) else f"{end - 1:,}"
-        return f"{brief(start)}\N{EN DASH}{last}"
+            return amount_text(start)
+        last = amount_text(end) if end >= 10**6 and "," not in amount_text(end) else f"{end - 1:,}"
+        return f"{amount_text(start)}\N{EN DASH}{last}"
 
     return edges, [name(*ends) for ends in pairwise(edges)], is_even
 
@@ -116,7 +117,7 @@ def exact_marks(
 ) -> None:
     """Diamonds over a sample's bars."""
     size = 7 if len(places) <= 20 else 4
-    look: Look = {"color": canvas.ink, "mec": canvas.paper, "mew": 0.8, "ms": size, "zorder": 3}
+    look: Style = {"color": canvas.ink, "mec": canvas.paper, "mew": 0.8, "ms": size, "zorder": 3}
     canvas.ax.plot(places, heights, "D", label=name, **look)
 
 
@@ -144,11 +145,11 @@ def label_bars(canvas: Canvas, labels: Iterable[BarLabel]) -> None:
 
 def name_bars(canvas: Canvas, places: Sequence[float], names: Sequence[str]) -> None:
     """Writes each bar's name under it, aslant if they are crowded."""
-    is_crowded = (max(map(len, names)) + 1.5) * len(names) > canvas.letters()
-    slant: Look = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
-    if 3 * len(names) > canvas.letters():
+    is_crowded = (max(map(len, names)) + 1.5) * len(names) > canvas.letters_across()
+    slant: Style = {"rotation": 35, "ha": "right", "rotation_mode": "anchor"}
+    if 3 * len(names) > canvas.letters_across():
         slant = {"rotation": 90, "fontsize": "small"}
-    canvas.ax.set_xticks(places, names, **PLAIN, **(slant if is_crowded else _LEVEL))
+    canvas.ax.set_xticks(places, names, **NO_MATH, **(slant if is_crowded else _UNROTATED))
 
 
 def bars(
@@ -174,25 +175,31 @@ def named_bars(
     """A bar for each game from each edge up to the next. Returns the label of the y axis."""
     ax, games = canvas.ax, len(canvas.series)
     sums = [game.data.between(edges) for game in canvas.series]
-    sums = [(exact, seen) if exact or seen else ([0.0] * len(names), []) for exact, seen in sums]
-    tops = [list(map(max, seen or exact, exact or seen)) for exact, seen in sums]
-    heights = [height for exact, seen in sums for height in exact + seen if height] or [1]
+    sums = [
+        (exact, simulated) if exact or simulated else ([0.0] * len(names), [])
+        for exact, simulated in sums
+    ]
+    tops = [list(map(max, simulated or exact, exact or simulated)) for exact, simulated in sums]
+    heights = [height for exact, simulated in sums for height in exact + simulated if height] or [1]
     # A bell shape reads best on a plain scale, however thin its tails.
     is_bell = is_even and sum(5 * top > max(heights) for top in tops[0]) > 1
     log = may_be_log and not is_bell and max(heights) > 200 * min(heights)
-    in_percent = canvas.chances(min(heights), max(heights), log=log)
+    in_percent = canvas.chance_axis(min(heights), max(heights), log=log)
 
-    width, marks = (0.7 if games == 1 else 0.84 / games), "exact"
+    width = 0.7 if games == 1 else 0.84 / games
+    marks_label = "exact"
     labels = []
-    for number, (game, (exact, seen)) in enumerate(zip(canvas.series, sums, strict=True)):
+    for number, (game, (exact, simulated)) in enumerate(zip(canvas.series, sums, strict=True)):
         places = [place + (number - (games - 1) / 2) * width for place in range(len(names))]
-        label = game.label or (game.data.sample_label if seen else None)
-        ax.bar(places, seen or exact, width, label=label, **game.fill)
-        if seen and exact:
-            exact_marks(canvas, places, [chance or float("nan") for chance in exact], marks)
-            marks = ""
-        for place, top, height in zip(places, tops[number], seen or exact, strict=True):
-            labels.append(BarLabel(place, top, _height(height, in_percent), game.line["color"]))
+        label = game.label or (game.data.sample_label if simulated else None)
+        ax.bar(places, simulated or exact, width, label=label, **game.fill)
+        if simulated and exact:
+            exact_marks(canvas, places, [chance or float("nan") for chance in exact], marks_label)
+            marks_label = ""  # The legend names them once.
+        for place, top, height in zip(places, tops[number], simulated or exact, strict=True):
+            labels.append(
+                BarLabel(place, top, _height_text(height, in_percent), game.line["color"])
+            )
 
     name_bars(canvas, range(len(names)), names)
     margin = max(0.7, (5 - len(names) * games) / 2)
@@ -202,13 +209,13 @@ def named_bars(
     return f"{_chance_label(canvas)} (log scale)" if log else _chance_label(canvas)
 
 
-def _height(chance: float, in_percent: bool) -> str:
-    """In the unit of the axis."""
+def _height_text(chance: float, in_percent: bool) -> str:
+    """A bar's height as its label: a percentage if the axis is in percent, else a plain number."""
     if not chance:
         return ""
-    return (
-        rough(chance) if in_percent else "over 0.999" if 0.9995 <= chance < 1 else f"{chance:.3g}"
-    )
+    if in_percent:
+        return chance_text(chance)
+    return "over 0.999" if 0.9995 <= chance < 1 else f"{chance:.3g}"
 
 
 def histogram(canvas: Comparison[Chances], edges: Sequence[int], unit: str, step: int = 1) -> str:
@@ -219,29 +226,31 @@ def histogram(canvas: Comparison[Chances], edges: Sequence[int], unit: str, step
     ax, highest = canvas.ax, 0.0
     sides = [edge - step / 2 for edge in edges]
     for game in canvas.series:
-        exact, seen = game.data.between(edges)
-        exact = exact if exact or seen else [0.0] * (len(edges) - 1)
-        highest = max(highest, *exact, *seen)
+        exact, simulated = game.data.between(edges)
+        exact = exact if exact or simulated else [0.0] * (len(edges) - 1)
+        highest = max(highest, *exact, *simulated)
         colour = game.line["color"]
-        if canvas.is_one and seen:
-            ax.stairs(seen, sides, fill=True, color=colour, alpha=0.7, label=game.data.sample_label)
+        if canvas.is_one and simulated:
+            ax.stairs(
+                simulated, sides, fill=True, color=colour, alpha=0.7, label=game.data.sample_label
+            )
         else:
-            alpha = 0.35 if canvas.is_one or seen else 0.15
-            ax.stairs(seen or exact, sides, fill=True, color=colour, alpha=alpha)
+            alpha = 0.35 if canvas.is_one or simulated else 0.15
+            ax.stairs(simulated or exact, sides, fill=True, color=colour, alpha=alpha)
         if exact or not canvas.is_one:
-            look = game.line | ({"color": canvas.ink} if canvas.is_one and seen else {})
-            ax.stairs(exact or seen, sides, lw=1.4, label=game.label or "exact", **look)
-    canvas.chances(0, highest or 1, log=False)
+            look = game.line | ({"color": canvas.ink} if canvas.is_one and simulated else {})
+            ax.stairs(exact or simulated, sides, lw=1.4, label=game.label or "exact", **look)
+    canvas.chance_axis(0, highest or 1, log=False)
     margin = max(0.01 * (sides[-1] - sides[0]), step * (6 - len(sides)) / 2)
     left = sides[0] - margin
     ax.set_xlim(left if edges[0] < 0 else max(-step, left), sides[-1] + margin)
     if step:
-        canvas.whole_numbers(ax.xaxis)
+        canvas.integer_ticks(ax.xaxis)
     ax.tick_params(axis="x", labelrotation=0)
     width = edges[1] - edges[0]
     if width <= step:
         return _chance_label(canvas)
-    size = brief(width) if step else f"{width:g}"
+    size = amount_text(width) if step else f"{width:g}"
     return f"{_chance_label(canvas)}, per {f'{size} {unit}' if unit else f'range of {size}'}"
 
 

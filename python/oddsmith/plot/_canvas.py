@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 #: Okabe and Ito's colours, which people with any common colour blindness can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9", "#777777")
 
-#: For a new figure. Each holds only where the user's style has matplotlib's default.
-_LOOK: dict[Any, Any] = {
+#: The rcParams of a new figure. Each is used only if the user has left it at its default.
+_RC_PARAMS: dict[Any, Any] = {
     "figure.figsize": [8, 4.5],
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -43,10 +43,10 @@ _DARK_THEME = (
 MINUS = "\N{MINUS SIGN}"
 
 #: Keyword arguments for matplotlib.
-Look = dict[str, Any]
+Style = dict[str, Any]
 
 #: Keeps a name such as "$5 or $10" from being read as a formula.
-PLAIN: dict[str, Any] = {"parse_math": False, "usetex": False}
+NO_MATH: Style = {"parse_math": False, "usetex": False}
 
 
 class Canvas:
@@ -61,7 +61,7 @@ class Canvas:
         if ax is None:
             from matplotlib import pyplot
 
-            look = {key: value for key, value in _LOOK.items() if style[key] == default[key]}
+            look = {key: value for key, value in _RC_PARAMS.items() if style[key] == default[key]}
             if style["axes.grid"]:
                 look.pop("axes.grid.axis", None)
             # The first figure sets up Jupyter's backend, and `rc_context` would undo that.
@@ -77,9 +77,12 @@ class Canvas:
             vars(ax.figure.figure)["_repr_html_"] = partial(_themed_html, ax.figure.figure)
 
         cycle = style["axes.prop_cycle"]
-        theirs = [] if cycle == default["axes.prop_cycle"] else cycle.by_key().get("color", [])
-        self.colours = [*theirs, *_COLOURS[len(theirs) :]]
+        users_colours = (
+            [] if cycle == default["axes.prop_cycle"] else cycle.by_key().get("color", [])
+        )
+        self.colours = [*users_colours, *_COLOURS[len(users_colours) :]]
         self.main, self.bad, self.good, self.gold = self.colours[:4]
+        #: The colours of the text and of the background.
         self.ink = style["text.color"]
         self.paper = to_rgba(ax.get_facecolor(), 1)
         self.font_size: float = style["font.size"]
@@ -88,20 +91,20 @@ class Canvas:
         #: How many rows of a legend need room above what is drawn.
         self.legend_rows = 0
 
-    def letters(self, scale: float = 1) -> float:
+    def letters_across(self, scale: float = 1) -> float:
         """About how many letters, of this size against the usual, fit across the axes."""
         return float(self.width / (0.56 * self.font_size * scale))
 
     def label(self, text: str, xy: Any, offset: tuple[float, float] = (0, 0), **look: Any) -> None:
         """Writes plain text, `offset` points away from a place."""
-        look = {"ha": "center", "va": "center", "fontsize": "small"} | PLAIN | look
+        look = {"ha": "center", "va": "center", "fontsize": "small"} | NO_MATH | look
         self.ax.annotate(text, xy, xytext=offset, textcoords="offset points", **look)
 
     def room_for_legend(self) -> float:
-        """How much taller than what is drawn the axes must be."""
+        """The factor by which the y axis must be longer than what is drawn, to hold the legend."""
         return 1 / max(0.5, 1 - self.legend_rows * 1.3 * self.font_size / self.height)
 
-    def backing(self) -> dict[str, Any]:
+    def label_box(self) -> Style:
         """A box that keeps a label legible over lines."""
         return {"boxstyle": "round,pad=0.2", "fc": self.paper, "ec": "none", "alpha": 0.85}
 
@@ -112,26 +115,28 @@ class Canvas:
         ax, style = self.ax, mpl.rcParams
         lines: list[str] = []
         for finding in findings:
-            if lines and len(lines[-1]) + len(finding) < self.letters(0.9):
+            if lines and len(lines[-1]) + len(finding) < self.letters_across(0.9):
                 lines[-1] += f"  \N{MIDDLE DOT}  {finding}"
             else:
-                lines += textwrap.wrap(finding, max(20, int(self.letters(0.85))))
+                lines += textwrap.wrap(finding, max(20, int(self.letters_across(0.85))))
         side = style["axes.titlelocation"]
         place = ({"left": 0, "center": 0.5, "right": 1}[side], 1)
         look = {"ha": side, "va": "bottom", "fontsize": 0.95 * self.font_size, "alpha": 0.75}
         self.label("\n".join(lines), place, (0, 6), xycoords="axes fraction", **look)
         pad = style["axes.titlepad"] + 6 + 1.2 * self.font_size * len(lines)
-        ax.set_title(textwrap.fill(title, max(20, int(self.letters(1.15)))), pad=pad, **PLAIN)
-        ax.set_xlabel(x, **PLAIN)
-        ax.set_ylabel(y, **PLAIN)
+        ax.set_title(
+            textwrap.fill(title, max(20, int(self.letters_across(1.15)))), pad=pad, **NO_MATH
+        )
+        ax.set_xlabel(x, **NO_MATH)
+        ax.set_ylabel(y, **NO_MATH)
         for line in ax.lines:
             line.set_in_layout(False)  # An unclipped one with no points would squeeze the axes.
         if ax.get_legend_handles_labels()[0]:
             for text in ax.legend(**{"loc": "best", "fontsize": "small"} | legend).get_texts():
-                text.set(**PLAIN)
+                text.set(**NO_MATH)
         return ax
 
-    def chances(self, low: float, high: float, *, log: bool, headroom: float = 0.15) -> bool:
+    def chance_axis(self, low: float, high: float, *, log: bool, headroom: float = 0.15) -> bool:
         """Makes y an axis of chances that holds `low` to `high`, with room for labels above.
 
         Returns whether it is in percent, which the tiniest chances are not.
@@ -161,16 +166,16 @@ class Canvas:
             ax.yaxis.set_major_formatter(lambda value, _: percent(value))
         return bottom >= -6
 
-    def whole_numbers(self, axis: Axis) -> None:
+    def integer_ticks(self, axis: Axis) -> None:
         """Puts the ticks of an axis on whole numbers, and as many as there is room for."""
         from matplotlib import ticker
 
-        widest = len(brief(round(max(axis.get_view_interval()))))
-        room = self.letters() / (widest + 4) if axis is self.ax.xaxis else 7
+        widest = len(amount_text(round(max(axis.get_view_interval()))))
+        room = self.letters_across() / (widest + 4) if axis is self.ax.xaxis else 7
         bins = max(2, min(int(room), 20 if widest < 3 else 9))
         steps = [1, 2, 5, 10]
         axis.set_major_locator(ticker.MaxNLocator(bins, steps=steps, integer=True, min_n_ticks=1))
-        axis.set_major_formatter(lambda value, _: brief(round(value)))
+        axis.set_major_formatter(lambda value, _: amount_text(round(value)))
 
 
 def text_width(text: str) -> float:
@@ -211,7 +216,7 @@ def percent(share: float) -> str:
     return f"{Decimal(f'{100 * share:.9g}'):,f}%".replace("-", MINUS)
 
 
-def rough(chance: Any) -> str:
+def chance_text(chance: Any) -> str:
     """A chance to three digits, which never passes for a certainty that it is not."""
     if 0 < chance < 1e-7:
         return f"{float(chance):.3g}"
@@ -220,10 +225,10 @@ def rough(chance: Any) -> str:
     return percent(float(f"{float(chance):.3g}"))
 
 
-def brief(amount: int) -> str:
+def amount_text(amount: int) -> str:
     """A whole number, with a word for the zeros of a large round one."""
     if amount < 0:
-        return MINUS + brief(-amount)
+        return MINUS + amount_text(-amount)
     for power, word in ((12, "trillion"), (9, "billion"), (6, "million")):
         if 10**power <= amount < 1000 * 10**power and amount % 10 ** (power - 1) == 0:
             return f"{amount / 10**power:g} {word}"
@@ -231,4 +236,4 @@ def brief(amount: int) -> str:
     return f"{amount:.3g}" if is_round else f"{amount:,}"
 
 
-counted = partial(_words.counted, write=brief)
+counted = partial(_words.counted, write=amount_text)

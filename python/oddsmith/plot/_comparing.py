@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from .._code.session import warn
 from .._odds.identity import variables
 from .._words import elided
-from ._canvas import Canvas, Look
+from ._canvas import Canvas, Style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,7 +23,7 @@ _DASHES, _HATCHES = ("-", "--", ":", "-."), ("", "///", "...", "xxx")
 
 @dataclass(frozen=True)
 class Entry(Generic[Data]):
-    """What a plot has found out about one game."""
+    """One game of a plot, with the `data` to draw and the words that describe it."""
 
     game: object
     data: Data
@@ -32,18 +32,18 @@ class Entry(Generic[Data]):
     traits: Sequence[str]
     #: Its figures in words, such as "mean 12.5".
     figures: Sequence[str]
-    #: A figure for a comparison's legend, which a lone game shows in another way.
-    gist: str = ""
+    #: A figure that leads its line in a comparison's legend. A plot of one game leaves it out.
+    headline: str = ""
 
 
 @dataclass(frozen=True)
 class Series(Generic[Data]):
-    """An entry with its place among the others. A game on its own has no label."""
+    """An entry's data with its legend label and styles. A game on its own has no label."""
 
     data: Data
     label: str
-    line: Look
-    fill: Look
+    line: Style
+    fill: Style
 
 
 class Comparison(Canvas, Generic[Data]):
@@ -56,15 +56,16 @@ class Comparison(Canvas, Generic[Data]):
             entries = [*earlier.entries, *entries]
         self.plot, self.entries = plot, entries
         self.is_one = len(entries) == 1
-        self._theirs = {*self.ax.get_children(), *self.ax.containers}
-        self._ours: list[Any] = []
+        self._users_artists = {*self.ax.get_children(), *self.ax.containers}
+        self._our_artists: list[Any] = []
 
-        kinds = list(zip(*(entry.traits for entry in entries), strict=True))
+        by_trait = list(zip(*(entry.traits for entry in entries), strict=True))
         #: The traits that all the games have.
-        self.shared = [kind[0] for kind in kinds if len(set(kind)) == 1 and kind[0]]
+        self.shared = [trait[0] for trait in by_trait if len(set(trait)) == 1 and trait[0]]
         self.series: list[Series[Data]] = []
         for place, (entry, name) in enumerate(zip(entries, _names(entries), strict=True)):
-            label = f"{name}: " + ", ".join(filter(None, [entry.gist, *entry.figures]))
+            label = f"{name}: " + ", ".join(filter(None, [entry.headline, *entry.figures]))
+            # Once the colours run out, each further round of them gets other dashes and hatches.
             lap, colour = divmod(place, len(self.colours))
             line = {"color": self.colours[colour], "ls": _DASHES[lap % 4]}
             fill = {"fc": self.colours[colour], "hatch": _HATCHES[lap % 4]}
@@ -74,10 +75,14 @@ class Comparison(Canvas, Generic[Data]):
             self.series.append(Series(entry.data, "" if self.is_one else label, line, fill))
         self.legend_rows = 0 if self.is_one else len(entries) + 1
 
+    def subject(self, several: str) -> str:
+        """For a title: the name of a lone game, or else these words, such as "each machine"."""
+        return self.shared[0] if self.is_one and self.shared else several
+
     def _erase(self) -> bool:
         """Takes this plot off its axes, and leaves the user's own. False if it is gone already."""
         present = {*self.ax.get_children(), *self.ax.containers}
-        if not (parts := [part for part in self._ours if part in present]):
+        if not (parts := [part for part in self._our_artists if part in present]):
             return False
         self.ax.containers[:] = [bars for bars in self.ax.containers if bars not in parts]
         for part in parts:
@@ -90,7 +95,7 @@ class Comparison(Canvas, Generic[Data]):
         figures = self.entries[0].figures if self.is_one else []
         ax = super().finish(title, [*findings, *figures], x, y, **legend)
         drawn = [*ax.lines, *ax.patches, *ax.collections, *ax.texts, *ax.containers]
-        self._ours = [part for part in drawn if part not in self._theirs]
+        self._our_artists = [part for part in drawn if part not in self._users_artists]
         vars(ax)["_oddsmith"] = self
         return ax
 
@@ -135,7 +140,7 @@ def _differing_variables(games: Sequence[object]) -> list[str]:
     return [", ".join(words) for words in chosen]
 
 
-def alone(ax: Axes | None, plot: str) -> Canvas:
+def single_game_canvas(ax: Axes | None, plot: str) -> Canvas:
     """The canvas of a plot that has room for one game only."""
     canvas = Canvas(ax)
     if canvas.ax.has_data() and vars(canvas.ax).get("_oddsmith_alone") == plot:

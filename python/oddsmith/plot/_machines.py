@@ -19,26 +19,27 @@ from .._odds.simulation import Simulation
 from .._video import VideoSlot
 from .._words import shortened
 from ._bars import Chances, bars
-from ._canvas import Look, brief, counted, percent, rough
+from ._canvas import Style, amount_text, chance_text, counted, percent
 from ._comparing import Comparison, Entry, Series
-from ._sources import NO_EXACT_ODDS, estimate, games_of, seeds, with_samples
+from ._sources import NO_EXACT_ODDS, derived_seeds, games_of, quick_sample, with_samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_POINTS = 400
-_DECADES = 4
+#: A `convergence` line has about so many points, over the last so many powers of ten of plays.
+_POINTS, _DECADES = 400, 4
 
 
 def _name(machine: Machine) -> str:
     return shortened(_core.name_of(machine), 40)
 
 
-def _return(rtp: float) -> str:
-    return percent(round(rtp, 4)) if abs(rtp) >= 0.01 else rough(rtp)
+def _rtp_text(rtp: float) -> str:
+    """The return to player, which is the mean payout over the cost, as a percentage."""
+    return percent(round(rtp, 4)) if abs(rtp) >= 0.01 else chance_text(rtp)
 
 
-def _penalties(machine: Machine) -> list[str]:
+def _penalty_note(machine: Machine) -> list[str]:
     has_any = isinstance(machine, SlotMachine) and _core.allows_penalties(machine)
     return ["penalties count at face value"] if has_any else []
 
@@ -47,15 +48,15 @@ def _payouts(machine: Machine, sample: MachineSample | None) -> Entry[Chances]:
     odds = quick_odds(machine).odds
     exact = odds._peek("payouts", QUICK) if odds else None
     if exact is None and sample is None:
-        sample = estimate(machine)
-    figures = [f"a play costs {brief(_core.cost_of(machine))}"]
+        sample = quick_sample(machine)
+    figures = [f"a play costs {amount_text(_core.cost_of(machine))}"]
     if odds:
-        figures.append(f"exact return {_return(float(odds.rtp))}")
+        figures.append(f"exact return {_rtp_text(float(odds.rtp))}")
     if sample:
-        figures.append(f"simulated return {_return(sample.rtp)}")
+        figures.append(f"simulated return {_rtp_text(sample.rtp)}")
     if not odds:
         figures.append(NO_EXACT_ODDS)
-    figures += _penalties(machine)
+    figures += _penalty_note(machine)
     chances = Chances(exact or {}, sample.payouts if sample else {}, "play")
     return Entry(machine, chances, [_name(machine)], figures)
 
@@ -75,7 +76,7 @@ def payouts(
     pairs = with_samples(games_of("payouts", machine, Machine), sample, MachineSample)
     canvas = Comparison(ax, "payouts", [_payouts(*pair) for pair in pairs])
     y = bars(canvas)
-    title = f"What {canvas.shared[0] if canvas.is_one and canvas.shared else 'each machine'} pays"
+    title = f"What {canvas.subject('each machine')} pays"
     return canvas.finish(title, [], "Payout (tokens)", y)
 
 
@@ -91,7 +92,8 @@ def _player(machine: Machine) -> Callable[[int, int], tuple[int, int]]:
     except (ImpureError, TooCostlyError):
 
         def call_by_call(n: int, seed: int) -> tuple[int, int]:
-            # A visit, unlike a simulation, lets the machine keep its state for the next stretch.
+            # `simulate` would put the machine's state back after each call. A visit, which is one
+            # player's session in a casino, leaves the state for the next call to go on from.
             paid = staked = 0
             for done in range(0, n, 100_000):
                 casino = Casino(
@@ -116,15 +118,15 @@ def _player(machine: Machine) -> Callable[[int, int], tuple[int, int]]:
 
 def _running_return(machine: Machine, n: int, seed: int | None) -> dict[int, float]:
     """The return so far at points of one run of `n` plays, evenly spread on a log scale."""
-    luck, play_on = seeds(seed), _player(machine)
+    seeds, play_on = derived_seeds(seed), _player(machine)
     first = max(1, n // 10**_DECADES)
     points = {min(n, round(first * (n / first) ** (step / _POINTS))) for step in range(_POINTS)}
 
     def run(session: Playing) -> dict[int, float]:
-        session.seed(next(luck))
+        session.seed(next(seeds))
         returns, done, paid, staked = {}, 0, 0, 0
         for point in sorted({*points, n}):
-            more_paid, more_staked = play_on(point - done, next(luck))
+            more_paid, more_staked = play_on(point - done, next(seeds))
             done, paid, staked = point, paid + more_paid, staked + more_staked
             returns[point] = paid / staked
             advance(done)
@@ -135,7 +137,7 @@ def _running_return(machine: Machine, n: int, seed: int | None) -> dict[int, flo
 
 
 class _Run(NamedTuple):
-    """The return so far after so many plays, and the odds to hold it against."""
+    """The return so far by the number of plays, and the exact odds if there are any."""
 
     returns: dict[int, float]
     odds: MachineOdds | None
@@ -143,9 +145,9 @@ class _Run(NamedTuple):
 
 def _run(machine: Machine, n: int, seed: int | None) -> Entry[_Run]:
     odds, running = quick_odds(machine).odds, _running_return(machine, n, seed)
-    figures = [f"{_return(running[n])} after {counted(n, 'play')}"]
-    figures.append(f"exact return {_return(float(odds.rtp))}" if odds else NO_EXACT_ODDS)
-    return Entry(machine, _Run(running, odds), [_name(machine)], figures + _penalties(machine))
+    figures = [f"{_rtp_text(running[n])} after {counted(n, 'play')}"]
+    figures.append(f"exact return {_rtp_text(float(odds.rtp))}" if odds else NO_EXACT_ODDS)
+    return Entry(machine, _Run(running, odds), [_name(machine)], figures + _penalty_note(machine))
 
 
 def _draw_run(canvas: Comparison[_Run], game: Series[_Run]) -> list[float]:
@@ -160,7 +162,7 @@ def _draw_run(canvas: Comparison[_Run], game: Series[_Run]) -> list[float]:
     shown = returns[settled:]
     if odds:
         rtp, colour = float(odds.rtp), game.line["color"]
-        look: Look = {"color": canvas.ink, "label": "exact"} if is_one else {"color": colour}
+        look: Style = {"color": canvas.ink, "label": "exact"} if is_one else {"color": colour}
         ax.axhline(rtp, lw=1.2, zorder=2.5, **look)
         shown.append(rtp)
         if odds._peek("std", QUICK) is not None:
@@ -182,8 +184,8 @@ def convergence(
     `n / 10_000`, though all the plays count.
     """
     machines, n = games_of("convergence", machine, Machine), whole(n, "n", 1)
-    luck = seeds(seed)  # Two machines on one stream would seem to win together.
-    runs = [_run(each, n, next(luck) if place else seed) for place, each in enumerate(machines)]
+    seeds = derived_seeds(seed)  # With one seed, two machines would win at the same plays.
+    runs = [_run(each, n, next(seeds) if place else seed) for place, each in enumerate(machines)]
     canvas = Comparison(ax, "convergence", runs)
     ax = canvas.ax
     shown = [height for game in canvas.series for height in _draw_run(canvas, game)]
@@ -201,11 +203,10 @@ def convergence(
     ax.set_xscale("log")
     ax.set_xlim((first, last) if last > 30 else (0.9, 1.1 * max(last, 10)))
     powers = range(math.ceil(math.log10(first)), len(str(max(last, 10))))
-    is_roomy = canvas.letters() > 60
-    names = [brief(10**power) if is_roomy or power < 4 else f"1e{power}" for power in powers]
+    is_roomy = canvas.letters_across() > 60
+    names = [amount_text(10**power) if is_roomy or power < 4 else f"1e{power}" for power in powers]
     ax.set_xticks([10.0**power for power in powers], names)
     ax.tick_params(axis="x", which="minor", labelbottom=False)
-    name = canvas.shared[0] if canvas.is_one and canvas.shared else "each machine"
     key = [] if canvas.is_one else ["a level line is an exact return, in its 95% confidence band"]
-    title = f"The return of {name}, play by play"
+    title = f"The return of {canvas.subject('each machine')}, play by play"
     return canvas.finish(title, key, "Plays (log scale)", "Return so far")

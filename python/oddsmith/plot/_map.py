@@ -24,7 +24,8 @@ class Move:
 class Map:
     """A room's column is the most moves that can lead to it, so every door leads to the right.
 
-    Rooms are indexes of `rows`, as `Room._rows` gives them: the start is the last.
+    A room is an index of `rows`, and the start is the last. A row is ("elf", gift, left, right),
+    ("monster", plunder, left, right) or ("wizard", times, plus), where a door is an earlier room.
     """
 
     def __init__(self, world: World) -> None:
@@ -62,10 +63,15 @@ class Map:
         tallest = min(most, max(map(len, columns.values())))
         on_path = {move.room for move in self.path}
         # A room stands level with the doors that lead to it, and left doors lead upwards.
-        pulls: dict[int, list[float]] = {}
+        # For each room, these are the heights of those doors.
+        door_heights: dict[int, list[float]] = {}
         places, left_out = {}, {}
         for depth, rooms in columns.items():
-            height = {room: sum(pulls[room]) / len(pulls[room]) for room in rooms if room in pulls}
+            height = {
+                room: sum(door_heights[room]) / len(door_heights[room])
+                for room in rooms
+                if room in door_heights
+            }
             best = next((room for room in rooms if room in on_path), None)
             centre = height.get(best, 0) if best is not None else 0
             rooms.sort(key=lambda room: (room != best, abs(height.get(room, 9) - centre)))
@@ -76,5 +82,5 @@ class Map:
                 y = ((len(kept) - 1) / 2 - rank) * spacing
                 places[room] = (depths[depth], y)
                 for behind, lean in zip(self.doors(room), (0.01, -0.01), strict=False):
-                    pulls.setdefault(behind, []).append(y + lean)
+                    door_heights.setdefault(behind, []).append(y + lean)
         return places, left_out

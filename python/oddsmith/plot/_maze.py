@@ -13,10 +13,10 @@ from .._odds.interrupts import interruptible
 from .._odds.maze import MazeSample
 from .._odds.quick import QUICK
 from ._bars import Chances, bars
-from ._canvas import Canvas, Look, brief, counted, rough
-from ._comparing import Comparison, Entry, alone
+from ._canvas import Canvas, Style, amount_text, chance_text, counted
+from ._comparing import Comparison, Entry, single_game_canvas
 from ._map import DOORS, Map, Place
-from ._sources import NO_EXACT_ODDS, check, estimate, games_of, with_samples
+from ._sources import NO_EXACT_ODDS, check_game, games_of, quick_sample, with_samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -26,8 +26,8 @@ _GAP = 2
 _DOOR_LINES = ("-", (0, (2.5, 2)))
 
 
-def _small(amount: int) -> str:
-    """At most five letters."""
+def _abbreviated(amount: int) -> str:
+    """An amount in at most five letters, such as "12.5k"."""
     if amount < 10_000:
         return str(amount)
     for power, letter in ((3, "k"), (6, "M"), (9, "B"), (12, "T")):
@@ -36,10 +36,11 @@ def _small(amount: int) -> str:
     return f"{amount:.0e}".replace("+", "")
 
 
-def _sign(row: tuple[Any, ...]) -> str:
+def _effect_text(row: tuple[Any, ...]) -> str:
+    """What a room does to her fortune, such as "+5". `Map` says what is in a row."""
     if row[0] == "wizard":
-        return f"+{_small(row[1])}\N{MULTIPLICATION SIGN}\n+{_small(row[2])}"
-    return ("+" if row[0] == "elf" else "\N{MINUS SIGN}") + _small(row[1])
+        return f"+{_abbreviated(row[1])}\N{MULTIPLICATION SIGN}\n+{_abbreviated(row[2])}"
+    return ("+" if row[0] == "elf" else "\N{MINUS SIGN}") + _abbreviated(row[1])
 
 
 def _columns(count: int, room: int) -> dict[int, float]:
@@ -70,7 +71,7 @@ def _draw_doors(canvas: Canvas, chart: Map, places: dict[int, Place], size: floa
         ax.plot(
             [], [], color=canvas.ink, alpha=0.5, lw=1, ls=_DOOR_LINES[door], label=f"{name} door"
         )
-    glow: Look = {"color": canvas.gold, "lw": max(3, size / 4.5), "zorder": 1.8}
+    glow: Style = {"color": canvas.gold, "lw": max(3, size / 4.5), "zorder": 1.8}
     if best:
         ax.plot([], [], label="best path, with her coins", color=canvas.gold, lw=4)
     for before, after in pairwise(chart.path):
@@ -81,7 +82,7 @@ def _draw_doors(canvas: Canvas, chart: Map, places: dict[int, Place], size: floa
         doors = chart.doors(room)
         move = best.get(room)
         for door, behind in enumerate(doors):
-            up = 1 - 2 * door
+            up = 1 if DOORS[door] == "left" else -1
             end = places.get(behind, (x + 0.6, y + 0.06 * up))
             is_around = behind in places and (doors[0] == doors[1] or end[0] - x > 1)
             bend = up * min(0.3, 0.08 * (end[0] - x) ** 1.5) if is_around else 0
@@ -92,9 +93,9 @@ def _draw_doors(canvas: Canvas, chart: Map, places: dict[int, Place], size: floa
             if is_best:
                 ax.plot(*line, solid_capstyle="round", **glow)
         if move is not None:
-            box = canvas.backing() | {"ec": canvas.gold, "alpha": 1, "lw": 1.2}
+            box = canvas.label_box() | {"ec": canvas.gold, "alpha": 1, "lw": 1.2}
             look = {"fontsize": max(6, 0.3 * size), "fontweight": "bold", "bbox": box, "zorder": 5}
-            canvas.label(_small(move.fortune), (x, y), (0, size / 2 + 4), va="bottom", **look)
+            canvas.label(_abbreviated(move.fortune), (x, y), (0, size / 2 + 4), va="bottom", **look)
 
 
 def _draw_rooms(canvas: Canvas, chart: Map, places: dict[int, Place], size: float) -> None:
@@ -113,12 +114,12 @@ def _draw_rooms(canvas: Canvas, chart: Map, places: dict[int, Place], size: floa
             0.25 * own + 0.75 * paper
             for own, paper in zip(to_rgb(colour), canvas.paper, strict=False)
         ]
-        look: Look = {"mfc": tint, "mec": colour, "mew": 1.4, "zorder": 3, "clip_on": False}
+        look: Style = {"mfc": tint, "mec": colour, "mew": 1.4, "zorder": 3, "clip_on": False}
         xs, ys = zip(*(places[room] for room in rooms), strict=True)
         canvas.ax.plot(xs, ys, marker, ms=scale * size, **look)
         canvas.ax.plot([], [], marker, ms=9 * scale, label=kind, **look)
         for room in rooms:
-            sign = _sign(chart.rows[room])
+            sign = _effect_text(chart.rows[room])
             font = size * min(0.31 if kind == "wizard" else 0.38, 1.1 / max(map(len, sign.split())))
             canvas.label(sign, places[room], fontsize=font, linespacing=1, zorder=4)
 
@@ -132,9 +133,9 @@ def maze(world: World, *, ax: Axes | None = None) -> Axes:
     """
     from matplotlib.transforms import offset_copy
 
-    check("maze", world, World)
+    check_game("maze", world, World)
     chart = Map(world)
-    canvas = alone(ax, "maze")
+    canvas = single_game_canvas(ax, "maze")
     ax = canvas.ax
     depths = _columns(chart.columns, max(7, int(canvas.width / 21)))
     places, left_out = chart.lay_out(depths, max(4, int(canvas.height / 40)))
@@ -150,11 +151,11 @@ def maze(world: World, *, ax: Axes | None = None) -> Axes:
             canvas.label(words, (x + _GAP / 2 + 0.5, 0), alpha=0.75)
     for depth, count in left_out.items():
         if count:
-            look: Look = {"fontsize": "x-small", "alpha": 0.75, "va": "top"}
-            canvas.label(f"{_small(count)}\nmore", (depths[depth], -1.02), **look)
+            look: Style = {"fontsize": "x-small", "alpha": 0.75, "va": "top"}
+            canvas.label(f"{_abbreviated(count)}\nmore", (depths[depth], -1.02), **look)
     ax.set_xlim(-0.6, width - 0.4)
     ax.set_ylim(-1.25 if any(left_out.values()) else -1.05, 1.1)
-    stride = math.ceil(width * (len(f"{chart.columns:,}") + 1) / canvas.letters())
+    stride = math.ceil(width * (len(f"{chart.columns:,}") + 1) / canvas.letters_across())
     ticks = [depth for depth in depths if depth % stride == 0]
     ax.set_xticks([depths[depth] for depth in ticks], [f"{depth:,}" for depth in ticks])
     ax.set_yticks([])
@@ -169,16 +170,17 @@ def maze(world: World, *, ax: Axes | None = None) -> Axes:
     elif (most := chart.path[-1].fortune) == 0:
         findings.append(f"from {start}, every way ruins her")
     else:
-        findings.append(f"the best path turns {start} into {brief(most)}")
+        findings.append(f"the best path turns {start} into {amount_text(most)}")
         if 1 < len(chart.path) <= 7:
             findings.append(", ".join(DOORS[move.door] for move in chart.path[:-1]))
         _, times, plus = chart.rows[chart.path[-1].room]
         before = chart.path[-2].fortune if len(chart.path) > 1 else world.girl.fortune
-        reward = f"{brief(times)} \N{MULTIPLICATION SIGN} {brief(before)} + {brief(plus)}"
-        findings.append(f"the wizard adds {reward} to her {brief(before)}")
+        product = f"{amount_text(times)} \N{MULTIPLICATION SIGN} {amount_text(before)}"
+        reward = f"{product} + {amount_text(plus)}"
+        findings.append(f"the wizard adds {reward} to her {amount_text(before)}")
     under = offset_copy(ax.transAxes, ax.figure.figure, y=-3.3 * canvas.font_size, units="points")
     below = {"loc": "upper center", "bbox_to_anchor": (0.5, 0), "bbox_transform": under}
-    columns = 6 if canvas.letters() > 70 else 3 if canvas.letters() > 45 else 2
+    columns = 6 if canvas.letters_across() > 70 else 3 if canvas.letters_across() > 45 else 2
     legend = {"ncols": columns, "frameon": False, "columnspacing": 1.2} | below
     return canvas.finish("A map of the maze", findings, "Depth", "Rooms", **legend)
 
@@ -186,11 +188,11 @@ def maze(world: World, *, ax: Axes | None = None) -> Axes:
 def _fortunes(world: World, sample: MazeSample | None) -> Entry[Chances]:
     exact = solve(world)._peek("fortunes", QUICK)
     if exact is None and sample is None:
-        sample = estimate(world)
+        sample = quick_sample(world)
     chances = Chances(exact or {}, sample.fortunes if sample else {}, "walk")
     shares = exact or {fortune: count / chances.n for fortune, count in chances.counts.items()}
     mean = sum(fortune * float(share) for fortune, share in shares.items())
-    figures = [f"mean {mean:,.1f}", f"ruin {rough(shares.get(0, 0))}"]
+    figures = [f"mean {mean:,.1f}", f"ruin {chance_text(shares.get(0, 0))}"]
     traits = [f"from {counted(world.girl.fortune, 'coin')}"]
     return Entry(world, chances, traits, figures if exact else [*figures, NO_EXACT_ODDS])
 

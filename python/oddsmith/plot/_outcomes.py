@@ -8,33 +8,34 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from .._odds.callables import is_function, name_of
+from .._odds.callables import name_of
 from .._odds.distribution import is_number, is_yes_or_no, ordered, quantile
 from .._odds.function import Odds, Sample
 from .._odds.interrupts import interruptible
 from .._odds.quick import quick_odds
-from .._odds.result import MOMENT, not_a_game
+from .._odds.result import MOMENT
 from .._report.grouping import Group, grouped, outliers, round_widths
 from .._report.numbers import number
 from .._words import shortened
 from ._bars import MAX_BARS, Chances, even_edges, histogram, named_bars
-from ._canvas import MINUS, rough
+from ._canvas import MINUS, chance_text
 from ._comparing import Comparison, Entry
-from ._sources import NO_EXACT_ODDS, estimate, with_samples
+from ._sources import NO_EXACT_ODDS, games_of, quick_sample, with_samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Function = Callable[[], object]
 
-_MAX_STEPS = 80
+#: The most bins in a histogram.
+_MAX_BINS = 80
 
 
 def _average(result: Odds | Sample, table: Mapping[Any, Any], kind: str) -> list[str]:
     if (mean := result._peek("mean")) is None:
         return []
     if is_yes_or_no(table):
-        return [f"{kind} chance of True {rough(mean)}"]
+        return [f"{kind} chance of True {chance_text(mean)}"]
     return [f"{kind} mean {number(mean).replace('-', MINUS)}"]
 
 
@@ -42,13 +43,13 @@ def _outcomes(function: Function, sample: Sample | None) -> Entry[Chances]:
     name, odds = name_of(function), quick_odds(function, MOMENT).odds
     exact = odds._peek("chances", MOMENT) if odds else None
     if sample is None and exact is None:
-        sample = estimate(function)
+        sample = quick_sample(function)
     counts = sample.counts if sample else {}
     figures = _average(odds, exact or counts, "exact") if odds else [NO_EXACT_ODDS]
     if sample:
         figures += _average(sample, counts, "simulated")
     if odds and odds.endless:
-        figures.append(f"never returns {rough(odds.endless)}")
+        figures.append(f"never returns {chance_text(odds.endless)}")
     return Entry(function, Chances(exact or {}, counts, "call"), [shortened(name, 40)], figures)
 
 
@@ -60,7 +61,9 @@ def _pooled(games: Sequence[Chances]) -> dict[Any, float]:
             for result, weight in table.items():
                 weights[result] += float(weight) / whole
     results = ordered(weights)
-    return {result: weights[result] for result in results[:: -1 if is_yes_or_no(results) else 1]}
+    if is_yes_or_no(results):
+        results.reverse()  # True comes first.
+    return {result: weights[result] for result in results}
 
 
 def _number_line(games: Sequence[Chances], results: list[Any]) -> tuple[list[Any], int] | None:
@@ -76,17 +79,17 @@ def _number_line(games: Sequence[Chances], results: list[Any]) -> tuple[list[Any
         return None
     shown = [result for result in results if low <= result <= high]
     if all(result == int(result) for result in shown):
-        # Bars that held now two of the possible results and now three would look ragged.
+        # Every bar must span equally many of the possible results, or the outline is jagged.
         step = math.gcd(*(int(result - low) for result in shown))
-        places = even_edges(int(low) // step, int(high) // step, _MAX_STEPS)
+        places = even_edges(int(low) // step, int(high) // step, _MAX_BINS)
         return [place * step + int(low) % step for place in places], step
-    width = next(round_widths(2 * float(high - low) / min(len(shown), _MAX_STEPS)))
+    width = next(round_widths(2 * float(high - low) / min(len(shown), _MAX_BINS)))
     places = list(range(math.floor(float(low) / width), math.floor(float(high) / width) + 2))
     return [float(place * width) for place in places], 0
 
 
 def _by_group(game: Chances, groups: Sequence[Group]) -> Chances:
-    """The same chances, with each group's place for its results."""
+    """The chances added up within each group, and keyed by the group's index."""
 
     def pooled(table: Mapping[Any, Any]) -> dict[int, Any]:
         sums = (sum(table.get(result, 0) for result in group.results) for group in groups)
@@ -109,12 +112,7 @@ def outcomes(
     a top prize does, they get a bar of their own beside ranges of the rest. Of many words, the
     likeliest are shown and the rest share a bar.
     """
-    functions: list[Any] = list(function) if isinstance(function, list | tuple) else [function]
-    if not functions:
-        raise ValueError("plot.outcomes() needs at least one function, and the list is empty")
-    for each in functions:
-        if not is_function(each):
-            raise not_a_game("plot.outcomes() takes a function or a list of them", each)
+    functions = games_of("outcomes", function, None)
     entries = []
     for each, seen in with_samples(functions, sample, Sample):
         if seen is not None and seen._is_given:
@@ -133,5 +131,4 @@ def outcomes(
         groups = grouped(weights, MAX_BARS, letters=20) or [Group("none", [])]
         canvas.series = [replace(it, data=_by_group(it.data, groups)) for it in canvas.series]
         y = named_bars(canvas, range(len(groups) + 1), [group.label for group in groups])
-    name = canvas.shared[0] if canvas.is_one and canvas.shared else "each function"
-    return canvas.finish(f"Results of {name}", [], "Result", y)
+    return canvas.finish(f"Results of {canvas.subject('each function')}", [], "Result", y)

@@ -16,24 +16,26 @@ from .._odds.machine import MachineSample
 from .._odds.result import Result, not_a_game
 from .._odds.simulation import Simulation
 
+#: `quick_sample` tries these sizes in turn. Each is about three times the last.
 SAMPLE_SIZES = (3, 10, 30, 100, 300, 1000, 3000, 10**4, 3 * 10**4, 10**5, 3 * 10**5, 10**6)
 
 NO_EXACT_ODDS = "no exact odds at hand"
 
 
-def check(plot: str, given: object, kind: type) -> None:
+def check_game(plot: str, given: object, kind: type) -> None:
     if not isinstance(given, kind):
         raise not_a_game(f"plot.{plot}() takes a {kind.__name__}", given)
 
 
-def games_of(plot: str, given: object, kind: type) -> list[Any]:
-    """One game or a list of them, checked, as a list."""
+def games_of(plot: str, given: object, kind: type | None) -> list[Any]:
+    """One game or a list of them, as a list. Each must be a `kind` or, with None, a function."""
     games = list(given) if isinstance(given, list | tuple) else [given]
+    noun = kind.__name__ if kind else "function"
     if not games:
-        raise ValueError(f"plot.{plot}() needs at least one {kind.__name__}, and the list is empty")
+        raise ValueError(f"plot.{plot}() needs at least one {noun}, and the list is empty")
     for game in games:
-        if not isinstance(game, kind):
-            raise not_a_game(f"plot.{plot}() takes a {kind.__name__} or a list of them", game)
+        if not (isinstance(game, kind) if kind else callables.is_function(game)):
+            raise not_a_game(f"plot.{plot}() takes a {noun} or a list of them", game)
     return games
 
 
@@ -85,32 +87,36 @@ def _difference(game: Any, sample: Result) -> str | None:
     return None
 
 
-def cut_short(casino: Casino, attempts: int) -> Casino:
-    """The casino with visits of at most so many attempts, since one can take hours."""
-    own = casino.max_attempts
-    if own is not None and own <= attempts:
+def with_attempt_cap(casino: Casino, cap: int) -> Casino:
+    """The casino with visits of at most `cap` attempts, since a whole one can take hours.
+
+    A visit is one player's session, and an attempt is one play of a machine in it.
+    """
+    if casino.max_attempts is not None and casino.max_attempts <= cap:
         return casino
-    return casino.replace(max_attempts=attempts, goal=casino.goal)  # A default would warn again.
+    # The goal is passed on because a default goal below the start would be warned of again.
+    return casino.replace(max_attempts=cap, goal=casino.goal)
 
 
-def cut_off(casino: Casino, cut: Casino, sample: VisitSample) -> int:
-    """How many visits, in a sample of the casino `cut` short, were still going on."""
-    if cut is casino:
+def count_unfinished(casino: Casino, sample: VisitSample) -> int:
+    """How many visits of a sample were ended by `with_attempt_cap`, and not by the casino."""
+    cap = sample._settings.max_attempts
+    if cap == casino.max_attempts:
         return 0
-    return min(sample.lengths.get(cut.max_attempts or 0, 0), round(sample.stopped * sample.n))
+    return min(sample.lengths.get(cap or 0, 0), round(sample.stopped * sample.n))
 
 
-def estimate(game: Any, seconds: float = 1, seed: int = 0) -> Any:
+def quick_sample(game: Any, *, seconds: float = 1, seed: int = 0) -> Any:
     """A sample as large as about so many seconds allow, up to a million."""
     for n in SAMPLE_SIZES:
         start = time.perf_counter()
         sample = run_simulation(game, Simulation(n, seed, progress=False, warns_if_slow=False))
-        if time.perf_counter() - start > seconds / 3:
+        if time.perf_counter() - start > seconds / 3:  # The next size would take too long.
             break
     return sample
 
 
-def seeds(seed: int | None) -> Iterator[int]:
+def derived_seeds(seed: int | None) -> Iterator[int]:
     """A seed for each part of a plot, all following from the user's one."""
     source = random.Random(choose_seed(seed))
     return iter(lambda: source.getrandbits(64), None)

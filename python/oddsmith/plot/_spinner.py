@@ -14,29 +14,30 @@ from .._odds.interrupts import interruptible
 from .._odds.progress import progress_bar
 from .._report.spinner import worded
 from ._bars import BarLabel, Chances, bars, even_edges, exact_marks, label_bars, name_bars
-from ._canvas import Look, brief, counted, rough
-from ._comparing import Comparison, Entry, alone
-from ._sources import check, games_of
+from ._canvas import Style, amount_text, chance_text, counted
+from ._comparing import Comparison, Entry, single_game_canvas
+from ._sources import check_game, games_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_STRETCH = 1_000_000
+#: The spins that are drawn at once, where a spinner has too many sectors for `simulate` to count.
+_BATCH = 1_000_000
 
 
-def _named(spinner: GameSpinner) -> str:
+def _spinner_text(spinner: GameSpinner) -> str:
     """Such as "a spinner with 6 sectors", or "a spinner of win 25%, lose 75%"."""
     if (results := spinner._results) is None:
         return f"a spinner with {counted(spinner.sectors, 'sector')}"
     if len(results) > 4:
         return f"a spinner with {counted(len(results), 'result')}"
     total = sum(weight for _, weight in results)
-    shares = (f"{worded(result, 12)} {rough(weight / total)}" for result, weight in results)
+    shares = (f"{worded(result, 12)} {chance_text(weight / total)}" for result, weight in results)
     return f"a spinner of {', '.join(shares)}"
 
 
-def _spins(spinner: GameSpinner, n: int) -> str:
-    return f"{counted(n, 'spin')} of {_named(spinner)}"
+def _spins_text(spinner: GameSpinner, n: int) -> str:
+    return f"{counted(n, 'spin')} of {_spinner_text(spinner)}"
 
 
 def _chances(spinner: GameSpinner, edges: list[int]) -> list[float]:
@@ -57,11 +58,11 @@ def _shares(spinner: GameSpinner, n: int, seed: int | None, edges: list[int]) ->
         return Chances({}, by_place, "spin").between(edges)[1]
     if spinner.sectors <= MAX_COUNTED_SECTORS:
         return Chances({}, simulate(spinner, n, seed=seed).counts, "spin").between(edges)[1]
-    own = GameSpinner(spinner.sectors, seed=choose_seed(seed))
+    seeded = GameSpinner(spinner.sectors, seed=choose_seed(seed))
     counts = np.zeros(len(edges) - 1)
     with progress_bar(n, "spins", None) as advance:
-        for done in range(0, n, _STRETCH):
-            groups = (own.spins(min(_STRETCH, n - done)) - 1) // (edges[1] - edges[0])
+        for done in range(0, n, _BATCH):
+            groups = (seeded.spins(min(_BATCH, n - done)) - 1) // (edges[1] - edges[0])
             counts += np.bincount(groups, minlength=len(counts))
             advance(done)
     return list(counts / n)
@@ -76,7 +77,7 @@ def sectors(
     Luck keeps about 95% of the bars inside the band. Equal labels share a bar. Past 50 bars,
     each is the mean of several.
     """
-    check("sectors", spinner, GameSpinner)
+    check_game("sectors", spinner, GameSpinner)
     n, results = whole(n, "n", 1), spinner._results
     count, thing = (spinner.sectors, "sector") if results is None else (len(results), "result")
     edges = [min(edge, count) + 1 for edge in even_edges(0, count - 1, 50)]
@@ -90,7 +91,7 @@ def sectors(
         lows.append(max(0, chance - margin) / size)
         highs.append(min(1, chance + margin) / size)
 
-    canvas = alone(ax, "sectors")
+    canvas = single_game_canvas(ax, "sectors")
     ax = canvas.ax
     middles = [(start + end - 1) / 2 for start, end in pairwise(edges)]
     ax.bar(middles, heights, [0.75 * size for size in sizes], color=canvas.main, label="simulated")
@@ -99,24 +100,24 @@ def sectors(
         ax.plot([sides[0], sides[-1]], [1 / count] * 2, color=canvas.ink, lw=1.4, label="exact")
     else:
         ax.hlines(exact, sides[:-1], sides[1:], color=canvas.ink, lw=1.4, label="exact")
-    look: Look = {"color": canvas.main, "alpha": 0.18, "lw": 0, "zorder": 0.9}
+    look: Style = {"color": canvas.main, "alpha": 0.18, "lw": 0, "zorder": 0.9}
     ax.stairs(highs, sides, baseline=lows, fill=True, label="95% band", **look)
     for bound in (lows, highs):
         ax.hlines(bound, sides[:-1], sides[1:], color=canvas.ink, lw=0.8, ls=":", zorder=2)
-    canvas.chances(0, max(*heights, *highs), log=False, headroom=0.3)
+    canvas.chance_axis(0, max(*heights, *highs), log=False, headroom=0.3)
     ax.set_xlim(sides[0], sides[-1])
     if count <= 12:
-        labels = zip(middles, map(max, heights, highs), map(rough, heights), strict=True)
+        labels = zip(middles, map(max, heights, highs), map(chance_text, heights), strict=True)
         label_bars(canvas, (BarLabel(*label, canvas.main) for label in labels))
-    findings, x = [_spins(spinner, n)], thing.capitalize()
+    findings, x = [_spins_text(spinner, n)], thing.capitalize()
     if results is not None and sizes[0] == 1:
         name_bars(canvas, middles, [worded(result, 16) for result, _ in results])
     else:
-        canvas.whole_numbers(ax.xaxis)
+        canvas.integer_ticks(ax.xaxis)
         if results is not None:
             x += ", by its place on the spinner"
     if sizes[0] > 1:
-        findings.append(f"each bar is the mean of {brief(sizes[0])}")
+        findings.append(f"each bar is the mean of {amount_text(sizes[0])}")
     title = f"How often each {thing} comes up"
     return canvas.finish(title, findings, x, "Share of spins", loc="upper right", ncols=3)
 
@@ -127,13 +128,15 @@ def _mean_runs(spinner: GameSpinner, n: int, edges: list[int]) -> list[float]:
     A run of at least some length repeats its result so often, at the start or after a change.
     """
     results = spinner._results
-    uses = {1: spinner.sectors} if results is None else Counter(weight for _, weight in results)
-    total = sum(weight * count for weight, count in uses.items())
+    results_by_weight = (
+        {1: spinner.sectors} if results is None else Counter(weight for _, weight in results)
+    )
+    total = sum(weight * count for weight, count in results_by_weight.items())
 
     def at_least(length: int) -> float:
         return math.fsum(
             count * (weight / total) ** length * (1 + (n - length) * (1 - weight / total))
-            for weight, count in uses.items()
+            for weight, count in results_by_weight.items()
             if length <= n
         )
 
@@ -146,7 +149,7 @@ def runs(spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | No
 
     Past 60 lengths, a bar holds several.
     """
-    check("runs", spinner, GameSpinner)
+    check_game("runs", spinner, GameSpinner)
     sample = simulate(spinner, n, seed=seed)
     n, longest = sample.n, sample.longest_run
     is_certain = _chances(spinner, [1, 2]) == [1]
@@ -157,7 +160,7 @@ def runs(spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | No
     for length, count in sample.runs.items():
         seen[(length - edges[0]) // width] += count
 
-    canvas = alone(ax, "runs")
+    canvas = single_game_canvas(ax, "runs")
     ax = canvas.ax
     ax.bar(lengths, seen, 0.7 * width, color=canvas.main, label="simulated")
     exact_marks(canvas, lengths, means, "exact mean")
@@ -166,22 +169,22 @@ def runs(spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | No
     ax.set_yscale("log")
     ax.set_ylim(low, max(12, high * (high / low) ** 0.12))
     ax.yaxis.set_major_formatter(
-        lambda value, _: brief(round(value)) if value >= 1 else f"{value:g}"
+        lambda value, _: amount_text(round(value)) if value >= 1 else f"{value:g}"
     )
     ax.tick_params(axis="y", which="minor", left=False, labelleft=False)
     ax.set_xlim(lengths[0] - 0.7 * width, max(lengths[-1], lengths[0] + 3) + 0.7 * width)
     labels = zip(lengths, tops, (f"{count:,}" for count in seen), strict=True)
     label_bars(canvas, (BarLabel(*label, canvas.main) for label in labels))
-    canvas.whole_numbers(ax.xaxis)
-    findings = [_spins(spinner, n), f"longest run {brief(longest)}"]
+    canvas.integer_ticks(ax.xaxis)
+    findings = [_spins_text(spinner, n), f"longest run {amount_text(longest)}"]
     if width > 1:
-        findings.append(f"each bar holds {brief(width)} lengths")
+        findings.append(f"each bar holds {amount_text(width)} lengths")
     return canvas.finish("Runs of equal results", findings, "Length of the run", "Runs (log scale)")
 
 
 def _longest_runs(spinner: GameSpinner, spins: int, of: object) -> Entry[Chances]:
     odds = solve(spinner, spins=spins, of=of)
-    traits = [counted(spins, "spin"), _named(spinner)]
+    traits = [counted(spins, "spin"), _spinner_text(spinner)]
     traits.append("" if odds.of is None else f"runs of {worded(odds.of)}")
     return Entry(
         spinner,
