@@ -92,7 +92,7 @@ class VisitOdds(_VisitResult):
 
     def __reduce__(self) -> tuple[Any, ...]:
         if self._graph:  # Work this out now: it needs the user's code, which a pickle leaves out.
-            self._peek("ruin_by_tokens", MOMENT // 4)
+            self._try_figure("ruin_by_tokens", MOMENT // 4)
         return super().__reduce__()
 
     def _lengths(self, tail: float, budget: int) -> list[float]:

@@ -59,13 +59,13 @@ class _FunctionResult(Result):
         """Whether there is such a figure, whatever it costs."""
         return self._is_numeric or name not in _OF_NUMBERS
 
-    def _peek(self, name: str, budget: int = MOMENT // 4) -> Any:
+    def _try_figure(self, name: str, budget: int = MOMENT // 4) -> Any:
         """The default budget is a second, since a game whose results are words has no figure to
         print other than its table."""
-        return super()._peek(name, budget) if self._has(name) else None
+        return super()._try_figure(name, budget) if self._has(name) else None
 
     def _refuse_non_numbers(self, figure: str) -> NoReturn:
-        table = self._peek("counts" if "counts" in self._figures else "chances") or ()
+        table = self._try_figure("counts" if "counts" in self._figures else "chances") or ()
         words = [result for result in table if not is_number(result)]
         problem = f"{self.name} has no {figure}, since its results are not all numbers"
         if not words:
@@ -135,10 +135,10 @@ class Odds(_FunctionResult):
     def _has(self, name: str) -> bool:
         return super()._has(name) and not (self.endless and name in _OF_NUMBERS)
 
-    def _peek(self, name: str, budget: int = MOMENT // 4) -> Any:
-        if name == "median" and self._peek("chances", budget) is None:
+    def _try_figure(self, name: str, budget: int = MOMENT // 4) -> Any:
+        if name == "median" and self._try_figure("chances", budget) is None:
             return None
-        return super()._peek(name, budget)
+        return super()._try_figure(name, budget)
 
     def _check_numbers(self, figure: str) -> None:
         if self.endless:
@@ -236,7 +236,7 @@ class Odds(_FunctionResult):
         return vars(self) == vars(other) and self._whole_table() == other._whole_table()
 
     def _whole_table(self) -> tuple[Any, Any]:
-        return self._peek("chances", LIMIT), self._peek("left_out", LIMIT)
+        return self._try_figure("chances", LIMIT), self._try_figure("left_out", LIMIT)
 
     def __reduce__(self) -> tuple[Any, ...]:
         self._whole_table()  # A pickle holds the table, and not the solver that works it out.
@@ -387,7 +387,7 @@ def solve_function(function: Callable[[], object], budget: int = LIMIT) -> Odds:
     )
     odds._known["_solution"] = solution
     if not solution.is_numeric:
-        results = list(odds._peek("chances") or ())
+        results = list(odds._try_figure("chances") or ())
         check_results(odds.name, results)
         if results == [None] and not odds.endless:
             raise TypeError(f"{odds.name} always returns None; {RETURN_IT}")

@@ -136,7 +136,7 @@ class MachineOdds(_MachineResult):
         from .intervals import unpack
 
         n, z = whole(n, "n", 1), normal_quantile(confidence)
-        if moves := self._peek("_all_moves", PAYOUT_STEPS):
+        if moves := self._try_figure("_all_moves", PAYOUT_STEPS):
             return self._clipped(*unpack(moves).range(n, float(confidence)))
         if sums := self._sums:
             error = math.sqrt(max(0.0, n * sums["variance"] + sums["ends"])) / n
@@ -207,7 +207,7 @@ class MachineSample(_MachineResult):
 
     @property
     def _knows_machine(self) -> bool:
-        return self._peek("_all_moves", PAYOUT_STEPS) is not None
+        return self._try_figure("_all_moves", PAYOUT_STEPS) is not None
 
     def interval(self, *, confidence: float = 0.95) -> tuple[float, float]:
         """The range in which the machine's true return lies, with at least that confidence.

@@ -161,7 +161,7 @@ class Result:
                 raise
         return self._known[name]
 
-    def _peek(self, name: str, budget: int = INSTANT) -> Any:
+    def _try_figure(self, name: str, budget: int = INSTANT) -> Any:
         """Works out the figure of this name. It is None if that takes more than `budget` steps, or
         if the release that stored this result did not keep it."""
         try:
@@ -172,7 +172,7 @@ class Result:
     def _work_out(self) -> Self:
         """Works out every figure that takes no more than a few seconds."""
         for name in self._figures:
-            self._peek(name, MOMENT)
+            self._try_figure(name, MOMENT)
         return self
 
     def to_dict(self) -> dict[str, Any]:
@@ -184,7 +184,7 @@ class Result:
         """
         data: dict[str, Any] = {}
         for name in self._figures:
-            data |= self._plain(name, self._peek(name))
+            data |= self._plain(name, self._try_figure(name))
         return data
 
     def to_frame(self, figure: str | None = None) -> Any:

@@ -57,7 +57,9 @@ def _visits(result: VisitOdds | VisitSample, title: str, *more: Fact) -> Descrip
     }
     facts = [(name, _ending_chance(result, name)) for name in shown if shown[name]]
     has_no_median = isinstance(result, VisitOdds) and result._half_never_end()
-    median = "none: half never end" if has_no_median else number(result._peek("median_attempts"))
+    median = (
+        "none: half never end" if has_no_median else number(result._try_figure("median_attempts"))
+    )
     facts += [
         ("mean attempts", _mean(result.mean_attempts)),
         ("median attempts", median),

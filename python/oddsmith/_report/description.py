@@ -95,5 +95,6 @@ class Description:
 
 @singledispatch
 def describe(subject: object) -> Description:
-    """The description of a game or result. It reaches costly figures through `_peek` alone."""
+    """The description of a game or result. It reaches costly figures through `_try_figure`
+    alone."""
     raise TypeError(f"there is nothing to show of a {type(subject).__name__}")

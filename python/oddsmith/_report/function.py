@@ -31,20 +31,20 @@ def _yes_first(table: Mapping[Any, Any]) -> Mapping[Any, Any]:
 
 
 def _spread(result: Odds | Sample) -> list[Fact]:
-    median = result._peek("median")
+    median = result._try_figure("median")
     return [
-        ("standard deviation", number(result._peek("std"))),
+        ("standard deviation", number(result._try_figure("std"))),
         ("median", NOT_WORKED_OUT if median is None else worded(median)),
     ]
 
 
 @describe.register
 def _odds(odds: Odds) -> Description:
-    chances = odds._peek("chances")
+    chances = odds._try_figure("chances")
     facts: list[Fact] = []
     rows, note = [], ""
     if _are_amounts(odds, chances):
-        mean = odds._peek("mean")
+        mean = odds._try_figure("mean")
         facts += [("mean", with_fraction(number(mean), mean)), *_spread(odds)]
         note = next((it for it in odds._moments.values() if isinstance(it, str)), "")
     if chances is None:

@@ -68,13 +68,13 @@ def machine_odds(
     odds: MachineOdds, returns: Sequence[Fact] = (), rates: Sequence[Fact] = ()
 ) -> Description:
     """A kind of machine may add the parts of its return, and the rates of its features."""
-    hit_rate = odds._peek("hit_rate")
+    hit_rate = odds._try_figure("hit_rate")
     facts = [
         return_fact(odds),
         *returns,
         ("hit rate", with_fraction(chance(hit_rate), hit_rate)),
         *rates,
-        ("standard deviation", number(odds._peek("std"))),
+        ("standard deviation", number(odds._try_figure("std"))),
         ("cost", f"{odds.cost:,}"),
         ("cycle", f"{odds.cycle:,}"),
     ]
@@ -120,7 +120,7 @@ def machine_card(
     figures = [("cost", f"{machine.cost:,}" if isinstance(machine.cost, int) else machine.cost)]
     if odds:
         figures.append(("return (rtp)", percent(odds.rtp)))
-        if (hit_rate := odds._peek("hit_rate")) is not None:
+        if (hit_rate := odds._try_figure("hit_rate")) is not None:
             figures.append(("hit rate", chance(hit_rate)))
     notes = penalty_notes(odds) if odds else [reason]
     return Description(shortened(machine.name, 80), [*figures, *facts], [*parts, *notes])

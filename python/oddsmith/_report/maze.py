@@ -10,7 +10,7 @@ from .numbers import NOT_WORKED_OUT, chance, number, with_fraction
 
 @describe.register
 def _odds(odds: MazeOdds) -> Description:
-    mean, ruin, fortunes = map(odds._peek, ("mean_fortune", "ruin", "fortunes"))
+    mean, ruin, fortunes = map(odds._try_figure, ("mean_fortune", "ruin", "fortunes"))
     facts = [
         ("mean fortune", with_fraction(number(mean), mean)),
         ("ruin", with_fraction(chance(ruin), ruin)),

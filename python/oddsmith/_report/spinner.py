@@ -196,7 +196,7 @@ def _odds(odds: SpinnerOdds) -> Description:
 @describe.register
 def _wait(odds: WaitOdds) -> Description:
     what = "alike" if odds.of is None else f"x {worded(odds.of)}"
-    median = odds._peek("median_spins")
+    median = odds._try_figure("median_spins")
     return Description(
         f"{_title(odds.sectors)}, until {odds.run:,} {what} in a row: exact odds",
         [

@@ -71,7 +71,7 @@ def largest_facts(odds: VideoOdds, budget: int = INSTANT) -> list[Fact]:
 def feature_facts(feature: FeatureOdds, budget: int = INSTANT) -> list[Fact]:
     return [
         ("mean win", worded(number(feature.mean), "{} times the cost")),
-        ("its standard deviation", number(feature._peek("std", budget))),
+        ("its standard deviation", number(feature._try_figure("std", budget))),
         ("mean spins", number(feature.mean_spins)),
     ]
 

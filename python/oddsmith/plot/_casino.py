@@ -145,7 +145,7 @@ def _mean_text(mean: float) -> str:
 
 def _lengths(casino: Casino, sample: VisitSample | None) -> Entry[Chances]:
     odds = quick_odds(casino).odds
-    exact = odds._peek("lengths", QUICK) if odds else None
+    exact = odds._try_figure("lengths", QUICK) if odds else None
     figures, unfinished = [], 0
     if exact is None and sample is None:
         sample = _capped_sample(casino, is_solved=odds is not None)
@@ -205,7 +205,7 @@ def lengths(
 
 def _final_reserves(casino: Casino, sample: VisitSample | None) -> Entry[Chances]:
     odds = quick_odds(casino).odds
-    exact = odds._peek("final_reserves", QUICK) if odds else None
+    exact = odds._try_figure("final_reserves", QUICK) if odds else None
     counts, figures, unknown = sample.final_reserves if sample else {}, [], 0
     if exact is None and sample is None:
         seen = _capped_sample(casino, is_solved=odds is not None)

@@ -46,7 +46,7 @@ def _penalty_note(machine: Machine) -> list[str]:
 
 def _payouts(machine: Machine, sample: MachineSample | None) -> Entry[Chances]:
     odds = quick_odds(machine).odds
-    exact = odds._peek("payouts", QUICK) if odds else None
+    exact = odds._try_figure("payouts", QUICK) if odds else None
     if exact is None and sample is None:
         sample = quick_sample(machine)
     figures = [f"a play costs {amount_text(_core.cost_of(machine))}"]
@@ -165,7 +165,7 @@ def _draw_run(canvas: Comparison[_Run], game: Series[_Run]) -> list[float]:
         look: Style = {"color": canvas.ink, "label": "exact"} if is_one else {"color": colour}
         ax.axhline(rtp, lw=1.2, zorder=2.5, **look)
         shown.append(rtp)
-        if odds._peek("std", QUICK) is not None:
+        if odds._try_figure("std", QUICK) is not None:
             lows, highs = zip(*map(odds.interval, plays), strict=True)
             look = {"alpha": 0.18, "label": "95% confidence band"} if is_one else {"alpha": 0.12}
             ax.fill_between(plays, lows, highs, color=colour, lw=0, **look)

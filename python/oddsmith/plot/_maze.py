@@ -186,7 +186,7 @@ def maze(world: World, *, ax: Axes | None = None) -> Axes:
 
 
 def _fortunes(world: World, sample: MazeSample | None) -> Entry[Chances]:
-    exact = solve(world)._peek("fortunes", QUICK)
+    exact = solve(world)._try_figure("fortunes", QUICK)
     if exact is None and sample is None:
         sample = quick_sample(world)
     chances = Chances(exact or {}, sample.fortunes if sample else {}, "walk")

@@ -32,7 +32,7 @@ _MAX_BINS = 80
 
 
 def _average(result: Odds | Sample, table: Mapping[Any, Any], kind: str) -> list[str]:
-    if (mean := result._peek("mean")) is None:
+    if (mean := result._try_figure("mean")) is None:
         return []
     if is_yes_or_no(table):
         return [f"{kind} chance of True {chance_text(mean)}"]
@@ -41,7 +41,7 @@ def _average(result: Odds | Sample, table: Mapping[Any, Any], kind: str) -> list
 
 def _outcomes(function: Function, sample: Sample | None) -> Entry[Chances]:
     name, odds = name_of(function), quick_odds(function, MOMENT).odds
-    exact = odds._peek("chances", MOMENT) if odds else None
+    exact = odds._try_figure("chances", MOMENT) if odds else None
     if sample is None and exact is None:
         sample = quick_sample(function)
     counts = sample.counts if sample else {}

@@ -98,7 +98,7 @@ def _ruin(casino: Casino) -> Entry[_Curve]:
     import numpy as np
 
     odds = quick_odds(casino).odds
-    by_start = odds._peek("ruin_by_tokens", QUICK) if odds else None
+    by_start = odds._try_figure("ruin_by_tokens", QUICK) if odds else None
     if by_start is None:
         return _simulated(casino, odds.ruin if odds else None)
     # The chance falls about geometrically with the tokens, so it reaches the square of the marked

@@ -69,11 +69,11 @@ class ParFigures:
         self.machine = machine
         self.video = video = machine if isinstance(machine, VideoSlot) else None
         self.odds = odds = solve(machine)
-        self.hit_rate: Fraction | None = odds._peek("hit_rate", MOMENT)
-        self.std: float | None = odds._peek("std", MOMENT)
+        self.hit_rate: Fraction | None = odds._try_figure("hit_rate", MOMENT)
+        self.std: float | None = odds._try_figure("std", MOMENT)
         self.volatility_index = None if self.std is None else Z_90 * self.std
         self.feature_rate: Fraction = getattr(odds, "feature_rate", Fraction(0))
-        self.feature: FeatureOdds | None = odds._peek("feature", MOMENT) if video else None
+        self.feature: FeatureOdds | None = odds._try_figure("feature", MOMENT) if video else None
         self.counts = self._count(machine.reels)
         self.free_reels = video.free_spins.reels if video and video.free_spins else None
         self.free_counts = self._count(self.free_reels) if self.free_reels else None
@@ -99,7 +99,9 @@ class ParFigures:
     def largest(self) -> tuple[int | None, Fraction | float | None]:
         """The largest win and its chance, where they are known."""
         if isinstance(self.odds, VideoOdds):
-            return self.odds._peek("max_payout", MOMENT), self.odds._peek("max_payout_rate", MOMENT)
+            return self.odds._try_figure("max_payout", MOMENT), self.odds._try_figure(
+                "max_payout_rate", MOMENT
+            )
         amount = max(self.odds.payouts)
         chance = self.odds.payouts[amount]
         # Chances that are floats leave out the rarest outcomes, and so perhaps the largest.
@@ -144,7 +146,7 @@ class ParFigures:
     @cached_property
     def bands(self) -> list[Band] | None:
         """A video slot's rounds by what they pay. Bands that no round is in are left out."""
-        payouts = self.odds._peek("payouts", MOMENT) if self.video else None
+        payouts = self.odds._try_figure("payouts", MOMENT) if self.video else None
         return payouts and _bands(payouts, self.odds.cost, self.odds.rtp)
 
     def ranges(self) -> dict[int, tuple[float, float] | None]:
@@ -181,7 +183,7 @@ class ParFigures:
         if self.feature:
             self.feature._work_out()
         amount, chance = self.largest()
-        payouts = self.odds._peek("payouts", MOMENT)
+        payouts = self.odds._try_figure("payouts", MOMENT)
         return self.odds._work_out().to_dict() | {
             "max_payout": amount,
             **plain("max_payout_rate", chance),
