@@ -136,8 +136,8 @@ def test_a_damaged_pickle_is_an_error(rows):
 
 
 def test_a_pickle_from_a_later_release_is_refused():
-    with pytest.raises(ValueError, match="version 2"):
-        _core.rebuild_room(2, [("wizard", 1, 0)])
+    with pytest.raises(ValueError, match="version 99"):
+        _core.rebuild_room(99, [("wizard", 1, 0)])
 
 
 @pytest.mark.parametrize("base", [Room, ElfRoom, MonsterRoom, WizardRoom])

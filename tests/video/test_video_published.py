@@ -68,6 +68,7 @@ def with_mechanics(name):
     return load(GAMES / "mechanics" / f"{name}.toml"), expected
 
 
+@pytest.mark.filterwarnings("ignore:times_cost falls for 'projector'")
 @pytest.mark.parametrize("name", LINE_MECHANICS)
 def test_a_further_mechanic_gives_the_published_return(name):
     game, expected = with_mechanics(name)

@@ -16,10 +16,12 @@ import os
 import pickle
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import CancelledError
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from .._code.current import LOCK
 from .._code.games import BLOCK_SIZE, count_results
 from .simulation import Simulation
 
@@ -39,14 +41,15 @@ def count_calls(function: Callable[[], object], simulation: Simulation) -> Count
         make_job = partial(_receive, key, pickled)
         counts_by_pickle: dict[Any, int] = simulation.count(make_job, "calls")["results"]
     finally:
-        del _local_jobs[key]
+        with LOCK:  # After an error, no thread may still be calling the function.
+            _local_jobs.pop(key).is_cancelled = True
     counts: Counter[Any] = Counter()
     for pickled_result, count in counts_by_pickle.items():  # Equal results may pickle differently.
         counts[_ResultUnpickler(pickled_result, job.classes).load()] += count
     return counts
 
 
-@dataclass(frozen=True)
+@dataclass
 class Calls:
     """The `Job` of a function. That protocol asks for `block_size`, and for `run`'s `threads` and
     `progress`, which go unused: a worker calls on one thread, and the sender shows the progress."""
@@ -55,6 +58,7 @@ class Calls:
     #: The classes that were sent with the function.
     classes: list[type]
     block_size: int = BLOCK_SIZE
+    is_cancelled: bool = False
 
     def run(
         self, seed: int, n: int, blocks: tuple[int, int], threads: int, progress: object
@@ -63,7 +67,10 @@ class Calls:
         here, since the executor's own pickler would send its class back by value."""
         first, end = blocks
         calls = min(n, end * BLOCK_SIZE) - first * BLOCK_SIZE
-        counts = count_results(self.function, calls, seed, first_block=first, refuse_state=True)
+        with LOCK:
+            if self.is_cancelled:
+                raise CancelledError
+            counts = count_results(self.function, calls, seed, first_block=first, refuse_state=True)
         class_indexes = {id(kind): index for index, kind in enumerate(self.classes)}
         counts_by_pickle: Counter[bytes] = Counter()
         for result, count in counts.items():
