@@ -93,7 +93,7 @@ MISTAKES = [
     (VIDEO, "awards", "award", r"\[scatter\]: unknown key 'award'; did you mean 'awards'"),
     (VIDEO, "false", '"no"', r"\[free_spins\]: retrigger must be"),
     (VIDEO, "[[7, 3]]", "[7, 3]", r"\[free_spins\]: each item of unmultiplied must be a pair"),
-    (VIDEO, '[7, "K"]]', "7]", r"\[free_spins\]: free-spin reel 3 must be a list"),
+    (VIDEO, '[7, "K"]]', "7]", r"\[free_spins\]: reel 3 must be a list"),
 ]
 
 
