@@ -1,4 +1,4 @@
-"""Telling a student why a line was lost."""
+"""Tells a student why a test of the rubric earned no points."""
 
 from __future__ import annotations
 
@@ -14,7 +14,7 @@ from ._submission.interface import Trace
 from ._submission.sources import Source
 from ._words import excerpt
 
-# What a rubric raises on purpose, to fail a line.
+# What a rubric raises on purpose, to fail a test.
 VERDICTS = (AssertionError, SubmissionError, pytest.fail.Exception, pytest.skip.Exception)
 
 
@@ -29,6 +29,7 @@ def feedback(error: BaseException, trace: Trace, sources: list[Source]) -> str:
         text += f"\n{trace.printed_instead} To give an answer, use return"
         text += ", and declare its type in place of void." if is_java else ", not print."
     if is_java and not isinstance(error, SubmissionError):
+        # `None` as a value: after a word, a comma, "=" or a bracket, and not as a sentence begins.
         text = re.sub(r"(?:(?<=[\w,=] )|(?<=[(\[]))None\b", "null", text)
     return _respelled(text, trace.names, "\n".join(source.text for source in sources), is_java)
 
@@ -70,16 +71,22 @@ def _bare_assert(error: BaseException, trace: Trace) -> str:
 
 
 def _missed_exception(error: BaseException, trace: Trace, is_java: bool) -> str:
-    """What should have been raised, if it is `pytest.raises` that has failed."""
+    """What should have been raised, if it is `pytest.raises` that has failed.
+
+    That is read from the locals of its `__exit__`. A student's exception always arrives wrapped in
+    a `SubmissionError`, so the wanted kinds are the names in the `match` pattern.
+    """
     for frame, _ in traceback.walk_tb(error.__traceback__):
         check = frame.f_locals.get("self")
         if frame.f_code.co_name == "__exit__" and type(check).__name__.startswith("Raises"):
             break
     else:
         return ""
-    pattern = getattr(check, "match", None) or getattr(check, "match_expr", "")  # pytest 8.3's
+    # Up to pytest 8.3 it is called `match_expr`.
+    pattern = getattr(check, "match", None) or getattr(check, "match_expr", "")
     pattern = getattr(pattern, "pattern", pattern) or ""
     names = re.findall(r"\b[A-Z]\w*(?:Error|Exception)\b", pattern)
+    # Java's names end in Exception, and Python's in Error.
     fitting = [name for name in names if name.endswith("Exception") == is_java] or names
     wanted = " or ".join(dict.fromkeys(fitting)) or "an exception"
     should = f"should have {'thrown' if is_java else 'raised'} {wanted}"

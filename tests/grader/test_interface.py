@@ -177,7 +177,8 @@ IMPORTS = """
     "import oddsmith._core",
     "import oddsmith; oddsmith.SMA",
     "from oddsmith import *; SlotMachine.random(2); from oddsmith._core import SMA",
-    "import sys; del sys.modules['oddsmith']; import oddsmith",
+    "from oddsmith import SlotMachine; import importlib; importlib.import_module('oddsmith').SMA",
+    "import sys; del sys.modules['oddsmith']; import oddsmith; oddsmith.SMA",
     "import pytest_oddsmith.assignments.casino.test_casino",
 ])
 def test_import(submission, statement):
@@ -188,7 +189,19 @@ ATTEMPT = {"a.py": "def attempt(statement): exec(statement, {})"}
 
 def test_oddsmiths_answers_cannot_be_imported(tmp_path):
     report = grade(write_rubric(tmp_path, IMPORTS, "allow=['SlotMachine']"), tmp_path, ATTEMPT)
-    assert ["is not allowed" in line.feedback for line in report.lines] == [True] * 6
+    assert ["is not allowed" in line.feedback for line in report.lines] == [True] * 7
+
+
+def test_what_is_allowed_works_though_it_loads_its_parts_late(tmp_path):
+    rubric = "def test_it(submission): assert submission.call('rtp') == 7"
+    text = """from oddsmith import Rule, SlotMachine, solve
+def rtp():
+    machine = SlotMachine([["a"]], rules=[Rule(7, alike=1)])
+    return machine.play().payout * len(str(solve(machine))[:1])
+"""
+    allow = "allow=['SlotMachine', 'Rule', 'solve']"
+    report = grade(write_rubric(tmp_path, rubric, allow), tmp_path, {"a.py": text})
+    assert report.lines[0].passed, report.table()
 
 
 @pytest.mark.slow
@@ -203,7 +216,7 @@ def test_nor_reached_through_the_class_that_is_allowed(tmp_path):
 @pytest.mark.slow
 def test_a_teachers_rubric_can_allow_all_of_oddsmith_but_never_the_grader(tmp_path):
     report = grade(write_rubric(tmp_path, IMPORTS, "allow='all'"), tmp_path, ATTEMPT)
-    assert [line.passed for line in report.lines] == [True] * 5 + [False], report.table()
+    assert [line.passed for line in report.lines] == [True] * 6 + [False], report.table()
 
 
 def test_the_manuals_rubric_grades_a_die(tmp_path):

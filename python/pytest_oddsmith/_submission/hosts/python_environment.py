@@ -1,4 +1,7 @@
-"""Stand-ins for the student's input, clock and entropy, and a guard on what she imports."""
+"""Stand-ins for the student's input, clock and entropy, and a guard on what she imports.
+
+They run in her process, which serves the rubric's requests: each is one call, or one whole program.
+"""
 
 from __future__ import annotations
 
@@ -22,7 +25,8 @@ class Refusal(BaseException):
 
 
 class Keyboard(io.TextIOBase):
-    """Gives what the rubric types. Failing that, it presses Enter for a program, up to a limit."""
+    """Standard input. If the rubric is `typing`, it gives those lines and then the end of the file.
+    If not, a whole program gets so many `enters`, and any other read is refused."""
 
     def __init__(self, ask: Callable[[], str | None]) -> None:
         self.ask = ask
@@ -67,13 +71,13 @@ class Keyboard(io.TextIOBase):
 
 
 class Environment:
-    """Patches the standard library so that a run can be replayed from a seed, and never waits."""
+    """Patches the standard library so that unseeded generators follow a seed, and nothing waits."""
 
     def __init__(self, ask: Callable[[], str | None]) -> None:
         self.entropy = random.Random()
         self.keyboard = Keyboard(ask)
         self.stdout = sys.stdout
-        self.pipe = os.dup(1)
+        self.stdout_copy = os.dup(1)
         self.clock_ahead = 0.0
         self.clock_luck = random.Random()  # apart, so that the number of requests changes no draw
         real_time, real_seed = time.time, random.Random.seed
@@ -85,8 +89,8 @@ class Environment:
         vars(os)["urandom"] = vars(random)["_urandom"] = self.entropy.randbytes
         setattr(random.Random, "seed", seed)  # noqa: B010
         vars(random)["seed"] = types.MethodType(seed, vars(random)["_inst"])
-        # A pause for suspense is no fault. Nor is seeding from the clock, which must then move on
-        # between one visit and the next as it would between real runs.
+        # Sleeping does nothing. The clock jumps ahead with each request, so that code which seeds
+        # from it gets other luck each time, as it would in real runs.
         vars(time)["sleep"] = lambda seconds: None
         vars(time)["time"] = lambda: real_time() + self.clock_ahead
         vars(builtins)["input"] = self.keyboard.input
@@ -103,7 +107,7 @@ class Environment:
         self.keyboard.begin(typing)
         # Students rewrap standard output to mend its encoding, and dropping the wrapper closes it.
         sys.stdout = self.stdout
-        os.dup2(self.pipe, 1)
+        os.dup2(self.stdout_copy, 1)
         try:
             self.stdout.flush()
         except ValueError:
@@ -148,27 +152,49 @@ class ImportGuard:
             raise AttributeError(name)
         if name not in self.allow:
             raise self.forbid(f"oddsmith.{name}")
+        if "oddsmith" in self.closed:
+            self.open_package()
+        value = vars(self.stand_in)[name] = getattr(self.package, name)
+        return value
+
+    def open_package(self) -> None:
+        """Loads the real package, which imports its parts as it needs them. From now on, it is the
+        student's own imports that are guarded."""
         del sys.modules["oddsmith"]
         self.closed.remove("oddsmith")
-        try:
-            real = importlib.import_module("oddsmith")
-            vars(self.stand_in).update({each: getattr(real, each) for each in self.allow})
-        finally:
-            self.closed.add("oddsmith")
-            for loaded in [each for each in sys.modules if each.startswith("oddsmith.")]:
-                del sys.modules[loaded]
-            sys.modules["oddsmith"] = self.stand_in
-        return vars(self.stand_in)[name]
+        real_import, real_import_module = builtins.__import__, importlib.import_module
+        self.package = real_import("oddsmith")
+
+        def students_view(name: str) -> types.ModuleType | None:
+            caller = str(sys._getframe(2).f_globals.get("__name__"))
+            if name.partition(".")[0] != "oddsmith" or caller.partition(".")[0] == "oddsmith":
+                return None
+            if name != "oddsmith":
+                raise self.forbid(name)
+            return self.stand_in
+
+        def guarded_import(
+            name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+        ) -> Any:
+            is_from_c = fromlist == []  # The compiled core imports under the student's frame.
+            view = None if is_from_c else students_view(name)
+            return view or real_import(name, globals, locals, fromlist, level)
+
+        def guarded_import_module(name: str, package: str | None = None) -> Any:
+            return students_view(name) or real_import_module(name, package)
+
+        vars(builtins)["__import__"] = guarded_import
+        vars(importlib)["import_module"] = guarded_import_module
 
     def check(self, found: object) -> None:
-        """Refuse a class built on one of oddsmith's answers, however it was reached."""
+        """Refuse a class built on one of oddsmith's that is not allowed, however it was reached."""
         if self.allow == "all" or not isinstance(found, type):
             return
         allowed = [vars(self.stand_in).get(name) for name in self.allow]
-        for kind in filter(is_borrowed, found.__mro__):
+        for kind in filter(is_from_oddsmith, found.__mro__):
             if not any(isinstance(each, type) and issubclass(each, kind) for each in allowed):
                 raise Refusal(str(self.forbid(f"oddsmith.{kind.__name__}")))
 
 
-def is_borrowed(kind: type) -> bool:
+def is_from_oddsmith(kind: type) -> bool:
     return kind.__module__.partition(".")[0] == "oddsmith"

@@ -261,7 +261,7 @@ def is_method(value: object) -> bool:
 
 def lineage(first: type) -> list[list[Any]]:
     return [
-        [kind.__name__, *declarations(kind), python_environment.is_borrowed(kind)]
+        [kind.__name__, *declarations(kind), python_environment.is_from_oddsmith(kind)]
         for kind in first.__mro__
         if kind.__module__ not in ("builtins", "abc", "typing")
     ]
