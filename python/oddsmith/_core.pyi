@@ -95,7 +95,6 @@ class Job:
         progress: _Progress | None,
     ) -> _Counts: ...
 
-@disjoint_base
 class Machine:
     name: str
     cost: int
