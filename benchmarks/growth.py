@@ -8,6 +8,8 @@ import oddsmith
 
 from .timing import Row, growth, memory, seconds
 
+NAMES = {name: getattr(oddsmith, name) for name in oddsmith.__all__}
+
 #: What each job runs, with N for its size, and the smaller size.
 JOBS = {
     "`solve`, rules on five reels of 10^5 symbols": (
@@ -49,8 +51,6 @@ def run() -> Iterator[Row]:
             write_files(Path(folder), size)
         for work, (job, size) in JOBS.items():
             small, large = (f"N, FOLDER = {n}, {folder!r}; {job}" for n in (size, 10 * size))
-            taken = (
-                seconds(lambda c=code: exec(c, dict(vars(oddsmith)))) for code in (small, large)
-            )
+            taken = (seconds(lambda c=code: exec(c, dict(NAMES))) for code in (small, large))
             yield growth(work, *taken)
             yield memory("its memory", large, "a tenth the size", small, 11)

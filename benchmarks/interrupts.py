@@ -32,7 +32,7 @@ def run() -> Iterator[Row]:
         lambda: simulate(long, 1),
         long.visit,
         lambda: solve(wide),
-        lambda: solve(Casino([coin], tokens=500, max_attempts=10**12)),
+        lambda: solve(Casino([coin], tokens=500, max_attempts=2 * 10**6)),
     ]
     worst = max(map(delay, work))
     yield Row(

@@ -64,4 +64,4 @@ def run() -> Iterator[Row]:
     speeds = in_turns(*((partial(simulate, casino), 5000) for casino in casinos), turns=3)
     crowded, alone = (5000 / (5000 / it - once) for it, once in zip(speeds, copying, strict=True))
     yield rates("Its visits call by call, among 1,000 machines", crowded, "alone", alone, 0.8)
-    yield Row("Copying those machines first", duration(copying[0]))
+    yield Row("Walking through those machines first", duration(copying[0]))

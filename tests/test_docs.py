@@ -46,7 +46,8 @@ def test_a_pages_examples_run_and_show_what_it_says(page, tmp_path, monkeypatch)
 def test_a_public_name_has_a_docstring_whose_examples_hold(name):
     text = getattr(oddsmith, name).__doc__
     assert text
-    check_session(text, vars(oddsmith) | {"__name__": "manual"}, name)
+    names = {each: getattr(oddsmith, each) for each in oddsmith.__all__}
+    check_session(text, names | {"__name__": "manual"}, name)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -76,9 +76,16 @@ impl AliasTable {
         let column = self.columns[own as usize];
         let mut is_below = bits < column;
         if bits ^ column <= self.mask {
-            is_below = stream.below_big(&self.height) < self.remainders[own as usize];
+            is_below = self.is_below_at_cut(own, stream);
         }
         select_unpredictable(is_below, own, column & self.mask)
+    }
+
+    /// Apart, so that the big numbers take no registers from the loops around `pick`.
+    #[cold]
+    #[inline(never)]
+    fn is_below_at_cut(&self, column: u32, stream: &mut Stream) -> bool {
+        stream.below_big(&self.height) < self.remainders[column as usize]
     }
 }
 

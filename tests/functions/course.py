@@ -27,8 +27,8 @@ def monty_hall():
 
 
 def risk():
-    attackers = sorted(die() for _ in range(3))
-    defenders = sorted(die() for _ in range(2))
+    attackers = sorted([die(), die(), die()])
+    defenders = sorted([die(), die()])
     return attackers[-1] > defenders[-1] and attackers[-2] > defenders[-2]
 
 
@@ -41,10 +41,10 @@ def craps():
     first = die() + die()
     if first in (2, 3, 7, 11, 12):
         return first in (7, 11)
-    throw = die() + die()
-    while throw not in (first, 7):
+    while True:
         throw = die() + die()
-    return throw == first
+        if throw in (first, 7):
+            return throw == first
 
 
 def cautious_play():
@@ -127,11 +127,14 @@ def dice_duel():
     return sum(die(4) for _ in range(9)) > sum(die(6) for _ in range(6))
 
 
+PASSES = (-1, 0, 0, 0, 0, 1)
+
+
 def chase():
     one, other, turns = 0, 50, 0
     while one != other:
-        one = (one + {1: -1, 6: 1}.get(random.choice([1, 0, 0, 0, 0, 6]), 0)) % 100
-        other = (other + random.choices([-1, 0, 1], [1, 4, 1])[0]) % 100
+        one = (one + random.choice(PASSES)) % 100
+        other = (other + random.choice(PASSES)) % 100
         turns += 1
     return turns
 
