@@ -642,6 +642,22 @@ def test_a_generator_function_under_way_is_not_used_up():
     assert next(stakes) == 1
 
 
+@pytest.mark.filterwarnings("ignore:.*impure")
+def test_a_casino_may_read_a_librarys_object_but_not_change_it():
+    bets = pd.DataFrame({"made": [0]})
+
+    def counting(reserve):
+        bets.loc[0, "made"] += 1
+        return "bet" if bets.loc[0, "made"] <= 3 else None
+
+    def reading(reserve):
+        return "bet" if bets.loc[0, "made"] == bets.sum().iloc[0] == 0 else None
+
+    assert simulate(table(reading, 0, tokens=2, goal=9), 5).lengths == {2: 5}
+    with pytest.raises(ValueError, match="changes `bets`, which cannot be put back"):
+        simulate(table(counting, tokens=5, goal=10), 20)
+
+
 def test_a_lock_is_no_obstacle():
     lock = threading.Lock()
 

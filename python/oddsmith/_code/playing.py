@@ -8,14 +8,16 @@ from __future__ import annotations
 
 import copy
 import io
+import pickle
 import random
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from inspect import ismodule, isroutine
-from itertools import islice
+from itertools import count, islice
 from typing import Any, TypeVar
 
 from .. import _core
@@ -26,7 +28,7 @@ from .findings import Findings, refuse
 from .layouts import Global, Restorable
 from .luck import ReplayedRandom, refuse_seeding
 from .reach import Reach
-from .session import Session, reach_of, run
+from .session import Session, listed, reach_of, run
 from .stand_ins import Role, StandIn
 from .swaps import Swaps
 from .tripwires import KEEP_PLAIN
@@ -135,6 +137,21 @@ def _state_of(generator: Any) -> Restorable:
     return Restorable(partial(generator.get_state, legacy=False), generator.set_state)
 
 
+def _pickled(value: object) -> bytes | None:
+    """Without any generator in it, which rightly goes on. None if it has no pickle."""
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, part: object) -> int | None:
+            return 0 if type(part).__module__.startswith(("random", "numpy.random")) else None
+
+    file = io.BytesIO()
+    try:
+        Pickler(file).dump(value)
+    except Exception:
+        return None
+    return file.getvalue()
+
+
 class Playing(Session):
     swaps: _PlayingSwaps
     #: All that the code can change, as it stood at first.
@@ -166,12 +183,41 @@ class Playing(Session):
             else:
                 generator.seed(source.getrandbits(32))
 
-    def sees_all_state(self) -> bool:
-        """False if a library's object in reach may hold some."""
+    def _library_objects(self) -> list[object]:
+        """Those in reach that may hold state which the heap does not."""
         objects, layouts = self.reach.objects.values(), self.layouts
         foreign = (it for it in objects if layouts.of(it) is layouts.foreign and not callable(it))
         generators = set(map(id, self._generators))
-        return all(id(it) in generators or self.swaps.of(it) is not it for it in foreign)
+        return [it for it in foreign if id(it) not in generators and self.swaps.of(it) is it]
+
+    def sees_all_state(self) -> bool:
+        return not self._library_objects()
+
+    @contextmanager
+    def visits(self) -> Iterator[Callable[[], None]]:
+        """Gives a function to call before each visit, which puts the state back.
+
+        A library's object cannot be put back, so one that changes is refused. Its pickle is
+        compared after 1, 2, 4 and so on visits, and at the end.
+        """
+        watched = (it for it in self._library_objects() if id(it) not in self.reach.only_trusted)
+        pickles = [(it, _pickled(it)) for it in watched if not isinstance(it, io.IOBase)]
+        visits = count()
+
+        def check() -> None:
+            for value in (it for it, before in pickles if _pickled(it) != before):
+                raise ValueError(
+                    f"this casino changes {listed([self.reach.names[id(value)]])}, which cannot be "
+                    f"put back for the next visit; {KEEP_PLAIN}"
+                )
+
+        def renew() -> None:
+            self.heap.restore()
+            if pickles and next(visits).bit_count() == 1:
+                check()
+
+        yield renew
+        check()
 
     def raise_if_halted(self) -> None:
         """The code may have caught `Halted`, and gone on."""
@@ -201,8 +247,9 @@ def visit_each(house: House, n: int, seed: int, progress: Progress) -> _core._Co
     def work(session: Playing) -> _core._Counts:
         session.seed(seed)
         strategy = None if house.strategy is None else session.parts[-1]
-        machines, renew = list(house.machines), session.heap.restore
-        return _core.visit_each(machines, strategy, house.settings, renew, n, seed, progress)
+        machines = list(house.machines)
+        with session.visits() as renew:
+            return _core.visit_each(machines, strategy, house.settings, renew, n, seed, progress)
 
     return play(house.parts, work)
 
@@ -213,10 +260,11 @@ def fresh_visits(casino: Casino, seeds: Sequence[int]) -> list[Visit]:
     def work(session: Playing) -> list[Visit]:
         strategy = None if casino.strategy is None else session.parts[-1]
         own, visits = casino.replace(strategy=strategy), []
-        for seed in seeds:
-            session.heap.restore()
-            session.seed(seed)
-            visits.append(own.visit(seed))
+        with session.visits() as renew:
+            for seed in seeds:
+                renew()
+                session.seed(seed)
+                visits.append(own.visit(seed))
         return visits
 
     return play(House.of(casino).parts, work)
