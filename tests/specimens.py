@@ -1,6 +1,7 @@
 """One object of every kind that users can store, and what each looks like from outside."""
 
 import random
+import zlib
 from fractions import Fraction
 
 import oddsmith
@@ -75,6 +76,16 @@ def played(game):
     for _ in range(5):
         game.spin() if isinstance(game, GameSpinner) else game.play()
     return game
+
+
+CHECKSUMS = {}
+
+
+def checksum_prize(symbols):
+    """A line's payout in tests/stored/line-payouts-1, with a library and a cache of its own."""
+    if symbols not in CHECKSUMS:
+        CHECKSUMS[symbols] = zlib.crc32("".join(symbols).encode()) % 5
+    return CHECKSUMS[symbols]
 
 
 def is_six():

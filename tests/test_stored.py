@@ -8,11 +8,12 @@ version, run `python tests/test_stored.py format-N`. For new classes alone, name
 import json
 import pickle
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
-from oddsmith import load, save
-from specimens import game_files, outside, public_classes, specimens
+from oddsmith import Lines, load, save, solve
+from specimens import checksum_prize, game_files, outside, public_classes, specimens
 
 STORED = Path(__file__).parent / "stored"
 FILES = sorted(path for path in STORED.glob("*/*") if path.suffix in (".pickle", ".toml"))
@@ -38,6 +39,15 @@ def assert_holds(now, then):
 def test_a_stored_file_opens_whole(path):
     expected = json.loads((path.parent / "expected.json").read_text("utf-8"))
     assert_holds(outside(opened(path)), expected[path.name])
+
+
+def test_a_payout_that_an_earlier_release_took_is_trusted_and_can_be_stored_again():
+    game = opened(STORED / "line-payouts-1/checksum.pickle")
+    with pytest.raises(ValueError, match="trusted"):
+        game.replace(scoring=Lines([[0, 0, 0]], payout=checksum_prize))
+    again = pickle.loads(pickle.dumps(game)).replace(reels=[["A", "Z"]] * 3)
+    prizes = [checksum_prize(line) for line in product("AZ", repeat=3)]
+    assert solve(again).rtp * again.cost == 2 * sum(prizes) / 8  # It has two lines.
 
 
 def test_every_public_class_has_a_stored_pickle():

@@ -92,7 +92,8 @@ pub fn repr(object: &Bound<'_, PyAny>, names: &[&str]) -> PyResult<String> {
     Ok(format!("{}({})", type_name(object), parts.join(", ")))
 }
 
-/// Makes a pickled object again. Its constructor checks the arguments as it would a user's.
+/// Makes a pickled object again. Its constructor checks the arguments as it would a user's, unless
+/// its class has a migration such as `_from_version_1`.
 #[pyfunction]
 pub fn rebuild<'py>(
     version: &Bound<'py, PyAny>,
@@ -103,5 +104,6 @@ pub fn rebuild<'py>(
     for name in arguments.keys() {
         string(&name, "the name of an argument")?;
     }
-    kind.call((), Some(arguments))
+    let migration = kind.getattr_opt(format!("_from_version_{version}"))?;
+    migration.as_ref().unwrap_or(kind).call((), Some(arguments))
 }

@@ -9,6 +9,7 @@ from typing import Any
 from .._core import ImpureError, LineTable, SlotMachine
 from .._settings import Lines
 from .machines import tabulate
+from .trust import trusted
 
 Reels = Sequence[Sequence[Hashable]]
 
@@ -28,11 +29,32 @@ def with_table(lines: Lines, paid: Reels, free: Reels) -> Lines:
     return tabulated
 
 
+class TrustedPayout:
+    """A `payout` marked `@trusted`, which pickles. Stored games name this class."""
+
+    def __init__(self, payout: Any) -> None:
+        self._trusted: Any = trusted(payout)
+
+    def __call__(self, symbols: Sequence[Hashable]) -> Any:
+        return self._trusted(symbols)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return TrustedPayout, (self._trusted.__wrapped__,)
+
+
+def with_trusted_payout(lines: Lines) -> Lines:
+    return replace(lines, payout=TrustedPayout(_function_of(lines.payout)))
+
+
+def _function_of(payout: Any) -> Any:
+    return payout.payout if isinstance(payout, SlotMachine) else payout
+
+
 def _payouts(payout: Any, faces: Reels) -> list[int]:
     """What a function or a `SlotMachine` pays for each combination, the last reel going fastest."""
     # To a machine with these faces, a line is one spin.
     line = SlotMachine(faces, name="a line", allow_penalties=True)
-    line.payout = payout.payout if isinstance(payout, SlotMachine) else payout  # type: ignore[method-assign]
+    line.payout = _function_of(payout)  # type: ignore[method-assign]
     line.pure = getattr(payout, "pure", True)
     try:
         amounts = tabulate(line).amounts()

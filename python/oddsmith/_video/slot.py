@@ -131,6 +131,18 @@ class VideoSlot(Record, VideoGame):
             return self
         return self.replace(scoring=Lines(lines.paylines, payout=lines._table))
 
+    @classmethod
+    def _from_version_1(cls, **arguments: Any) -> "VideoSlot":
+        """Opens a pickle from when a line's `payout` could use any library, or keep a cache."""
+        try:
+            return cls(**arguments)
+        except ValueError:
+            from .._code.lines import with_trusted_payout
+
+            if getattr(arguments["scoring"], "payout", None) is None:
+                raise
+        return cls(**arguments | {"scoring": with_trusted_payout(arguments["scoring"])})
+
     def __reduce__(self) -> tuple[Any, ...]:
         return *super().__reduce__(), self._position()
 
