@@ -357,6 +357,19 @@ def test_a_function_from_a_doctest_is_solved_with_its_source():
     assert doctest.DocTestRunner().run(test) == (0, 3)
 
 
+def test_a_loop_over_an_iterator_is_refused_with_a_remedy_that_works():
+    def score(through):
+        total = 0
+        for points, sides in through(enumerate([2, 4] * 15)):
+            if random.randrange(sides) == 0:
+                total += points
+        return total
+
+    with pytest.raises(TooCostlyError, match=r"an iterator \(`enumerate`\); put `list"):
+        solve_function(lambda: score(iter), 10**8)
+    assert solve(lambda: score(list)).mean == sum(range(0, 30, 2)) / 2 + sum(range(1, 30, 2)) / 4
+
+
 def test_without_a_source_a_loop_is_unrolled_and_a_refusal_says_so():
     wait = programs.load(WAITING.replace("randint(1, 6) != 6", "randrange(2)"), False, "<x>")[
         "wait"

@@ -89,6 +89,10 @@ class Unsavable(ImpureError):
     """A state holds something, which the message names, that cannot be saved and brought back."""
 
 
+class UnsavableIterator(Unsavable):
+    """Such as what `enumerate` gives. A list of its items could be saved."""
+
+
 class NoStates(TooCostlyError):
     """The states of a game, or its table, did not fit in the steps that were allowed."""
 

@@ -30,7 +30,7 @@ from .._core import SMA, SMB, SMC, Casino, Codec, GameSpinner, Play, SlotMachine
 from .._settings import Record
 from .allowed import Ownership, is_allowed, is_numpy_arithmetic, is_written_in_python, package_of
 from .deck import Deck, ShuffledList
-from .findings import Unsavable
+from .findings import Unsavable, UnsavableIterator
 from .stand_ins import StandIn, role_of
 
 #: In place of the value of a variable that has none.
@@ -59,7 +59,10 @@ class Restorable:
 
 
 def cannot_save(value: object, row: object = None) -> NoReturn:
-    raise Unsavable(f"a {(value if isinstance(value, type) else type(value)).__name__}")
+    kind = value if isinstance(value, type) else type(value)
+    if issubclass(kind, Iterator):
+        raise UnsavableIterator(f"an iterator (`{kind.__name__}`)")
+    raise Unsavable(f"an object of the class `{kind.__name__}`")
 
 
 @dataclass(frozen=True, eq=False)

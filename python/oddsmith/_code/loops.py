@@ -20,7 +20,7 @@ from .._core import Heap, TooCostlyError, drawn, end_branch, without_luck
 from .chains import ENDLESS, LEFT_OUT, Moves, SolvedLoop
 from .counters import Deferred, LoopTotals, Start, Sum, as_sum, pick
 from .current import is_watched, solver
-from .findings import Level, Site, Unsavable, restart, stop
+from .findings import Level, Site, Unsavable, UnsavableIterator, restart, stop
 from .layouts import WriteMode
 from .memory import Binding, Holders, Memory
 from .stand_ins import StandIn, known
@@ -88,7 +88,10 @@ class _Entry:
         try:
             return cls(loop)
         except Unsavable as error:
-            solver().note(f"The loop at line {loop.site[1]} was unrolled, since it keeps {error}")
+            note = f"The loop at line {loop.site[1]} was unrolled, since it keeps {error}"
+            if isinstance(error, UnsavableIterator):
+                note += "; put `list(...)` around it or, if it has no end, use `while`"
+            solver().note(note)
             return None
 
     def __init__(self, loop: Loop) -> None:
