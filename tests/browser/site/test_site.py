@@ -90,10 +90,22 @@ def test_a_visit_is_played_and_a_machine_is_solved(page):
     assert said.split() == [*str(Casino().visit(seed=7)).split(), "1435/32"]
 
 
+def test_a_cells_function_with_a_loop_is_solved(page):
+    code = """
+import oddsmith, random
+def rolls():
+    count = 1
+    while random.randint(1, 6) != 6:
+        count += 1
+    return count
+print(oddsmith.solve(rolls).variance)"""
+    assert run(page, code).inner_text().strip() == "30"  # (1 - p) / p², with p = 1/6
+
+
 def test_a_seed_gives_what_it_gives_here(page):
-    script = (ROOT / "scripts/platforms/seeded.py").read_text()
-    here = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True)
-    shown = run(page, script.replace('Path("examples")', "Path()"))
+    script = ROOT / "scripts/platforms/seeded.py"
+    here = subprocess.check_output([sys.executable, script], cwd=ROOT, text=True)
+    shown = run(page, script.read_text().replace('Path("examples")', "Path()"))
     printed = shown.and_(page.locator("[data-mime-type$='stdout']"))  # and no progress bar
     said = "\n".join(printed.all_inner_texts())
     assert said.split() == here.split()
@@ -129,12 +141,14 @@ def test_the_casino_is_played(page):
 @pytest.mark.parametrize("name", sorted(path.name for path in ROOT.glob("examples/*.ipynb")))
 def test_a_notebooks_cells_run_unless_they_need_what_is_missing_here(page, name):
     code = f"""
-import json, pathlib
+import json, linecache, pathlib
 names, skipped = {{}}, ""
-for cell in json.loads(pathlib.Path({name!r}).read_text())["cells"]:
+for number, cell in enumerate(json.loads(pathlib.Path({name!r}).read_text())["cells"]):
+    file = f"<cell {{number}} of {name}>"  # A kernel keeps each cell's source in linecache.
+    linecache.cache[file] = 0, None, cell["source"], file
     try:
         if cell["cell_type"] == "code":
-            exec("".join(cell["source"]), names)
+            exec(compile("".join(cell["source"]), file, "exec"), names)
     except ModuleNotFoundError as error:
         assert error.name in ("numpy", "matplotlib")
         skipped += "".join(cell["source"])
