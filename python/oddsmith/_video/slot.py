@@ -141,7 +141,8 @@ class VideoSlot(Record, VideoGame):
 
             if getattr(arguments["scoring"], "payout", None) is None:
                 raise
-        return cls(**arguments | {"scoring": with_trusted_payout(arguments["scoring"])})
+        arguments["scoring"] = with_trusted_payout(arguments["scoring"])
+        return cls(**arguments)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return *super().__reduce__(), self._position()
