@@ -11,7 +11,7 @@ from importlib import metadata
 from pathlib import Path
 
 #: All that the grader imports, as pyproject.toml declares it.
-REQUIRES = ("charset-normalizer>=3.4", "pytest>=8")
+REQUIRES = ("pytest>=8",)
 _PACKAGE = Path(__file__).parent
 # The package gets a folder of its own, which Python searches after oddsmith's. So the two share no
 # file, either can be uninstalled, and an old handout never replaces a teacher's grader.

@@ -1,8 +1,11 @@
 """The roster and the adjustments, as platforms export them and as people save them."""
 
+import itertools
+
 import pytest
 from grader.classes import Classroom
 from grader.marking import write
+from oddsmith._files.cells import read_class_list
 from pytest_oddsmith._errors import SetupError
 
 MOODLE = {
@@ -73,13 +76,27 @@ def test_a_roster_shows_who_handed_nothing_in(room, download, roster, missing):
         (["Jiří Dvořák", "Tomáš Černý"], "cp1250"),
         (["Анна Смирнова", "Иван Петров"], "cp1251"),
         (["Ayşe Yılmaz", "Çağrı Öztürk"], "cp1254"),  # noqa: RUF001
-        (["Søren Kjær", "Åsa Öberg"], "cp1252"),
         (["佐藤花子", "山田太郎"], "cp932"),
     ],
 )
-def test_a_roster_reads_as_it_was_typed_in_any_language(room, names, encoding):
-    roster = "\r\n".join(["Name", *names, ""]).encode(encoding)
-    assert absent(room, {f"{names[0]}.py": "7"}, roster) == names[1:]
+def test_a_roster_in_another_old_encoding_is_refused_until_it_is_saved_again(room, names, encoding):
+    roster = "\r\n".join(["Name", *names, ""])
+    with pytest.raises(SetupError, match=r'class\.csv: its encoding is unclear.*"CSV UTF-8"'):
+        absent(room, {f"{names[0]}.py": "7"}, roster.encode(encoding))
+    assert absent(room, {f"{names[0]}.py": "7"}, roster.encode("utf-8-sig")) == names[1:]
+
+
+def test_a_tiny_roster_in_windows_1252_is_read_right_or_refused(tmp_path):
+    names = ["Søren Kjær", "Åsa Öberg", "Inês Gonçalves", "Begoña Muñoz", "Þóra Guðnadóttir"]
+    names += ["Anaïs Lefèvre", "João Simões", "Niccolò Foà", "Jürgen Weiß", "Øystein Moe"]
+    refused = 0
+    for pair in itertools.combinations(names, 2):
+        write(tmp_path, {"class.csv": "\r\n".join(pair).encode("cp1252")})
+        try:
+            assert read_class_list(tmp_path / "class.csv") == [[name] for name in pair]
+        except ValueError:
+            refused += 1
+    assert 0 < refused < 9  # of 45
 
 
 def test_a_roster_in_a_workbook_is_refused(room):

@@ -16,6 +16,7 @@ from grader.marking import (
     write_zip,
 )
 from pytest_oddsmith import SubmissionError
+from pytest_oddsmith._errors import LeftForTeacherError
 from pytest_oddsmith._handouts import write_handout
 from pytest_oddsmith._submission.notes import Notes
 from pytest_oddsmith._submission.sources import decode, find_sources
@@ -39,6 +40,7 @@ def paths(files, **options):
     "data",
     [
         *(TEXT.encode(name) for name in ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-32"]),
+        *(TEXT.encode(f"utf-{bits}-{order}") for bits in (16, 32) for order in ("le", "be")),
         codecs.BOM_UTF16_BE + TEXT.encode("utf-16-be"),
         *(TEXT.replace("\n", end).encode() for end in ["\r\n", "\r", "\r\r\n"]),
         TEXT.encode() + b"\x1a",
@@ -63,6 +65,17 @@ def test_a_comment_in_another_encoding_leaves_the_code_whole(encoding):
 def test_a_declared_encoding_is_used():
     text = "# coding: cp1251\n# \u0416\n"
     assert decode(text.encode("cp1251")) == text
+
+
+@pytest.mark.parametrize("name", ["nonsense", "rot13", "ascii"])
+def test_a_wrong_declaration_leaves_the_code_whole(name):
+    assert decode(f"# coding: {name}\n{TEXT}".encode()).endswith("\nx = 1\n")
+
+
+@pytest.mark.parametrize("data", ["\u53d8\u91cf = 1".encode("utf-16-le"), b"x\0=\x001"])
+def test_code_whose_encoding_cannot_be_told_is_left_for_the_teacher(data):
+    with pytest.raises(LeftForTeacherError, match=r"a\.py is not text in any encoding"):
+        find_sources({"a.py": data}, "a", Notes())
 
 
 @pytest.mark.parametrize("name", ["random.py", "1st try (final).v2.PY", "spinner.py.txt", "work"])

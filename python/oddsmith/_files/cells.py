@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import csv
 import io
 import re
@@ -10,8 +11,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .._core import printable
-from .disk import read_text
+from .._core import decode, printable
+from .disk import checked_text, read_bytes, read_text
 
 #: The largest CSV or XLSX file that is read, in bytes.
 MAX_SIZE = 50_000_000
@@ -107,8 +108,18 @@ def read_csv(path: Path, symbols: Collection[str]) -> list[Row]:
 
 
 def read_class_list(path: Path) -> list[list[str]]:
-    """The cells of a teacher's CSV file, such as a roster, which may be in any language."""
-    lines = _split(read_text(path, MAX_SIZE, country=None), symbols=())
+    """The cells of a teacher's CSV file, such as a roster, in Unicode or Windows-1252.
+
+    Names are too few to tell an older encoding by, so the detector is only trusted to object.
+    """
+    data = read_bytes(path, MAX_SIZE)
+    text = decode(data, None)
+    has_mark = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if not has_mark and data not in (text.encode(), text.encode("cp1252", errors="replace")):
+        raise ValueError(
+            'its encoding is unclear, so names could be misread; save it as "CSV UTF-8"'
+        )
+    lines = _split(checked_text(text), symbols=())
     return [[tidy(cell) for cell in line] for line in lines]
 
 

@@ -30,13 +30,16 @@ def read_bytes(path: Path, limit: int) -> bytes:
     return bytes(data)
 
 
-def read_text(path: Path, limit: int = MAX_SIZE, country: str | None = "uk") -> str:
+def read_text(path: Path, limit: int = MAX_SIZE) -> str:
     """A file's text, with line ends made `\\n`.
 
     A game has too few words to detect a language from, and its `£` could as well be a Polish `Ł`.
-    So by default the encoding of a Western `country` wins in doubt.
+    So the encoding of a Western country wins in doubt.
     """
-    text = decode(read_bytes(path, limit), country)
+    return checked_text(decode(read_bytes(path, limit), "uk"))
+
+
+def checked_text(text: str) -> str:
     if "\0" in text:
         raise ValueError("it is not a text file; save it as plain text in UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -3,22 +3,20 @@
 from __future__ import annotations
 
 import ast
+import codecs
+import io
 import json
-import math
 import re
+import tokenize
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from charset_normalizer import from_bytes
-from charset_normalizer.utils import any_specified_encoding
-
-from .._errors import SubmissionError
+from .._errors import LeftForTeacherError, SubmissionError
 from .._rubrics import starter_lines
 from .notes import Notes
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 _SUFFIXES = {".py": "python", ".pyw": "python", ".ipynb": "notebook", ".java": "java"}
 _LOOKS_LIKE = {
     "notebook": re.compile(r'\A\s*\{.*"cell_type"', re.DOTALL),
@@ -48,14 +46,19 @@ class Source:
 
 
 def decode(data: bytes) -> str:
-    """Code as text, in the encoding that it declares, or else the first that it is valid in."""
-    encodings = [*_ENCODINGS, any_specified_encoding(data) or "utf_8"]
-    # The library scores a sample as prose, which code is not. A sample of one byte turns that off.
-    matches = from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings, threshold=math.inf)
-    return _tidy(str(matches.best()))
+    """Text in the encoding that its first bytes or its `# coding:` line give, or in UTF-8. What is
+    not valid in that is read as Windows-1252, which leaves code in ASCII whole."""
+    try:
+        # Like JSON, code begins in ASCII, so zero bytes show UTF-16 and UTF-32 without a mark too.
+        if (encoding := json.detect_encoding(data)) == "utf-8":
+            encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
+        return _tidy(data.decode(encoding))
+    except (SyntaxError, UnicodeError, LookupError):
+        return _tidy(data.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace"))
 
 
 def _tidy(text: str) -> str:
+    text = text.encode(errors="replace").decode()  # without lone surrogates
     return re.sub(r"\r*\n|\r", "\n", text).lstrip("\ufeff").rstrip("\x1a\0")
 
 
@@ -73,12 +76,15 @@ def find_sources(
     sources: list[Source] = []
     problems = []
     for path, kind in kinds.items():
+        text = decode(files[path]) if kind else ""
+        if "\0" in text:
+            raise LeftForTeacherError(f"{path} is not text in any encoding that the grader reads.")
         if kind == "notebook":
             try:
-                sources += _read_notebook(path, decode(files[path]))
+                sources += _read_notebook(path, text)
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
                 problems.append(f"{path} is not a notebook that can be read ({error}).")
-        elif kind and not _is_for_a_tool(path, text := decode(files[path])):
+        elif kind and not _is_for_a_tool(path, text):
             sources.append(Source(path, kind, {path: text}))
     if not sources:
         found = f" Found only: {', '.join(list(files)[:5])}." if files else ""
@@ -146,7 +152,7 @@ def _read_notebook(path: str, text: str) -> list[Source]:
     ]
     for number, cell in enumerate(code_cells, 1):
         label = f"{path}, code cell {number}"
-        code = _tidy("".join(cell["source"]).encode(errors="replace").decode())
+        code = _tidy("".join(cell["source"]))
         if magic := re.match(r"\s*%%(\w+)(.*)", code):
             code = "\n" * magic[0].count("\n") + code[magic.end() :]
             if magic[1] in ("writefile", "file") and (name := re.search(r"\w+\.py", magic[2])):

@@ -36,4 +36,4 @@ PYTHON
 fi
 
 "$python" -m venv "$root/venv"
-"$root/venv/bin/python" -m pip install 'pytest>=8' charset-normalizer numpy "$root"/source/*.whl
+"$root/venv/bin/python" -m pip install 'pytest>=8' numpy "$root"/source/*.whl
