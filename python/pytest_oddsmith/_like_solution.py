@@ -6,12 +6,12 @@ import contextlib
 import json
 import math
 import statistics
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from ._errors import LeftForTeacherError, SetupError, SolutionError, SubmissionError
+from ._mistakes import place_of
 from ._observations import (
     SAME_EXCEPTIONS,
     Observations,
@@ -27,6 +27,10 @@ from ._submission.workspace import Settings, Workspace
 from ._two_samples import NoValue, difference, largest_gap_that_passes
 
 Observe = Callable[[Submission], object]
+TRIES = 4000  # enough to see a wrong or a missing value that has a chance of 1 in 100
+# What one try may take and give, on average, for that many to be made unasked.
+MOST_SECONDS, MOST_CHARACTERS = 0.005, 500
+WARM_UP = 600  # tries' worth of both that are granted besides, since the first are the slowest
 FEWEST_TRIES = 12  # with fewer, even results that all differ from the solution's prove too little
 SOLUTION_FACTOR = 5  # the solution is tried this many times as often, since that is done only once
 SOLUTION_SECONDS = 20  # its limit for a call or a run, where the rubric sets none
@@ -44,7 +48,7 @@ class Solution:
         self, rubric: Path, store: Path | None, open_it: Callable[[Settings], Workspace]
     ) -> None:
         self._has_code = bool(solution_files(rubric))
-        self._open = open_it
+        self._rubric, self._open = rubric, open_it
         self._workspace: Workspace | None = None
         if not self._has_code:
             store = stored_beside(rubric)
@@ -66,9 +70,8 @@ class Solution:
                 cause = str(error) or "a check failed"
                 if not isinstance(error, SubmissionError | SetupError | AssertionError):
                     cause = f"{type(error).__name__}: {error}"
-                raise SolutionError(
-                    f"{SOLUTION}/ could not be observed{_place(observe, error)}: {cause}"
-                ) from None
+                place = place_of(error, self._rubric.parent)
+                raise SolutionError(f"{SOLUTION}/ could not be observed{place}: {cause}") from None
         return self._observations[key]
 
     def save(self, store: Path) -> None:
@@ -82,43 +85,39 @@ class Solution:
 def _observe(
     workspace: Workspace, key: str, observe: Observe, times: int | None, settings: Settings
 ) -> Observations:
-    code = Submission(workspace)
-
-    def timed_try() -> tuple[Any, float]:
+    code, tries = Submission(workspace), times or TRIES
+    # The seed is the same in every grading, so that one student's seed replays her grading.
+    workspace.begin_test(settings, f"solution {key}")
+    results, seconds = [], []
+    began, characters = workspace.clock.read(), 0
+    for done in range(1, SOLUTION_FACTOR * tries + 1):
         workspace.allow_more_time(SOLUTION_SECONDS, SOLUTION_SECONDS)
-        began = workspace.clock.read()
+        before = workspace.clock.read()
         result, crash = _try(code, observe)
         if crash and _BUGS.intersection(code._trace.raised):
             raise crash
-        return result, workspace.clock.read() - began
-
-    # The tries that fix the number are not kept, so that it depends on nothing that is judged.
-    workspace.begin_test(settings, f"trial {key}")
-    trials, deadline = [timed_try()], workspace.clock.read() + 1
-    while (
-        times is None and len(trials) < 1000 and workspace.clock.read() + trials[-1][1] < deadline
-    ):
-        trials.append(timed_try())
-    tries = times or _number_of_tries(trials[len(trials) // 2 :])
-
-    # The seed is the same in every grading, so that one student's seed replays her grading.
-    workspace.begin_test(settings, f"solution {key}")
-    results, seconds = zip(*(timed_try() for _ in range(SOLUTION_FACTOR * tries)), strict=True)
-    mean = statistics.fmean(seconds)
-    return Observations(workspace.language, tries, mean, max(seconds), list(results))
+        now = workspace.clock.read()
+        results.append(result)
+        seconds.append(now - before)
+        characters += len(repr(result))
+        if times is None:
+            _require_cheap_tries(done, now - began, characters)
+    return Observations(workspace.language, tries, statistics.fmean(seconds), max(seconds), results)
 
 
-def _number_of_tries(trials: list[tuple[Any, float]]) -> int:
-    """Few steps, far apart, so that a busy computer seldom changes the number."""
-    seconds = statistics.median(taken for _, taken in trials)
-    size = statistics.median(len(repr(result)) for result, _ in trials)
-    # It takes 4,000 tries to see that one value of 100 is missing.
-    # An estimate's shift shows far sooner.
-    is_estimate = any(isinstance(result, float) for result, _ in trials)
-    for tries, most_seconds in [(4000, 0.001 if is_estimate else 0.0025), (250, 0.02), (40, 0.2)]:
-        if seconds <= most_seconds and tries * size <= 2_000_000:
-            return tries
-    return FEWEST_TRIES
+def _require_cheap_tries(done: int, seconds: float, characters: int) -> None:
+    """Fewer tries would pass faults unseen, so only the teacher may choose them."""
+    if seconds > (done + WARM_UP) * MOST_SECONDS:
+        cost = f"takes {1000 * seconds / done:,.0f} ms"
+    elif characters > (done + WARM_UP) * MOST_CHARACTERS:
+        cost = f"gives {characters // done:,} characters"
+    else:
+        return
+    raise SetupError(
+        f"one try {cost}, too much for the {TRIES:,} tries that show a wrong value with a chance "
+        "of 1 in 100. Ask less of the code, or give like_solution a number of tries: times=400 "
+        "shows a chance of 1 in 10, and times=40 only a gross fault"
+    )
 
 
 def _try(code: Submission, observe: Observe) -> tuple[Any, SubmissionError | None]:
@@ -130,14 +129,6 @@ def _try(code: Submission, observe: Observe) -> tuple[Any, SubmissionError | Non
         if error is not code._trace.crash or not code._trace.raised:
             raise
         return exception_result(code._trace.raised), error
-
-
-def _place(observe: Observe, error: BaseException) -> str:
-    """The innermost line of the rubric that the error passed through."""
-    file = getattr(getattr(observe, "__code__", None), "co_filename", "")
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == file]
-    return f" at {Path(file).name}, line {lines[-1]}" if lines else ""
 
 
 class LikeSolution:

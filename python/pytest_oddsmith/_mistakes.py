@@ -13,6 +13,7 @@ from typing import Any
 
 import pytest
 
+from ._rubrics import HIDDEN
 from ._submission.interface import Outline, Proxy, Run, Submission
 
 _GRADER = Path(__file__).parent
@@ -46,14 +47,11 @@ def is_the_rubrics_mistake(error: BaseException, *, has_used_the_code: bool) -> 
     )
 
 
-def place_of(error: BaseException, item: pytest.Item) -> str:
-    """The last line of the rubric that it passed through."""
-    line, place = "", error.__traceback__
-    while place:
-        if Path(place.tb_frame.f_code.co_filename) == item.path:
-            line = f", line {place.tb_lineno}"
-        place = place.tb_next
-    return item.path.name + line
+def place_of(error: BaseException, folder: Path) -> str:
+    """As in " at test_dice.py, line 7": the last line in the rubric's folder that it passed."""
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if Path(frame.filename).parent in (folder, folder / HIDDEN)]
+    return f" at {Path(ours[-1].filename).name}, line {ours[-1].lineno}" if ours else ""
 
 
 def _is_refused_by_the_grader(place: types.TracebackType) -> bool:

@@ -234,7 +234,7 @@ class Scoring:
                 name = self._lines[item].name
                 self._flags.setdefault("skipped", f'"{name}" was skipped, and so earns nothing.')
             return
-        what = f"{error} ({type(error).__name__} at {place_of(error, item)})"
+        what = f"{error} ({type(error).__name__}{place_of(error, self._rubric_of(item).parent)})"
         if is_the_rubrics_mistake(error, has_used_the_code=bool(self._trace.names)):
             self._give_up(f"the rubric has a mistake in {item.name}: {what}")
         self._flags.setdefault("rubric_error", f"The rubric could not use an answer: {what}.")

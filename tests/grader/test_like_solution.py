@@ -15,7 +15,6 @@ from grader.marking import (
     write,
     write_rubric,
 )
-from pytest_oddsmith import _like_solution
 from pytest_oddsmith._classroom import gradescope
 from pytest_oddsmith._errors import LeftForTeacherError, SetupError, SolutionError
 from pytest_oddsmith._submission.interface import Run
@@ -110,11 +109,18 @@ ROLL = "def test_it(like_solution): like_solution(lambda code: code.call('roll')
 NUMBER = "def test_it(like_solution): like_solution(lambda code: code.run().numbers[-1], times=12)"
 
 
-def test_by_default_a_range_that_is_one_short_is_named(tmp_path):
-    text = "import random\ndef roll(): return random.randrange(10, 100)"
-    rubric = assignment(tmp_path, ROLL.replace(", times=12", ""), {"a.py": text})
-    report = grade(rubric, tmp_path, {"a.py": text.replace("100", "99")})
-    assert_loses(report, ["it"], "99 never came up in 4,000 tries; it should about 4")
+@pytest.mark.parametrize(
+    ("change", "feedback"),
+    [
+        ("random.randrange(10, 99) / 8", "12.375 never came up in 4,000 tries; it should about 4"),
+        ("0 if random.random() < 0.01 else random.randrange(10, 100) / 8", "it never should"),
+    ],
+)
+def test_by_default_a_fault_of_one_in_a_hundred_is_named(tmp_path, change, feedback):
+    text = "import random\ndef roll(): return {}"
+    solution = {"a.py": text.format("random.randrange(10, 100) / 8")}
+    rubric = assignment(tmp_path, ROLL.replace(", times=12", ""), solution)
+    assert_loses(grade(rubric, tmp_path, {"a.py": text.format(change)}), ["it"], feedback)
 
 
 def test_a_program_that_prints_no_number_is_shown_what_it_printed(tmp_path):
@@ -171,11 +177,14 @@ def test_overrunning_it_in_the_other_language_is_left_for_the_teacher(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("result", "seconds", "tries"),
-    [(3, 0.002, 4000), (0.5, 0.002, 250), (3, 0.1, 40), (3, 2, 12), ((1,) * 1000, 0, 250)],
+    ("solution", "cost"),
+    [(HEAVY, r"takes \d+ ms"), ("def roll(): return 'x' * 9998", "gives 10,000 characters")],
+    ids=["slow", "long"],
 )
-def test_the_manuals_numbers_of_tries(result, seconds, tries):
-    assert _like_solution._number_of_tries([(result, seconds)]) == tries
+def test_the_teacher_must_choose_fewer_tries_herself(tmp_path, solution, cost):
+    rubric = assignment(tmp_path, ROLL.replace(", times=12", ""), {"a.py": solution})
+    with pytest.raises(SolutionError, match=f"one try {cost}, too much.*times=400"):
+        grade(rubric, tmp_path, {"a.py": solution})
 
 
 SECRET = "def roll(): return 41\ndef more(): return 987654  # the teacher's own"
@@ -228,8 +237,8 @@ def test_a_class_shares_one_observing_and_is_graded_again_when_the_solution_chan
         return command("grade-class", "lab", "class", "--out=marks", "--jobs=2", cwd=tmp_path)
 
     assert "Mean score: 1.0/1" in run().stdout
-    # One trial and 60 tries of the solution, and then 12 for it and for each student.
-    assert len(rubric.with_suffix(".py.tries").read_text()) == 1 + 60 + 4 * 12
+    # 60 tries of the solution, and then 12 for it and for each student.
+    assert len(rubric.with_suffix(".py.tries").read_text()) == 60 + 4 * 12
     write(tmp_path, {"lab/solution/a.py": "def roll(): return 2"})
     assert "Mean score: 0.0/1" in run().stdout
     write(tmp_path, {"lab/solution/a.py": "def roll(): return secret_answer"})
