@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
 import tempfile
 from pathlib import Path
 
 from ._errors import SetupError
+from ._observations import files_for_students
 from ._rubrics import (
     ASSIGNMENTS,
     HIDDEN,
@@ -20,7 +20,7 @@ from ._rubrics import (
     statement_and_starters,
     support_of,
 )
-from ._runner import Runner, SharedObservations
+from ._runner import checked_observations, grade
 from ._submission.teacher_files import stamped
 from ._submission.unpacking import write_files
 from ._wheel import student_files
@@ -33,13 +33,9 @@ def write_handout(name: str, folder: Path) -> list[Path]:
     files = statement_and_starters(rubric)
     if name not in ASSIGNMENTS:
         _refuse_leaks(rubric)
-        with (
-            contextlib.closing(Runner()) as runner,
-            contextlib.closing(SharedObservations(rubric)) as observations,
-        ):
-            observations.check(runner)
-            files |= _checked_starters(rubric, files, runner, observations.path)
-            files |= observations.files(hidden=False)
+        with checked_observations(rubric) as store:
+            files |= _checked_starters(rubric, files, store)
+            files |= files_for_students(rubric, store, hidden=False)
     files |= {name: path.read_bytes() for name, path in files_of(rubric, hidden=False).items()}
     copies = {folder / file: data for file, data in sorted((files | student_files()).items())}
     if taken := [path.name for path in copies if path.exists() or path.is_symlink()]:
@@ -78,9 +74,7 @@ def _refuse_leaks(rubric: Path) -> None:
         raise SetupError("\n".join(["nothing was written.", *problems]))
 
 
-def _checked_starters(
-    rubric: Path, files: dict[str, bytes], runner: Runner, observations: Path
-) -> dict[str, bytes]:
+def _checked_starters(rubric: Path, files: dict[str, bytes], store: Path) -> dict[str, bytes]:
     """The starter files that are code, once it is sure that they are not a solution."""
     by_language = [
         {name: data for name, data in files.items() if name.endswith(suffix)}
@@ -90,7 +84,7 @@ def _checked_starters(
         with tempfile.TemporaryDirectory() as folder:
             write_files(starters, Path(folder))
             try:
-                report = runner.grade(rubric, Path(folder), observations=observations)
+                report = grade(rubric, Path(folder), observations=store)
             except SetupError:  # as for want of a JDK, or of the classes that students will write
                 continue
         if report.score == report.max_score > 0:

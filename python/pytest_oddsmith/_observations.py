@@ -92,6 +92,12 @@ def read_observations(path: Path, *, hidden: bool = True) -> dict[str, Observati
         raise SetupError(f"{path.name} cannot be read ({error}); get a new copy") from None
 
 
+def files_for_students(rubric: Path, store: Path, *, hidden: bool) -> dict[str, bytes]:
+    """What goes beside the rubric in place of the solution."""
+    observations = read_observations(store, hidden=hidden)
+    return {stored_beside(rubric).name: as_json(observations)} if observations else {}
+
+
 def as_json(observations: dict[str, Observations]) -> bytes:
     kept = {
         key: vars(each) | {"results": list(Counter(each.results).items())}

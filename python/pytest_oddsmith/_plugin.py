@@ -64,7 +64,7 @@ def pytest_testnodedown(node: Any) -> None:
     if part := getattr(node, "workeroutput", {}).get("oddsmith"):
         from ._tables import table_of
 
-        table_of(node.config).add(*part)
+        table_of(node.config).add(part)
 
 
 def pytest_collection_finish(session: pytest.Session) -> None:

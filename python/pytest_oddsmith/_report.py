@@ -5,20 +5,7 @@ from __future__ import annotations
 import math
 import textwrap
 from dataclasses import dataclass, field
-from typing import Any, Literal
-
-# Why a mark is worth the teacher's look.
-Flag = Literal[
-    "no_code",
-    "refused",
-    "chosen",
-    "not_compiled",
-    "not_installed",
-    "time_limit",
-    "retried",
-    "rubric_error",
-    "skipped",
-]
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -38,8 +25,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Report:
-    """`remarks` are for the student. `flags`, each with its sentence, are for the teacher, and so
-    is `warning`, the one line on what the student's code was not kept from doing.
+    """`remarks` are for the student. `flags` are for the teacher: a sentence for each kind of thing
+    that is worth a look. So is `warning`, on what the student's code was not kept from doing.
     """
 
     lines: list[Line]
@@ -47,15 +34,9 @@ class Report:
     graded: str = ""
     seed: int | None = None
     seconds: float = 0
-    flags: dict[Flag, str] = field(default_factory=dict)
+    flags: dict[str, str] = field(default_factory=dict)
     versions: str = ""
     warning: str = ""
-
-    @classmethod
-    def from_dict(cls, fields: dict[str, Any]) -> Report:
-        """The reverse of `dataclasses.asdict`."""
-        fields = {**fields, "lines": [Line(**line) for line in fields["lines"]]}
-        return cls(**fields)
 
     @property
     def score(self) -> float:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import pickle
 import signal
@@ -12,12 +11,11 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from . import _errors
 from ._errors import SetupError, SolutionError
 from ._report import Report
 from ._rubrics import SOLUTION, modules_of, solution_files
@@ -63,44 +61,32 @@ class Runner:
         rubric: Path,
         submission: Path,
         *,
-        seed: int | None = None,
-        user: str | None = None,
-        sandbox: bool = True,
         private: Sequence[Path] = (),
-        observations: Path | None = None,
         seconds: float = MOST_SECONDS,
         cancelled: threading.Event | None = None,
+        **options: Any,
     ) -> Report:
         """The marks, or `SetupError` where it is not the student's fault that there are none.
 
-        With `sandbox`, the student's code cannot read what is `private`, wherever that lies.
+        `options` are a `Job`'s other fields.
         """
         if not submission.exists():
             raise SetupError(f"there is no submission at {submission}")
-        private = [path.resolve() for path in private]
-        job = Job(
-            rubric,
-            submission.resolve(),
-            seed,
-            user,
-            sandbox,
-            private,
-            Path(self._home.name),
-            observations,
-        )
-        with tempfile.TemporaryDirectory(dir=self._home.name) as name:
+        home, private = Path(self._home.name), [path.resolve() for path in private]
+        job = Job(rubric, submission.resolve(), private=private, cache=home, **options)
+        with tempfile.TemporaryDirectory(dir=home) as name:
             try:
                 result = self._run(Path(name), job, seconds, cancelled or threading.Event())
             except BaseException:
                 self._stop()
                 raise
-        if "problem" in result:
-            raise getattr(_errors, result.get("kind", "SetupError"))(result["problem"])
-        return Report.from_dict(result)
+        if isinstance(result, SetupError):
+            raise result
+        return result
 
     def _run(
         self, folder: Path, job: Job, seconds: float, cancelled: threading.Event
-    ) -> dict[str, Any]:
+    ) -> Report | SetupError:
         self._log.write_bytes(b"")
         if self._worker is None or self._worker.poll() is not None:
             self._stop()
@@ -114,8 +100,9 @@ class Runner:
                 raise SetupError("grading was interrupted")
             if time.monotonic() > deadline:
                 raise SetupError(f"grading took more than {seconds:g} s")
-        with contextlib.suppress(FileNotFoundError, ValueError):
-            return dict(json.loads((folder / "result.json").read_text()))
+        with contextlib.suppress(FileNotFoundError, EOFError, pickle.UnpicklingError):
+            result: Report | SetupError = pickle.loads((folder / "result").read_bytes())
+            return result
         require_room()
         output = self._log.read_text("utf-8", errors="replace").strip()
         raise SetupError(plain(output[-1400:]) or "grading was cut short")
@@ -168,49 +155,35 @@ def blank_report(rubric: Path, **options: Any) -> Report:
         return grade(rubric, Path(nothing), **options)
 
 
-class SharedObservations:
-    """A temporary file of the solution's observations, made once for any number of gradings."""
+def observe_solution(rubric: Path, store: Path, **options: Any) -> None:
+    """Write the solution's observations to `store`, if the rubric needs any."""
+    if _compares_with_solution(rubric) and solution_files(rubric):
+        _grade_solution(rubric, store, **options)
 
-    def __init__(self, rubric: Path) -> None:
-        self._rubric = rubric
-        self._home = tempfile.TemporaryDirectory(prefix="oddsmith-")
-        self.path = Path(self._home.name, "observations.json")
-        self._lock = threading.Lock()
-        self._is_due = any(b"like_solution" in path.read_bytes() for path in modules_of(rubric))
 
-    def make(self, runner: Runner, **options: Any) -> Path:
-        """Observe the solution, on the first call, if there is one and the rubric uses it."""
-        with self._lock:
-            if self._is_due and solution_files(self._rubric):
-                self._grade_solution(runner, **options)
-            self._is_due = False
-        return self.path
-
-    def check(self, runner: Runner) -> None:
-        """Raise `SetupError` unless the rubric works, and any solution earns full marks."""
-        if not solution_files(self._rubric):
-            if self._is_due:
+@contextlib.contextmanager
+def checked_observations(rubric: Path) -> Iterator[Path]:
+    """A temporary file of them; or `SetupError`, unless the rubric works and any solution earns
+    full marks."""
+    with tempfile.TemporaryDirectory(prefix="oddsmith-") as folder:
+        store = Path(folder, "observations.json")
+        if not solution_files(rubric):
+            if _compares_with_solution(rubric):
                 raise SolutionError(f"like_solution needs your own code in {SOLUTION}/")
-            blank_report(self._rubric)
-        elif (report := self._grade_solution(runner)).score < report.max_score:
+            blank_report(rubric)
+        elif (report := _grade_solution(rubric, store)).score < report.max_score:
             raise SolutionError(f"{SOLUTION}/ does not earn full marks:\n{report.table()}")
+        yield store
 
-    def _grade_solution(self, runner: Runner, **options: Any) -> Report:
-        solution = self._rubric.with_name(SOLUTION)
-        try:
-            return runner.grade(self._rubric, solution, observations=self.path, **options)
-        except SolutionError:
-            raise
-        except SetupError as error:
-            raise SolutionError(f"{SOLUTION}/ cannot be graded: {error}") from None
 
-    def files(self, *, hidden: bool) -> dict[str, bytes]:
-        """What goes beside the rubric in place of the solution."""
-        # Imported here, since `oddsmith grade` starts sooner without it.
-        from ._observations import as_json, read_observations, stored_beside
+def _compares_with_solution(rubric: Path) -> bool:
+    return any(b"like_solution" in path.read_bytes() for path in modules_of(rubric))
 
-        observations = read_observations(self.path, hidden=hidden)
-        return {stored_beside(self._rubric).name: as_json(observations)} if observations else {}
 
-    def close(self) -> None:
-        self._home.cleanup()
+def _grade_solution(rubric: Path, store: Path, **options: Any) -> Report:
+    try:
+        return grade(rubric, rubric.with_name(SOLUTION), observations=store, **options)
+    except SolutionError:
+        raise
+    except SetupError as error:
+        raise SolutionError(f"{SOLUTION}/ cannot be graded: {error}") from None

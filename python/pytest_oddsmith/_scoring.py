@@ -8,6 +8,7 @@ import importlib.metadata
 import inspect
 import itertools
 import math
+import pickle
 import platform
 import random
 import time
@@ -22,7 +23,7 @@ from ._errors import LeftForTeacherError, SetupError, SolutionError, SubmissionE
 from ._feedback import VERDICTS, feedback
 from ._mistakes import is_a_failed_import, is_the_rubrics_mistake, place_of
 from ._plugin import JOB
-from ._report import Flag, Line, Report
+from ._report import Line, Report
 from ._rubrics import HIDDEN, SOLUTION, assignment_of
 from ._runner import Job
 from ._submission.interface import Submission, Trace
@@ -43,8 +44,7 @@ class Scoring:
     """A pytest plugin for one grading: it opens the submission, and scores each test."""
 
     def __init__(self, config: pytest.Config, items: list[pytest.Item]) -> None:
-        self.problem = ""  # why there is no score, if there is none
-        self.problem_kind: type[SetupError] = SetupError
+        self.problem: SetupError | None = None  # why there is no score
         self._config = config
         self._began = time.monotonic()
         self._job = config.stash.get(JOB, None) or Job(
@@ -62,7 +62,7 @@ class Scoring:
         self._solutions: dict[Path, Solution] = {}
         self._modules = {item.path: item.getparent(pytest.Module) for item in items}
         self._submission: Submission | None = None  # the running test's
-        self._flags: dict[Flag, str] = {}
+        self._flags: dict[str, str] = {}
         self._ran: list[pytest.Item] = []
         self._retried: list[pytest.Item] = []
         self._too_slow: list[pytest.Item] = []
@@ -148,13 +148,13 @@ class Scoring:
             raise SetupError(str(error)) from None
 
     def _give_up(self, problem: str, kind: type[SetupError] = SetupError) -> NoReturn:
-        self.problem, self.problem_kind = plain(problem), kind
+        self.problem = kind(plain(problem))
         pytest.exit(problem, returncode=pytest.ExitCode.USAGE_ERROR)
 
     def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
         if isinstance(excinfo.value, pytest.exit.Exception) and not self.problem:
-            self.problem = plain(excinfo.value.msg) or "the rubric stopped the grading"
-            self.problem_kind = LeftForTeacherError
+            reason = plain(excinfo.value.msg) or "the rubric stopped the grading"
+            self.problem = LeftForTeacherError(reason)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item, nextitem: pytest.Item | None) -> Any:
@@ -273,14 +273,14 @@ class Scoring:
     def pytest_sessionfinish(self) -> None:
         if not self.problem and not all(self._lines[item].passed for item in self._ran):
             reasons = (workspace.reason_to_leave() for workspace in self._workspaces.values())
-            self.problem = plain(next(filter(None, reasons), ""))
-            self.problem_kind = LeftForTeacherError
+            if reason := next(filter(None, reasons), ""):
+                self.problem = LeftForTeacherError(plain(reason))
         ran = [number for number, item in enumerate(self._lines) if item in self._ran]
-        part = [dataclasses.asdict(self.report()), ran if self._workspaces else [], self.problem]
+        part = pickle.dumps((self.report(), ran if self._workspaces else [], self.problem))
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput["oddsmith"] = part
         else:
-            table_of(self._config).add(*part)  # type: ignore[arg-type]
+            table_of(self._config).add(part)
 
     def pytest_unconfigure(self) -> None:
         for workspace in self._workspaces.values():

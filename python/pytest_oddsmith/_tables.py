@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import dataclasses
+import pickle
 from collections.abc import Generator
 from typing import Any
 
 import pytest
 
+from ._errors import SetupError
 from ._report import Report
 
 
@@ -16,13 +18,13 @@ class Table:
 
     def __init__(self) -> None:
         self._report: Report | None = None
-        self._problem = ""
+        self._problem: SetupError | None = None
 
-    def add(self, report: dict[str, Any], ran: list[int], problem: str) -> None:
+    def add(self, part: bytes) -> None:
+        new, ran, problem = pickle.loads(part)
         self._problem = self._problem or problem
         if not ran:
             return
-        new = Report.from_dict(report)
         old = self._report or new
         self._report = dataclasses.replace(
             old,

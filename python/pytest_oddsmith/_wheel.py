@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import base64
 import hashlib
-import io
-import zipfile
 import zlib
 from importlib import metadata
 from pathlib import Path
+
+from ._submission.unpacking import zipped
 
 #: All that the grader imports, as pyproject.toml declares it.
 REQUIRES = ("pytest>=8",)
@@ -65,12 +65,7 @@ def _grader_wheel() -> tuple[str, bytes]:
     files |= {f"{stem}.dist-info/{name}": _lines(lines) for name, lines in texts.items()}
     record = f"{stem}.dist-info/RECORD"
     files[record] = _lines([*(_entry(*file) for file in files.items()), f"{record},,"])
-
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    return f"{stem}-py3-none-any.whl", buffer.getvalue()
+    return f"{stem}-py3-none-any.whl", zipped(files)
 
 
 def _lines(lines: list[str]) -> bytes:

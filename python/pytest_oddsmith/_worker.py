@@ -7,10 +7,8 @@ Each run is in a fork, so it starts warm and leaves nothing behind for the next.
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import gc
 import importlib
-import json
 import os
 import pickle
 import signal
@@ -22,6 +20,7 @@ import pytest
 from _pytest.config import default_plugins
 
 from . import _plugin, _scoring
+from ._errors import SetupError
 from ._rubrics import HIDDEN, hidden_tests, modules_of, starter_lines
 from ._runner import Job
 from ._submission.python import compiled_host, import_folders
@@ -40,15 +39,11 @@ class _Results:
     @pytest.hookimpl(trylast=True)
     def pytest_sessionfinish(self, session: pytest.Session, exitstatus: int) -> None:
         scoring = session.config.stash.get(_plugin.SCORING, None)
-        if scoring and scoring.problem:
-            result = {"problem": scoring.problem, "kind": scoring.problem_kind.__name__}
-        elif exitstatus not in (0, 1, 5):
+        if exitstatus not in (0, 1, 5) and not (scoring and scoring.problem):
             return  # pytest's own output says why
-        elif scoring:
-            result = dataclasses.asdict(scoring.report())
-        else:
-            result = {"problem": "no test in the rubric uses `submission` or `like_solution`"}
-        (session.config.rootpath / "result.json").write_text(json.dumps(result))
+        unused = SetupError("no test in the rubric uses `submission` or `like_solution`")
+        result = (scoring.problem or scoring.report()) if scoring else unused
+        (session.config.rootpath / "result").write_bytes(pickle.dumps(result))
 
 
 def _run_pytest(folder: Path, job: Job) -> None:

@@ -1,12 +1,11 @@
 """The rubrics in examples/ tell their right solutions from their wrong ones."""
 
-import contextlib
 from pathlib import Path
 
 import pytest
 from grader.marking import assert_loses, needs_java, shared_runner
 from pytest_oddsmith._rubrics import find_rubric
-from pytest_oddsmith._runner import SharedObservations
+from pytest_oddsmith._runner import observe_solution
 
 EXAMPLES = Path(__file__).parents[2] / "examples/rubrics"
 CASES = {
@@ -43,21 +42,18 @@ CASES = {
 
 
 @pytest.fixture(scope="module")
-def observations():
-    with contextlib.ExitStack() as stack:
-        yield {
-            rubric: stack.enter_context(contextlib.closing(SharedObservations(rubric)))
-            for rubric in EXAMPLES.resolve().glob("*/test_*.py")
-        }
+def stores(tmp_path_factory):
+    return tmp_path_factory.mktemp("observations")
 
 
 @pytest.mark.parametrize(
     "case", [pytest.param(case, marks=[needs_java] * case.endswith("java")) for case in CASES]
 )
 @pytest.mark.slow
-def test_an_example_solution_loses_the_lines_of_its_faults(observations, case):
+def test_an_example_solution_loses_the_lines_of_its_faults(stores, case):
     rubric, runner = find_rubric(str(EXAMPLES / case.partition("/")[0])), shared_runner()
-    store = observations[rubric].make(runner)
+    if not (store := stores / rubric.name).exists():
+        observe_solution(rubric, store)
     report = runner.grade(rubric, EXAMPLES / case, seed=1, observations=store)
     assert_loses(report, *CASES[case])
     assert report.max_score == 10

@@ -60,10 +60,14 @@ def grade(
     """Grade one submission, and print its marks and feedback. Exits 0 whatever the score."""
     path = _find_rubric(rubric)
     from pytest_oddsmith import _runner
+    from pytest_oddsmith._errors import LeftForTeacherError
 
     if not no_sandbox:
         _require_sandbox_or_consent()
-    report = _runner.grade(path, submission, seed=seed, user=user, sandbox=not no_sandbox)
+    try:
+        report = _runner.grade(path, submission, seed=seed, user=user, sandbox=not no_sandbox)
+    except LeftForTeacherError as reason:
+        raise ValueError(f"no score; this work is left for you to mark. {reason}") from None
     for notice in filter(None, [report.warning, *(f"note: {x}" for x in report.flags.values())]):
         print(notice, file=sys.stderr)
     print(json.dumps(report.for_gradescope(), indent=2) if as_json else report.table())

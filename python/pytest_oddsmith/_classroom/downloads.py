@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO
 
 from .._errors import SetupError, SubmissionError
-from .._submission.sources import decode, has_code
+from .._submission.sources import SUFFIXES, decode, has_code, suffix_for
 from .._submission.unpacking import (
     MOST_MEGABYTES,
     Entry,
@@ -31,7 +31,6 @@ from . import textbox
 from .people import Person, name_key
 from .platforms import PLATFORMS, check_platform, recognise
 
-_CODE_SUFFIXES = (".py", ".pyw", ".ipynb", ".java")
 #: Feedback goes to Canvas as a reply to one of the student's files, of the first of these types.
 _REPLY_SUFFIXES = (".py", ".pyw", ".java", ".txt", ".ipynb", ".zip")
 #: A file, and the parts of its path: the groups that `Platform` describes.
@@ -71,10 +70,11 @@ class Student:
             typed = textbox.text_of_page(_text(self.text_box))
         else:
             typed = textbox.text_of_receipt(_text(self.receipt)) if self.receipt else ""
-        if not (pasted := textbox.as_file(typed)):
+        if not (suffix := suffix_for(typed)):
             return files, []
-        if any(path.lower().endswith(_CODE_SUFFIXES) for path in files):
+        if any(path.lower().endswith(tuple(SUFFIXES)) for path in files):
             return files, ["the text box has code too, which was not graded"]
+        pasted = {f"text_box{suffix}": typed.encode(errors="replace")}
         return files | pasted, ["the code was pasted into a text box"]
 
 
@@ -275,7 +275,7 @@ def _original_names(files: dict[str, Entry], renaming: str) -> dict[str, Entry]:
             renamed[name] = entry
         else:
             renamed[original[name]] = entry
-            if not name.lower().endswith((*_CODE_SUFFIXES, ".zip")):
+            if not name.lower().endswith((*SUFFIXES, ".zip")):
                 renamed[name] = entry  # code may open `level-1.txt` by that very name
     return renamed
 

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
-import io
 import json
 import re
-import stat
 import sys
-import zipfile
 from pathlib import Path
 
 from .._errors import LeftForTeacherError, SetupError
+from .._observations import files_for_students
 from .._rubrics import SOLUTION, files_of
-from .._runner import Runner, SharedObservations, grade
+from .._runner import checked_observations, grade
+from .._submission.unpacking import zipped
 from .._wheel import grader_files
 
 MOST_SECONDS = 540  # Gradescope allows ten minutes, and then keeps no results
@@ -25,8 +23,7 @@ def write_autograder(rubric: Path, out: Path, wheel: Path | None = None) -> None
     """A zip of the two scripts, this package, the rubric with its files, and the wheel."""
     if out.suffix.lower() != ".zip":
         raise SetupError(f"the autograder is a zip, so its name must end in .zip, unlike {out}")
-    files = {path.name: path for path in _SCRIPTS.iterdir()}
-    files |= {f"rubric/{name}": path for name, path in files_of(rubric).items()}
+    files = {f"rubric/{name}": path for name, path in files_of(rubric).items()}
     if wheel is not None:
         if not re.fullmatch(r"oddsmith-.*-(many)?linux[\w.]*_x86_64\.whl", wheel.name):
             raise SetupError(
@@ -36,27 +33,15 @@ def write_autograder(rubric: Path, out: Path, wheel: Path | None = None) -> None
         files[wheel.name] = wheel
     if used := [name for name in files_of(rubric) if name.startswith(f"{SOLUTION}/")]:
         raise SetupError(f"the rubric uses {used[0]}, but {SOLUTION}/ is never uploaded; move it")
-    with (
-        contextlib.closing(Runner()) as runner,
-        contextlib.closing(SharedObservations(rubric)) as observations,
-    ):
-        observations.check(runner)
-        observed = observations.files(hidden=True)
+    with checked_observations(rubric) as store:
+        observed = files_for_students(rubric, store, hidden=True)
 
     contents = grader_files() | {name: path.read_bytes() for name, path in files.items()}
+    contents |= {path.name: path.read_text("utf-8").encode() for path in _SCRIPTS.iterdir()}
     contents |= {f"rubric/{name}": data for name, data in observed.items()}
     contents[_WHICH] = rubric.name.encode()
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in contents.items():
-            member = zipfile.ZipInfo(name)
-            is_script = name in ("setup.sh", "run_autograder")
-            member.create_system = 3  # Unix, or the mode below means nothing
-            member.external_attr = (stat.S_IFREG | (0o755 if is_script else 0o644)) << 16
-            data = data.replace(b"\r\n", b"\n") if is_script else data
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     out.parent.mkdir(parents=True, exist_ok=True)
-    out.write_bytes(buffer.getvalue())
+    out.write_bytes(zipped(contents))
 
 
 def main(root: Path, user: str) -> None:

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import html
-import io
 import json
-import zipfile
 from dataclasses import dataclass
 
+from .._submission.unpacking import zipped
 from .._words import plain
 from .sheets import write_sheet
 
@@ -53,20 +52,11 @@ def canvas_zip(feedback: dict[str, str]) -> bytes:
     files = {}
     for name, text in feedback.items():
         if name.endswith(".zip"):
-            files[name] = _zipped({"feedback.txt": text.encode()})
+            files[name] = zipped({"feedback.txt": text.encode()})
         elif name.endswith(".ipynb"):
             cells = [{"cell_type": "raw", "metadata": {}, "source": text}]
             notebook = {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
             files[name] = json.dumps(notebook).encode()
         else:
             files[name] = text.encode()
-    return _zipped(files)
-
-
-def _zipped(files: dict[str, bytes]) -> bytes:
-    """Without dates, so that the same files give the same bytes."""
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(zipfile.ZipInfo(name), data)
-    return buffer.getvalue()
+    return zipped(files)

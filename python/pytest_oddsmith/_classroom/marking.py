@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import os
 import queue
 import shutil
@@ -13,14 +12,14 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from .._errors import LeftForTeacherError, SetupError, SolutionError, SubmissionError
 from .._report import Report
 from .._rubrics import SOLUTION, assignment_of, files_of, solution_files
-from .._runner import Runner, SharedObservations, blank_report
+from .._runner import Runner, blank_report, observe_solution
 from .._submission.sources import has_code
 from .._submission.unpacking import write_files
 from .._submission.workspace import check_user
@@ -108,6 +107,8 @@ def grade_class(
             book.tie_scores_to_work()
             folder.publish(ledger, book.files())
 
+        if new:
+            marker.observe_solution()
         _mark_all(new, marker, jobs, save, on_progress)
 
     fallback = "classroom" if strays else platform or "plain"
@@ -225,11 +226,15 @@ class _Marker:
         ).encode()
         texts = {name: path.read_bytes() for name, path in files_of(rubric).items()}
         texts |= {f"{SOLUTION}/{name}": data for name, data in solution_files(rubric).items()}
-        self._observations = SharedObservations(rubric)
+        self._home = tempfile.TemporaryDirectory(prefix="oddsmith-")
+        self._observations = Path(self._home.name, "observations.json")
         self.basis = Basis("", _digest_of(texts), _digest_of(grader))
         self.cancelled = threading.Event()
         self._reading = threading.Lock()
         self._idle: queue.SimpleQueue[Runner] = queue.SimpleQueue()
+
+    def observe_solution(self) -> None:
+        observe_solution(self._rubric, self._observations, **self._options)
 
     def admit(self, record: Record, student: Student) -> bool:
         """Bring the record up to date with the download, and say whether it needs grading."""
@@ -261,7 +266,7 @@ class _Marker:
             record.attempt_order = student.attempt_order if is_code else []
             record.platform_digest, record.has_outside_work = work_digest, False
         record.notes, record.pending_reason = student.notes + notes, ""
-        basis, mark = dataclasses.replace(self.basis, work=work_digest), record.mark
+        basis, mark = replace(self.basis, work=work_digest), record.mark
         # Neither a hold nor a mark is made again while its basis is the same.
         if record.hold_basis == basis:
             return False
@@ -282,20 +287,20 @@ class _Marker:
             report = self._grade(files)
         except SubmissionError as error:
             work_digest, reason = work_digest or digest(ascii(error).encode()), plain(str(error))
-            lines = [dataclasses.replace(line, feedback=reason) for line in self.blank.lines]
+            lines = [replace(line, feedback=reason) for line in self.blank.lines]
             report = Report(
                 lines, seed=self._seed, flags={"refused": f"no code could be read. {reason}"}
             )
         except SolutionError:  # it stops the run, and its message is for no student's feedback
             raise
         except LeftForTeacherError as why:
-            return Hold(f"left for you: {why}", dataclasses.replace(self.basis, work=work_digest))
+            return Hold(f"left for the teacher: {why}", replace(self.basis, work=work_digest))
         except SetupError as error:
             return plain(str(error))
         except OSError as error:
             # Its file is a scratch copy, whose name would tell nobody anything.
             return f"the folder {tempfile.gettempdir()} cannot be used: {error.strerror or error}"
-        return Mark.of(report, dataclasses.replace(self.basis, work=work_digest))
+        return Mark.of(report, replace(self.basis, work=work_digest))
 
     def _grade(self, files: dict[str, bytes]) -> Report:
         try:
@@ -309,9 +314,7 @@ class _Marker:
                     self._rubric,
                     Path(folder),
                     seed=self._seed,
-                    observations=self._observations.make(
-                        runner, cancelled=self.cancelled, **self._options
-                    ),
+                    observations=self._observations,
                     cancelled=self.cancelled,
                     **self._options,
                 )
@@ -319,7 +322,7 @@ class _Marker:
             self._idle.put(runner)
 
     def close(self) -> None:
-        self._observations.close()
+        self._home.cleanup()
         while not self._idle.empty():
             self._idle.get().close()
 

@@ -5,12 +5,6 @@ from __future__ import annotations
 import re
 from html.parser import HTMLParser
 
-_CODE = {
-    "java": re.compile(r"^[ \t\w]*\b(?:class \w+[\w\s,<>]*|void main\(.*\)\s*)\{", re.MULTILINE),
-    "py": re.compile(
-        r"^\s*(?:(?:class|def) \w+.*:|(?:from [\w.]+ )?import \w|print\(|\w+ = )", re.MULTILINE
-    ),
-}
 _BLOCKS = {"p", "div", "pre", "li", "tr", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote"}
 _NOT_TYPED = {"head", "title", "style", "script", "h1"}  # Canvas puts its own heading in an h1
 
@@ -67,9 +61,3 @@ def text_of_receipt(receipt: str) -> str:
     found = re.search(f"{heading}(.*){heading}.*{heading}", receipt, re.DOTALL)
     text = found[1] if found else ""
     return text_of_page(text) if re.match(r"\s*<[a-z]\w*[\s/>]", text) else text
-
-
-def as_file(text: str) -> dict[str, bytes]:
-    """The text as a file of the language that it is in, or nothing if it is not code."""
-    suffix = next((suffix for suffix, sign in _CODE.items() if sign.search(text)), None)
-    return {f"text_box.{suffix}": text.encode(errors="replace")} if suffix else {}

@@ -11,7 +11,7 @@ from typing import Any
 
 from .._errors import SubmissionError
 from .clock import TICK, Clock
-from .pipes import open_pipes
+from .pipes import Pipes
 from .process import Scratch
 from .scripted_input import ScriptedInput
 
@@ -31,7 +31,7 @@ class Child:
         self._clock = clock
         self._process = process = scratch.start(command, megabytes)
         clock.follow(process.pid)
-        self._pipes = open_pipes(process)
+        self._pipes = Pipes(process)
         self._unread = bytearray()
         self._stderr = b""
         self.alive = True

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .._report import Flag
-
 _MOST_REMARKS = 10
 
 
@@ -14,19 +12,16 @@ class Notes:
     """Remarks for the student, and flags for the teacher."""
 
     remarks: list[str] = field(default_factory=list)
-    flags: dict[Flag, str] = field(default_factory=dict)
+    flags: dict[str, str] = field(default_factory=dict)
 
     def remark(self, text: str) -> None:
         if text not in self.remarks and len(self.remarks) < _MOST_REMARKS:
             self.remarks.append(text)
 
-    def flag(self, kind: Flag, text: str) -> None:
+    def flag(self, kind: str, text: str) -> None:
         self.flags.setdefault(kind, text)
 
     def choice(self, text: str) -> None:
         """Tell both of them which code the grader took."""
         self.remark(text)
         self.flag("chosen", text)
-
-    def copy(self) -> Notes:
-        return Notes(list(self.remarks), dict(self.flags))

@@ -113,5 +113,4 @@ class ThreadedPipes:
         self._requests.put(b"")
 
 
-def open_pipes(process: subprocess.Popen[bytes]) -> SelectedPipes | ThreadedPipes:
-    return ThreadedPipes(process) if sys.platform == "win32" else SelectedPipes(process)
+Pipes = ThreadedPipes if sys.platform == "win32" else SelectedPipes

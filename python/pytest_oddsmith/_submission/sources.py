@@ -17,11 +17,11 @@ from .._errors import LeftForTeacherError, SubmissionError
 from .._rubrics import starter_lines
 from .notes import Notes
 
-_SUFFIXES = {".py": "python", ".pyw": "python", ".ipynb": "notebook", ".java": "java"}
-_LOOKS_LIKE = {
-    "notebook": re.compile(r'\A\s*\{.*"cell_type"', re.DOTALL),
-    "java": re.compile(r"^[ \t\w]*\bclass \w+[\w\s,<>]*\{", re.MULTILINE),
-    "python": re.compile(r"^(class|def) \w+.*:", re.MULTILINE),
+SUFFIXES = {".py": "python", ".pyw": "python", ".ipynb": "notebook", ".java": "java"}
+_SIGNS = {
+    ".ipynb": r'(?s)\A\s*\{.*"cell_type"',
+    ".java": r"(?m)^[ \t\w]*\b(?:class \w+[\w\s,<>]*|void main\(.*\)\s*)\{",
+    ".py": r"(?m)^[ \t]*(?:(?:class|def) \w+.*:|(?:from [\w.]+ )?import \w|print\()",
 }
 _MAGIC_LINE = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*$|(?:pip|conda|cd|ls)\b)")
 _MAGICS_THAT_RUN_PYTHON = {"time", "timeit", "capture", "prun"}
@@ -70,13 +70,10 @@ def find_sources(
     Starter files that were never changed give way to anything else, except that in the `handout`
     folder, where other Python may lie about, they give way only to Java or a notebook.
     """
-    kinds = {path: _SUFFIXES.get(PurePosixPath(path).suffix.lower()) for path in files}
-    if not any(kinds.values()):
-        kinds = {path: _guess_kind(decode(data)) for path, data in files.items()}
     sources: list[Source] = []
     problems = []
-    for path, kind in kinds.items():
-        text = decode(files[path]) if kind else ""
+    for path, kind in _kinds_of(files).items():
+        text = decode(files[path])
         if "\0" in text:
             raise LeftForTeacherError(f"{path} is not text in any encoding that the grader reads.")
         if kind == "notebook":
@@ -84,7 +81,7 @@ def find_sources(
                 sources += _read_notebook(path, text)
             except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
                 problems.append(f"{path} is not a notebook that can be read ({error}).")
-        elif kind and not _is_for_a_tool(path, text):
+        elif not _is_for_a_tool(path, text):
             sources.append(Source(path, kind, {path: text}))
     if not sources:
         found = f" Found only: {', '.join(list(files)[:5])}." if files else ""
@@ -125,14 +122,23 @@ def _own_work(source: Source, starters: list[set[str]]) -> int:
 
 
 def has_code(files: dict[str, bytes]) -> bool:
-    """Whether any file is code by its name, or else by its contents."""
-    if any(PurePosixPath(path).suffix.lower() in _SUFFIXES for path in files):
-        return True
-    return any(_guess_kind(decode(data)) for data in files.values())
+    return bool(_kinds_of(files))
 
 
-def _guess_kind(text: str) -> str | None:
-    return next((kind for kind, sign in _LOOKS_LIKE.items() if sign.search(text)), None)
+def _kinds_of(files: dict[str, bytes]) -> dict[str, str]:
+    """The kind of each file that is code by its name; or if there is none, by its text."""
+    suffixes = {path: PurePosixPath(path).suffix.lower() for path in files}
+    if SUFFIXES.keys().isdisjoint(suffixes.values()):
+        suffixes = {path: suffix_for(decode(data)) for path, data in files.items()}
+    return {path: SUFFIXES[suffix] for path, suffix in suffixes.items() if suffix in SUFFIXES}
+
+
+def suffix_for(text: str) -> str:
+    """That of the kind of code that it looks like, or nothing."""
+    is_text = "\0" not in text
+    return next(
+        (suffix for suffix, sign in _SIGNS.items() if is_text and re.search(sign, text)), ""
+    )
 
 
 def _is_for_a_tool(path: str, text: str) -> bool:

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from .._rubrics import assignment_of, modules_of, statement_and_starters, support_of
-from .sources import Source, decode
+from .sources import SUFFIXES, Source, decode
 
-_LANGUAGES = {".py": "python", ".java": "java"}
 _STAMP = re.compile(rb"\n(?:#|//) Starter file (\w{8})\. .*\s*\Z")
 
 
@@ -54,7 +53,7 @@ class TeacherFiles:
         for suffix in (".java", ".py"):
             code = [path for path in files if path.endswith(suffix)]
             others = {path: data for path, data in files.items() if path not in code}
-            has_more = any(path.endswith((*_LANGUAGES, ".ipynb")) for path in others)
+            has_more = any(path.endswith(tuple(SUFFIXES)) for path in others)
             if has_more and all(_is_untouched(files[path]) for path in code):
                 files = others
         return files
@@ -77,13 +76,13 @@ class TeacherFiles:
         folders = {PurePosixPath(), *(PurePosixPath(source.path).parent for source in sources)}
         files, more = dict(files), []
         for name, data in self.support.items():
-            language = _LANGUAGES.get(PurePosixPath(name).suffix)
+            language = SUFFIXES.get(PurePosixPath(name).suffix)
             if language == sources[0].language:
                 path = str(PurePosixPath(sources[0].path).parent / name)
                 more.append(
                     Source(path, sources[0].language, {path: decode(data)}, is_teachers=True)
                 )
-            elif language is None:
+            elif language not in ("python", "java"):
                 files |= {str(folder / name): data for folder in folders}
         own = [replace(each, is_teachers=self._is_starter(each)) for each in sources]
         return files, [*own, *more]

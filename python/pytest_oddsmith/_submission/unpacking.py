@@ -8,6 +8,7 @@ import io
 import os
 import re
 import shutil
+import stat
 import tempfile
 import unicodedata
 import zipfile
@@ -182,6 +183,19 @@ def write_files(files: dict[str, bytes], folder: Path) -> None:
         except OSError:
             require_room()
             raise
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    """A zip whose scripts can be run. It has no dates, so the same files give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, or the mode below means nothing
+            mode = 0o755 if data.startswith(b"#!") else 0o644
+            member.external_attr = (stat.S_IFREG | mode) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
 
 
 def portable(path: str) -> str:

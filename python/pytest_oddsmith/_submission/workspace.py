@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import math
 import random
 import tempfile
@@ -161,7 +162,7 @@ class Workspace:
         self._request_limit = settings.seconds or DEFAULT_SECONDS
         self._test_limit = TEST_LIMIT_FACTOR * self._request_limit
         self._deadline = self._latest_request + self._test_limit
-        self._before_test = (self.notes.copy(), list(self._skipped))
+        self._before_test = copy.deepcopy((self.notes, self._skipped))
         self.timed_out, self.seconds_loading = False, 0
         self.forget()
 
