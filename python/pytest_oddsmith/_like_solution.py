@@ -63,8 +63,8 @@ class Solution:
                     f"like_solution needs the teacher's code in {SOLUTION}/, or the file of "
                     "observations that was handed out with this very rubric"
                 )
-            self._workspace = self._workspace or self._open(settings)
             try:
+                self._workspace = self._workspace or self._open(settings)
                 self._observations[key] = _observe(self._workspace, key, observe, times, settings)
             except Exception as error:
                 cause = str(error) or "a check failed"

@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import pytest
 from _pytest.runner import runtestprotocol
 
-from ._errors import LeftForTeacherError, SetupError, SolutionError, SubmissionError
+from ._errors import LeftForTeacherError, SetupError, SubmissionError
 from ._feedback import VERDICTS, feedback
 from ._mistakes import is_a_failed_import, is_the_rubrics_mistake, place_of
 from ._plugin import JOB
@@ -92,16 +92,10 @@ class Scoring:
         assert self._submission
         rubric = self._rubric_of(item)
         if rubric not in self._solutions:
-            open_it = functools.partial(self._open_solution, rubric)
+            open_it = functools.partial(self._open, rubric.with_name(SOLUTION), rubric)
             self._solutions[rubric] = Solution(rubric, self._job.observations, open_it)
         test = f"{item.path.relative_to(rubric.parent).as_posix()} {item.nodeid.partition('::')[2]}"
         return LikeSolution(self._submission, self._solutions[rubric], test, self._settings(item))
-
-    def _open_solution(self, rubric: Path, settings: Settings) -> Workspace:
-        try:
-            return self._open(rubric.with_name(SOLUTION), rubric, settings)
-        except SetupError as error:
-            raise SolutionError(f"{SOLUTION}/ cannot be run: {error}") from None
 
     def _rubric_of(self, item: pytest.Item) -> Path:
         """A test in `hidden` belongs to the rubric above it."""

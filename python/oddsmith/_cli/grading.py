@@ -119,6 +119,8 @@ def grade_class(
     from pytest_oddsmith._words import plain
     from tqdm import tqdm
 
+    from .._files.cells import read_class_list
+
     if not no_sandbox:
         _require_sandbox_or_consent()
     with tqdm(unit=" students", disable=None, leave=False) as bar:
@@ -132,7 +134,7 @@ def grade_class(
                 path,
                 download,
                 out,
-                read_csv=_read_csv,
+                read_csv=read_class_list,
                 platform=platform,
                 assignment=assignment,
                 roster=roster,
@@ -182,13 +184,6 @@ def _require_sandbox_or_consent() -> None:
     if not has_terminal():
         raise ValueError(f"{danger}; to run it all the same, give --no-sandbox")
     typer.confirm(f"{danger.capitalize()}. Run it all the same?", abort=True, err=True)
-
-
-def _read_csv(path: Path) -> list[list[str]]:
-    """Imported late, since a run without a roster or adjustments need not load the games."""
-    from .._files.cells import read_class_list
-
-    return read_class_list(path)
 
 
 def _find_rubric(rubric: str) -> Path:

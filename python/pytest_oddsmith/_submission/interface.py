@@ -16,6 +16,7 @@ from .scripted_input import Input, ScriptedInput
 from .workspace import Workspace
 
 BATCH_SIZE = 1000
+_ONLY_ENTER = "\nIt asked for input, and the grader only presses Enter."
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 _NUMBER = re.compile(
     r"""
@@ -159,7 +160,7 @@ class Submission:
         request = {"do": "run", "owner": owner, "arguments": [str(arg) for arg in args]}
         reply = self._converse(request, "The program", script)
         if not isinstance(status := reply.get("value"), int):
-            raise self._failure("The program", reply, script)
+            raise self._failure("The program", reply, script.account() if script else _ONLY_ENTER)
         self._trace.latest = f"The program printed {excerpt(self._printed.strip())}"
         return Run(self._printed, status)
 
@@ -230,8 +231,8 @@ class Submission:
         self._printed += printed
         return reply
 
-    def _failure(self, subject: str, reply: Any, script: ScriptedInput | None) -> SubmissionError:
-        typed = script.account() if script and reply.get("asked") else ""
+    def _failure(self, subject: str, reply: Any, typed: str) -> SubmissionError:
+        typed = typed if reply.get("asked") else ""
         error = SubmissionError(f"{subject} {reply.get('error')}{typed}", self._printed)
         error.wanted_input = bool(reply.get("asked"))
         self._trace.crash, self._trace.raised = error, list(map(str, reply.get("raised", ())))
@@ -266,7 +267,8 @@ class Submission:
                 failed = batch[len(values)]
                 self._latest = (self._workspace.generation, len(failed[2]) + len(failed[3]))
                 self._trace.has_printing_methods |= bool(self._printed.strip())
-                raise self._failure(_spell(failed), reply, self._script)
+                typed = self._script.account() if self._script else ""
+                raise self._failure(_spell(failed), reply, typed)
             results += values[: len(batch)]
         if calls:
             self._record(calls, results)

@@ -105,8 +105,9 @@ class JavaProject(Project):
             else:
                 owners = {name: f"{text.package}.{name}".lstrip(".") for name in text.types}
                 self._classes += [(number, Candidate(*pair, source)) for pair in owners.items()]
+        self.paths = {each.owner: each.source.path for n, each in self._classes if n in paths}
         self.greeting = {
-            "files": [[each.owner, each.source.path] for n, each in self._classes if n in paths],
+            "files": self.paths,
             "compact": [names[number] for number in paths if texts[number].is_compact],
         }
 

@@ -37,6 +37,7 @@ class Project(abc.ABC):
 
     version = ""  # of the JDK, if one is used
     greeting: dict[str, Any]  # what the host is told when it starts
+    paths: dict[str, str]  # the student's name for the file of each owner
     placement: str  # where a function must stand to be called
 
     def __init__(self, sources: list[Source], assignment: str) -> None:

@@ -50,13 +50,13 @@ class PythonProject(Project):
                 path = path.with_stem(path.stem + "_")
             modules[str(path)] = source
         self._files = [Candidate(source.stem, path, source) for path, source in modules.items()]
+        self.paths = {path: source.path for path, source in modules.items()}
         # The code on disk is for `import` to find. What runs is the decoded text in the manifest.
         data = {path: data for path, data in files.items() if not path.endswith(".py")}
         code = {path: source.text.encode() for path, source in modules.items()}
         write_files(data | code, scratch.folder / "work")
         manifest = {
             "modules": {path: source.cells for path, source in modules.items()},
-            "names": {path: source.path for path, source in modules.items()},
             "program": self.programs()[0].owner,
         }
         (scratch.folder / "manifest.json").write_text(json.dumps(manifest))

@@ -50,7 +50,8 @@ def decode(data: bytes) -> str:
     not valid in that is read as Windows-1252, which leaves code in ASCII whole."""
     try:
         # Like JSON, code begins in ASCII, so zero bytes show UTF-16 and UTF-32 without a mark too.
-        if (encoding := json.detect_encoding(data)) == "utf-8":
+        encoding: str = json.detect_encoding(data)
+        if encoding == "utf-8":
             encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
         return _tidy(data.decode(encoding))
     except (SyntaxError, UnicodeError, LookupError):

@@ -101,7 +101,6 @@ class Workspace:
         self._programs: dict[str | None, str] = {}
         self._missing_classes: list[str] = []
         self._has_found_a_name = False
-        self._used: list[Source] = []
         self._refusal = ""
         try:
             self._read(path, handout)
@@ -138,8 +137,12 @@ class Workspace:
     @property
     def graded(self) -> str:
         """The files of code. Of many, those that the rubric used come first."""
-        sources = self.sources if len(self.sources) <= _MOST_LISTED else self._used + self.sources
-        return listing((source.path for source in sources), _MOST_LISTED)
+        paths = [source.path for source in self.sources]
+        if self._project and len(paths) > _MOST_LISTED:
+            owners = [*(each.owner for each in self._addresses.values()), *self._programs.values()]
+            used = [self._project.paths.get(owner) for owner in owners]
+            paths.sort(key=lambda path: path not in used)
+        return listing(paths, _MOST_LISTED)
 
     def reason_to_leave(self) -> str:
         """Why the lines that were lost may not be the student's doing, or nothing."""
@@ -307,10 +310,6 @@ class Workspace:
                 case ["absent", str(name)]:
                     text = f"It imports {name}, which is neither handed in nor installed."
                     self.notes.flag("not_installed", text)
-                case ["used", str(path)]:
-                    self._used += [
-                        s for s in self.sources if s.path == path and s not in self._used
-                    ]
 
     def _on_step(self, step: Any) -> None:
         self._step = None

@@ -26,7 +26,6 @@ import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -49,7 +48,7 @@ public final class Host {
     private static long clockAhead;
 
     /** The file of each top-level class. */
-    private final Map<String, String> files = new HashMap<>();
+    private Map<?, ?> files;
     /** The top-level class that the request is about, if it names one. */
     private String owner;
     /** The classes that compact source files stand for, and the one object that each has. */
@@ -57,7 +56,6 @@ public final class Host {
     private final Map<Class<?>, Object> instances = new HashMap<>();
     private final BlockingQueue<String> requests = new LinkedBlockingQueue<>();
     private final Keyboard keyboard = new Keyboard(OUT, this::askForInput);
-    private final Set<List<String>> notes = new LinkedHashSet<>();
     private final Set<String> handedIn = Set.of(new File(".").list());
     private Classes classes;
     private Values values;
@@ -116,13 +114,11 @@ public final class Host {
                     && (error instanceof InvocationTargetException || error instanceof ExceptionInInitializerError)) {
                 error = error.getCause();
             }
-            reply.put("error", explain(error) + keyboard.note());
+            reply.put("error", explain(error));
             reply.put("raised", raised(error));
         }
         Thread.interrupted();
         reply.put("asked", keyboard.wasAsked);
-        reply.put("notes", new ArrayList<>(notes));
-        notes.clear();
         send(reply);
     }
 
@@ -143,9 +139,7 @@ public final class Host {
         if (request.containsKey("reset")) reset((Long) request.get("reset"), (Boolean) request.get("tidy"));
         switch ((String) request.get("do")) {
             case "hello":
-                for (Object pair : (List<?>) request.get("files")) {
-                    files.putIfAbsent((String) ((List<?>) pair).get(0), (String) ((List<?>) pair).get(1));
-                }
+                files = (Map<?, ?>) request.get("files");
                 compact = (List<?>) request.get("compact");
                 break;
             case "read":
@@ -155,7 +149,7 @@ public final class Host {
                 break;
             case "load":
                 reply.put("missing", true);
-                if (!name.isEmpty()) notes.add(List.of("used", fileOf(definer(name.split("\\.")[0]).getName())));
+                if (!name.isEmpty()) requireDefined(name.split("\\.")[0]);
                 break;
             case "calls":
                 List<Object> results = new ArrayList<>();
@@ -279,18 +273,16 @@ public final class Host {
         return Modifier.isStatic(member.getModifiers()) ? null : instance(member.getDeclaringClass());
     }
 
-    /** The class of this name, or the one that has a static method or field of this name. */
-    private Class<?> definer(String name) throws ClassNotFoundException {
-        if (classes.named(name, owner) != null) return classes.named(name, owner);
-        List<Method> methods = staticMethods(name);
-        Member member = methods.isEmpty() ? staticField(name) : methods.get(0);
-        if (member == null) throw new Refusal(name + " is not defined.");
-        return member.getDeclaringClass();
+    /** As a class, a static method or a static field. */
+    private void requireDefined(String name) throws ClassNotFoundException {
+        if (classes.named(name, owner) == null && staticMethods(name).isEmpty() && staticField(name) == null) {
+            throw new Refusal(name + " is not defined.");
+        }
     }
 
     /** The student's name for the file that holds a class. */
     private String fileOf(String binaryName) {
-        return files.getOrDefault(Classes.topLevel(binaryName), Classes.topLevel(binaryName) + ".java");
+        return Objects.toString(files.get(Classes.topLevel(binaryName)), Classes.topLevel(binaryName) + ".java");
     }
 
     /** Calls the first of these methods or constructors that can take the arguments. */
@@ -364,7 +356,6 @@ public final class Host {
         Object[] ofLatestCall = latest;
         for (Class<?> kind : new Classes().all(owner)) {
             for (Method main : methods(kind, "main")) {
-                notes.add(List.of("used", fileOf(kind.getName())));
                 try {
                     Object target = Modifier.isStatic(main.getModifiers()) ? null : make(kind, List.of());
                     invoke(List.of(main), target, main.getParameterCount() == 0 ? List.of() : List.of(arguments));

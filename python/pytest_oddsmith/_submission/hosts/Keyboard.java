@@ -37,12 +37,6 @@ final class Keyboard extends InputStream {
         enters = MOST_ENTERS;
     }
 
-    /** What follows the message about a crash. */
-    String note() {
-        boolean pressed = !typing && unanswered > 0 && unanswered < enters;
-        return pressed ? "\nIt asked for input, and the grader only presses Enter." : "";
-    }
-
     private String nextLine() throws IOException {
         wasAsked = true;
         try {

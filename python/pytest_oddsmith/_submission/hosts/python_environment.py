@@ -117,10 +117,6 @@ class Environment:
         self.seed(self.entropy.getrandbits(48))
         self.keyboard.enters = MOST_ENTERS
 
-    def note_on_input(self) -> str:
-        asked = not self.keyboard.typing and 0 < self.keyboard.unanswered < MOST_ENTERS
-        return "\nIt asked for input(), and the grader only presses Enter." if asked else ""
-
     def flush(self) -> None:
         for stream in (self.stdout, sys.stdout):
             with contextlib.suppress(Exception):

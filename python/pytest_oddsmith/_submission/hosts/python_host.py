@@ -103,8 +103,7 @@ class Host:
                 self.modules.classes()
         except python_environment.Refusal as refusal:
             return {"error": str(refusal), "missing": isinstance(refusal, python_modules.Missing)}
-        has_remarks = any(kind != "used" for kind, _ in self.modules.notes)
-        return {"eventful": has_remarks or self.environment.keyboard.was_asked}
+        return {"eventful": bool(self.modules.notes) or self.environment.keyboard.was_asked}
 
     def calls(self, calls: list[list[Any]], count: int) -> Reply:
         """Go round the list until `count` calls are made."""
@@ -164,8 +163,6 @@ class Host:
             self.modules.run_program(arguments)
         except SystemExit as stop:
             return {"value": int(stop.code or 0) if isinstance(stop.code, int | None) else 1}
-        except BaseException as error:
-            return self.modules.failure(error, self.environment.note_on_input())
         return {"value": 0}
 
     def read(self, name: str) -> Reply:

@@ -41,7 +41,6 @@ class Modules:
         self.files: dict[str, dict[str, str]] = {
             self.path_of(path): cells for path, cells in manifest["modules"].items()
         }
-        self.names: dict[str, str] = dict(zip(self.files, manifest["names"].values(), strict=True))
         self.program = self.path_of(manifest["program"])
         self.owner = ""  # the file that the request is about, if it names one
         self.texts = {label: text for cells in self.files.values() for label, text in cells.items()}
@@ -124,7 +123,6 @@ class Modules:
         for path in dict.fromkeys([*owners, *defining, *assigning, *mentioning]):
             namespace = vars(self.loaded.get(path) or self.load(path))
             for name in filter(namespace.__contains__, names):
-                self.notes.append(("used", self.names[path]))
                 found = namespace[name]
                 # A demo may have given the class's name to an object, as in `SMA = SMA()`.
                 return type(found) if type(found).__name__ == name else found
@@ -145,7 +143,6 @@ class Modules:
             for name, value in list(vars(module).items()):
                 kind = type(value) if type(value).__name__ == name else value
                 if isinstance(kind, type) and kind.__module__ == module.__name__:
-                    self.notes.append(("used", self.names[path]))
                     kinds.append(kind)
         return list(dict.fromkeys(kinds))
 
@@ -196,7 +193,6 @@ class Modules:
         if self.import_root(self.program) != os.path.dirname(self.program):
             main.__package__ = self.module_name(self.program).rpartition(".")[0]
         sys.argv, self.as_program = [self.program, *arguments], True
-        self.notes.append(("used", self.names[self.program]))
         errors = []
         try:
             for _, _, code in self.statements(self.program):
@@ -220,13 +216,13 @@ class Modules:
         excess = [note for note in notes if note[0] == "remark"][3:]
         return [note for note in notes if note not in excess]
 
-    def failure(self, error: BaseException, note: str = "") -> dict[str, Any]:
+    def failure(self, error: BaseException) -> dict[str, Any]:
         """A reply. For an exception from the student's own code, it names the classes `raised`."""
         is_ordinary = isinstance(error, Exception) and not isinstance(
             error, SyntaxError | MemoryError
         )
         kinds = type(error).__mro__ if is_ordinary and self.place_of(error) else ()
-        return {"error": self.explain(error) + note, "raised": [kind.__name__ for kind in kinds]}
+        return {"error": self.explain(error), "raised": [kind.__name__ for kind in kinds]}
 
     def place_of(self, error: BaseException) -> tuple[str, int] | None:
         place = None
