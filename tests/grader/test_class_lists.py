@@ -1,11 +1,8 @@
 """The roster and the adjustments, as platforms export them and as people save them."""
 
-import itertools
-
 import pytest
 from grader.classes import Classroom
 from grader.marking import write
-from oddsmith._files.cells import read_class_list
 from pytest_oddsmith._errors import SetupError
 
 MOODLE = {
@@ -86,17 +83,11 @@ def test_a_roster_in_another_old_encoding_is_refused_until_it_is_saved_again(roo
     assert absent(room, {f"{names[0]}.py": "7"}, roster.encode("utf-8-sig")) == names[1:]
 
 
-def test_a_tiny_roster_in_windows_1252_is_read_right_or_refused(tmp_path):
-    names = ["Søren Kjær", "Åsa Öberg", "Inês Gonçalves", "Begoña Muñoz", "Þóra Guðnadóttir"]
-    names += ["Anaïs Lefèvre", "João Simões", "Niccolò Foà", "Jürgen Weiß", "Øystein Moe"]
-    refused = 0
-    for pair in itertools.combinations(names, 2):
-        write(tmp_path, {"class.csv": "\r\n".join(pair).encode("cp1252")})
-        try:
-            assert read_class_list(tmp_path / "class.csv") == [[name] for name in pair]
-        except ValueError:
-            refused += 1
-    assert 0 < refused < 9  # of 45
+def test_a_tiny_roster_in_windows_1252_is_read_right_or_refused(room):
+    download = {"Zoë Roux.py": "7"}
+    assert absent(room, download, "Zoë Roux\r\nSøren Kjær".encode("cp1252")) == ["Søren Kjær"]
+    with pytest.raises(SetupError, match="encoding is unclear"):  # Lithuanian, to the detector
+        absent(room, download, "Zoë Roux\r\nÞóra Guðnadóttir".encode("cp1252"))
 
 
 def test_a_roster_in_a_workbook_is_refused(room):

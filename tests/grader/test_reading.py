@@ -85,6 +85,11 @@ def test_any_file_name_will_do(tmp_path, name):
     assert_loses(grade("spinner", tmp_path, {name: text}), [])
 
 
+def test_a_script_that_defines_nothing_is_known_by_its_text():
+    files = {"lab.txt": "import random\nprint(random.random())\n", "notes.txt": "mean = 0.5\n"}
+    assert paths(files) == ["lab.txt"]
+
+
 def test_a_notebook_runs_without_its_magic(tmp_path):
     cells = notebook(
         "!pip install nothing\n%load_ext autoreload\nfiles = !ls\nlen?\npip install more",

@@ -1,4 +1,4 @@
-"""A teacher's copy of a rubric from the first release still gives the marks that it gave then."""
+"""What a teacher has kept from a release still gives the marks that it gave then."""
 
 from pathlib import Path
 
@@ -23,3 +23,42 @@ def test_a_stored_rubric_gives_the_same_mark(tmp_path, file, changes, score, fee
     report = grade(rubric, tmp_path, {file: solution(file, changes)})
     assert report.score == score, report.table()
     assert feedback in "".join(lost(report).values())
+
+
+LATER = STORED.with_name("rubrics-2")
+URN = """from random import randrange
+COLOURS = 3
+def draw(): return ["blue", "red", "green"][randrange(3)]
+def share(a, b): return round(a / b, 3)
+"""
+POINTS = {"two draws": 4, "shares": 2, "colours": 1, "a share of nothing": 3}
+
+
+@pytest.mark.parametrize(
+    ("change", "faults"),
+    [
+        (("", ""), []),
+        (("randrange(3)", "randrange(2)"), ["two draws"]),
+        (("a / b", "a // max(b, 1)"), ["shares", "a share of nothing"]),
+    ],
+)
+@pytest.mark.parametrize("kept", ["lab", "handout", "autograder"])
+@pytest.mark.slow
+def test_a_stored_assignment_gives_the_marks_worked_out_by_hand(tmp_path, kept, change, faults):
+    """`lab` is the teacher's folder. The others were written from it, and have the solution's
+    observations in its place. The student also hands back the starter that she did not use."""
+    files = {"urn.py": URN.replace(*change), "Urn.java": (LATER / "handout/Urn.java").read_bytes()}
+    report = grade(LATER / kept, tmp_path, files)
+    due = {name: 0 if name in faults else points for name, points in POINTS.items()}
+    if kept == "handout":
+        del due["a share of nothing"]  # which is hidden
+    assert {line.name: line.score for line in report.lines} == due, report.table()
+    assert (report.graded, report.flags) == ("urn.py", {})
+
+
+@pytest.mark.parametrize("rubric", ["test_casino.py", "test_casino_original.py"])
+@pytest.mark.slow
+def test_a_stored_rubric_with_helper_modules_gives_the_same_mark(tmp_path, rubric):
+    files = {"casino.py": solution("casino.py", {"100, 1000]": "100, 100]"})}
+    report = grade(LATER / "casino-0.2.0" / rubric, tmp_path, files)
+    assert (report.score, list(lost(report))) == (18, ["SMC: Every payout is right"])
