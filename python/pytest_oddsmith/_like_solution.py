@@ -70,7 +70,8 @@ class Solution:
                 cause = str(error) or "a check failed"
                 if not isinstance(error, SubmissionError | SetupError | AssertionError):
                     cause = f"{type(error).__name__}: {error}"
-                place = place_of(error, self._rubric.parent)
+                test = key.partition(" [")[0].replace(" ", ", ", 1)
+                place = place_of(error, self._rubric.parent) or f" at {test}"
                 raise SolutionError(f"{SOLUTION}/ could not be observed{place}: {cause}") from None
         return self._observations[key]
 

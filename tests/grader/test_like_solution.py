@@ -183,7 +183,7 @@ def test_overrunning_it_in_the_other_language_is_left_for_the_teacher(tmp_path):
 )
 def test_the_teacher_must_choose_fewer_tries_herself(tmp_path, solution, cost):
     rubric = assignment(tmp_path, ROLL.replace(", times=12", ""), {"a.py": solution})
-    with pytest.raises(SolutionError, match=f"one try {cost}, too much.*times=400"):
+    with pytest.raises(SolutionError, match=f"at test_own.py, test_it: one try {cost}.*times=400"):
         grade(rubric, tmp_path, {"a.py": solution})
 
 
