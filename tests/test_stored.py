@@ -2,17 +2,19 @@
 
 Each folder in tests/stored/ was written once and never changes. To add one for a new format
 version, run `python tests/test_stored.py format-N`. For new classes alone, name them too, as in
-`python tests/test_stored.py functions-1 Odds Sample`.
+`python tests/test_stored.py functions-1 Odds Sample`. The game files of reels-1 were typed, since
+`save` writes neither counts nor a sheet's name.
 """
 
 import json
 import pickle
 import sys
+from dataclasses import fields, is_dataclass
 from itertools import product
 from pathlib import Path
 
 import pytest
-from oddsmith import Lines, load, save, solve
+from oddsmith import Lines, Prize, PrizeOdds, Round, Step, VideoSlot, Win, load, save, solve
 from specimens import checksum_prize, game_files, outside, public_classes, specimens
 
 STORED = Path(__file__).parent / "stored"
@@ -52,6 +54,20 @@ def test_a_payout_that_an_earlier_release_took_is_trusted_and_can_be_stored_agai
 
 def test_every_public_class_has_a_stored_pickle():
     assert public_classes() <= {type(opened(path)) for path in FILES if path.suffix == ".pickle"}
+
+
+def test_every_setting_is_a_key_in_a_stored_file():
+    games = [load(path) for path in FILES if path.suffix == ".toml"]
+    records = [game for game in games if is_dataclass(game)]
+    records += [rule for game in games for rule in getattr(game, "rules", ())]
+    given = set()
+    for record in records:
+        for name, value in record._given().items():
+            given.add((type(record), name))
+            records += filter(is_dataclass, value if isinstance(value, tuple) else [value])
+    kinds = set(filter(is_dataclass, public_classes())) - {Prize, PrizeOdds, Round, Step, Win}
+    assert VideoSlot in kinds
+    assert {(kind, field.name) for kind in kinds for field in fields(kind)} <= given
 
 
 def store(folder, classes):
