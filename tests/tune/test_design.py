@@ -86,6 +86,13 @@ def test_the_feature_rate_is_met_and_scatters_stay_apart(game, once_in):
     assert list(map(set, tuned.reels)) == list(map(set, game.reels))
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_far_target_does_not_fill_one_reel_with_one_symbol(seed):
+    tuned = tune(DRAFT, rtp=1.3, hold=["Wave", "Lighthouse"], seed=seed)
+    for old, new in zip(DRAFT.reels, tuned.reels, strict=True):
+        assert all(new.count(symbol) <= 3 * old.count(symbol) for symbol in old)
+
+
 def test_a_rarer_feature_takes_scatters_away():
     often = tune(DRAFT, rtp=0.96, feature_rate=1 / 40, seed=1)
     rare = tune(often, rtp=0.96, feature_rate=1 / 100, seed=1)

@@ -66,6 +66,8 @@ class Strips(SolvedParameters):
         rows, new = np.nonzero(fits & self._is_free[old] & self._is_free)
         parameters = stops[rows]
         prices = (new != self.start[parameters]) * 1.0 - (setting != self.start)[parameters]
+        # A symbol grows dearer as it multiplies on a reel, so that the reel keeps its mix.
+        prices += 4 * np.maximum(np.bincount(setting) / np.bincount(self.start) - 1.5, 0)[new]
         return Changes(
             parameters, new, self._effects[new] - self._effects[setting[parameters]], prices
         )
