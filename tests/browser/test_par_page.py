@@ -24,3 +24,16 @@ def test_every_figure_is_in_view_on_a_phone_and_on_paper(browser, name, media, w
     assert page.evaluate(SPILLED) == []
     assert page.locator(".wins th:visible").all_text_contents()[-5:].count("return") == 1
     page.close()
+
+
+@pytest.mark.parametrize(
+    ("media", "scheme", "level"),
+    [("screen", "light", 0), ("screen", "dark", 255), ("print", "dark", 0)],
+)
+def test_the_page_follows_a_dark_theme_but_not_on_paper(browser, media, scheme, level):
+    page = browser.new_page()
+    page.emulate_media(media=media, color_scheme=scheme)
+    page.set_content(as_html(ParFigures(load(EXAMPLES / "tin-star.toml"))))
+    colour = page.evaluate("getComputedStyle(document.querySelector('td')).color")
+    assert colour == f"rgb({level}, {level}, {level})"
+    page.close()

@@ -24,18 +24,19 @@ PAGE = Markup("""<!DOCTYPE html>
 <title>%(name)s: PAR sheet</title>
 <style>
 * { box-sizing: border-box; print-color-adjust: exact; -webkit-print-color-adjust: exact }
-body { margin: 0 auto; padding: 2rem 1.25rem; max-width: 60rem; color: #1c2530; background: #fff;
+@media screen { :root { color-scheme: light dark } }
+body { margin: 0 auto; padding: 2rem 1.25rem; max-width: 60rem;
   font: 14px/1.4 system-ui, sans-serif; font-variant-numeric: tabular-nums }
 h1 { margin: 0; font-size: 2em; line-height: 1.2; overflow-wrap: anywhere }
 h2 { margin: 0; font-size: 1.1em; break-after: avoid }
-header p, footer, dt { margin: 0; color: #56616e }
+header p, footer, dt { margin: 0; opacity: .7 }
 footer, section { margin-top: 1.7em }
 section { min-width: 0; overflow-x: auto }
 dl { display: flex; flex-wrap: wrap; gap: .7em; margin: 1.2em 0 0 }
-dl div { flex: 1 1 8em; padding: .6em .9em; border-radius: 6px; background: #eef3f8 }
+dl div { flex: 1 1 8em; padding: .6em .9em; border-radius: 6px; background: #2f6fad1f }
 dd { margin: 0; font-size: 1.55em; font-weight: 600 }
 dd small { display: block; font-size: .6em; font-weight: 400 }
-.warning { padding: .6em .9em; border-left: 4px solid #b3261e; background: #fdf0ee;
+.warning { padding: .6em .9em; border-left: 4px solid #d0382e; background: #d0382e1f;
   font-weight: 600; overflow-wrap: anywhere }
 .beside section { flex: 1 1 22em; break-inside: avoid }
 table { width: 100%% }
@@ -45,7 +46,7 @@ td { overflow-wrap: break-word }
 .facts td { vertical-align: top !important; overflow-wrap: anywhere }
 .wins td:last-child { width: 15%% }
 .strips td { padding-block: 1px !important }
-.bar { height: .7em; margin-right: auto; background: #2f6fad }
+.bar { height: .7em; margin-right: auto; background: #3f83c6 }
 @media (min-width: 40rem) { .beside section { min-width: min-content } }
 /* On a phone, a win's name has a line to itself, so that all its figures fit below it. */
 @media screen and (max-width: 36rem) {
