@@ -72,7 +72,7 @@ MISTAKES = [
     (SLOT, "7.0", "true", "a symbol of reel 1 must be text"),
     (SLOT, '[7, "Bell", 7.0]', '"Bell"', "reel 1 must be a list of symbols or a table"),
     (SLOT, '[7, "Bell", 7.0]', "[]", "reel 1 has no stops"),
-    (SLOT, '"1/3"', '"1/0"', "the weight of '7' on reel 2 must be a number or a fraction"),
+    (SLOT, '"1/3"', '"1/0"', "the weight of '7' on reel 2 must be a number, not '1/0'"),
     (SLOT, "0.5", "nan", "the weight of 'Bell' on reel 2 must be a finite number"),
     (SLOT, "cost", "x" * 5000, r"unknown key 'x{1,400}\.\.\.x{1,400}'"),
     (SLOT, "[[rules]]", "[[rule]]", "unknown key 'rule'; did you mean 'rules'"),
@@ -81,6 +81,8 @@ MISTAKES = [
     (SLOT, SLOT, 'reels = "C:\\games\\a.csv"', "it is not valid TOML.* write a path with /"),
     (SLOT, "cost", "a." * 50_000 + "a", "its lists or tables are nested too deeply"),
     (VIDEO, 'kind = "video"', "", 'a file with scoring needs the line kind = "video"'),
+    (VIDEO, "rows = 2", "bet = 2", "unknown key 'bet'; the choices are 'reels', 'rows', 'cost'"),
+    (VIDEO, '[7, "K"]]', '{ K = "x" }]', r"\[free_spins\]: the count of 'K' on free-spin reel 3"),
     (VIDEO, "rows = 2", "", "the key 'rows' is missing"),
     (SLOT, SLOT, "[[rules]]\npays = 1\nreels = [[1]]", "the key 'reels' .* belongs at the top"),
     (VIDEO, '"lines"', '"line"', r"\[scoring\]: unknown kind 'line'; did you mean 'lines'"),
@@ -93,7 +95,7 @@ MISTAKES = [
     (VIDEO, "awards", "award", r"\[scatter\]: unknown key 'award'; did you mean 'awards'"),
     (VIDEO, "false", '"no"', r"\[free_spins\]: retrigger must be"),
     (VIDEO, "[[7, 3]]", "[7, 3]", r"\[free_spins\]: each item of unmultiplied must be a pair"),
-    (VIDEO, '[7, "K"]]', "7]", r"\[free_spins\]: reel 3 must be a list"),
+    (VIDEO, '[7, "K"]]', "7]", r"\[free_spins\]: reel 3 must be a list of symbols or a table such"),
 ]
 
 
@@ -104,6 +106,18 @@ def test_a_mistake_is_named_with_its_file_and_place(game, text, old, new, messag
     assert old in text
     with pytest.raises(ValueError, match=rf"my game\.toml: {message}"):
         game(text.replace(old, new))
+
+
+def test_the_reels_of_another_game_are_refused(game):
+    text = 'kind = "video"\nrows = 1\ncost = 1\nscoring.kind = "ways"\npays.Bell.3 = 5\n'
+    with pytest.raises(ValueError, match=r"no reel has 'Bell' or any other .* are 'H1', 'L1'"):
+        game(text + 'reels = [["H1"], ["L1"], ["H1"]]')
+
+
+def test_a_warning_points_at_the_users_line(game):
+    with pytest.warns(UserWarning, match="falls for '7'") as caught:
+        game(VIDEO.replace("2 = 1, 3 = 9", "2 = 9, 3 = 1")).replace(cost=4)
+    assert [warning.filename for warning in caught] == [__file__] * 2
 
 
 def test_a_spreadsheet_is_not_a_game(tmp_path):

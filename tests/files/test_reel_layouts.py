@@ -108,7 +108,7 @@ def test_reels_of_digits_are_not_stop_numbers(reels_of):
 
 
 @pytest.mark.parametrize("filler", ["-1", "0", "-", "none"])
-def test_padding_is_refused_and_both_remedies_work(reels_of, filler):
+def test_padding_is_refused_and_a_symbol_inside_a_reel_is_none(reels_of, filler):
     padded = [reel + [filler] * (7 - len(reel)) for reel in REELS]
     with pytest.raises(ValueError, match=f"row 7, column C: '{filler}' looks like padding"):
         reels_of([["Stop", *HEADER], *numbered(grid(padded))])
@@ -119,13 +119,31 @@ def test_padding_is_refused_and_both_remedies_work(reels_of, filler):
     assert reels_of([HEADER, *grid(padded)]) == padded
 
 
-def test_strips_that_all_end_in_blanks_are_not_padded_unless_by_a_number(reels_of):
-    def sheet(blank):
-        return [["7", "NA", blank, blank], ["7", "10", "H_1", blank], ["WILD", "7", "7", blank]]
+@pytest.mark.parametrize("rules", [RULES, ALIKE], ids=["named", "none named"])
+@pytest.mark.parametrize("filler", ["-1", "99", "none"])
+@pytest.mark.parametrize(
+    "pad",
+    [
+        lambda filler: [reel + [filler] * (9 - len(reel)) for reel in REELS],
+        lambda filler: [REELS[0] + [filler] * 2] * 3,
+        lambda filler: [[*reel, filler] for reel in REELS],
+    ],
+    ids=["to a fixed size", "reels alike", "an end mark"],
+)
+def test_what_ends_every_reel_is_refused_unless_lengths_are_given(reels_of, pad, filler, rules):
+    reels = pad(filler)
+    rows = numbered(grid(reels))
+    with pytest.raises(ValueError, match=rf"'{filler}' looks like padding.* 'Reel 1 \(\d stops"):
+        reels_of([["Stop", *HEADER], *rows], rules)
+    lengths = [f"Reel {n} ({len(reel)} stops)" for n, reel in enumerate(reels, 1)]
+    assert reels_of([["Stop", *lengths], *rows], rules) == reels
+    with pytest.raises(ValueError, match="looks like padding"):
+        reels_of([["Stop", *lengths[:2], "Reel 3 (4 stops)"], *rows], rules)
 
-    assert reels_of([["Stop", *HEADER], *numbered(grid(sheet("blank")))]) == sheet("blank")
-    with pytest.raises(ValueError, match="'-1' looks like padding"):
-        reels_of([["Stop", *HEADER], *numbered(grid(sheet("-1")))])
+
+def test_dice_and_sorted_strips_of_unequal_lengths_are_not_padded(reels_of):
+    for reels in ([list("123456")] * 3, [list("7BBxx"), list("7Bxxxx"), list("7Bx")]):
+        assert reels_of([["Stop", *HEADER], *numbered(grid(reels))], ALIKE) == reels
 
 
 def test_a_9_above_a_10_is_not_stop_numbers(tmp_path):
@@ -227,9 +245,9 @@ def test_a_doubt_is_refused_with_file_row_and_cause(reels_of, rows, message):
         reels_of(rows)
 
 
-def test_a_paid_symbol_on_no_reel_is_named_with_the_reel_file(reels_of):
+def test_a_paid_symbol_on_no_reel_is_named_with_its_near_miss(reels_of):
     rows = [["H1" if cell == "H_1" else cell for cell in row] for row in ROWS]
-    with pytest.raises(ValueError, match=r"'H_1' is on no reel in strips\..*did you mean 'H1'"):
+    with pytest.raises(ValueError, match="unknown symbol 'H_1' in rule 2; did you mean 'H1'"):
         reels_of(rows)
 
 

@@ -32,6 +32,12 @@ def test_load_reads_the_strips_back(tmp_path, name, reels):
     assert list(map(list, read(tmp_path, data, name, ANY_RULE))) == reels
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.xlsx"])
+def test_strips_that_look_padded_are_read_back(tmp_path, name):
+    reels = [["7", "Bar", "blank", "blank"], ["7", "Bar", "Bar", "blank"]]
+    assert read(tmp_path, saved(tmp_path, machine(*reels), name), name, ANY_RULE) == reels
+
+
 def test_in_a_workbook_every_symbol_is_text(tmp_path):
     save(machine([*AWKWARD, 7]), tmp_path / "a.xlsx")
     cells = openpyxl.load_workbook(tmp_path / "a.xlsx")["Base"]["B"][1:]

@@ -112,7 +112,7 @@ def test_saving_keeps_a_link_and_the_files_mode(file):
 def test_wrong_arguments_are_named(file, hall):
     with pytest.raises(TypeError, match=r"World\(Girl\(10, room\)\)"):
         save(hall, file)
-    with pytest.raises(TypeError, match="path must be"):
+    with pytest.raises(TypeError, match="PathLike object"):
         load(3)
     with pytest.raises(FileNotFoundError, match="nowhere"):
         save(SMALL, file.parent / "nowhere" / "maze.toml")

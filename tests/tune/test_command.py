@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from games import oddsmith
-from oddsmith import SMA, SMB, SMC, load, solve
+from oddsmith import SMA, SMB, SMC, load, save, solve
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -70,6 +70,7 @@ def test_it_takes_a_feature_rate_and_symbols_to_hold(rate, folder):
         ("smb --rtp 96% --out a.csv", "no weights or pays; write a.toml"),
         ("smb --rtp 96% --out absent/a.toml", "there is no folder absent"),
         ("lighthouse-draft.toml --rtp 96% --out ./lighthouse-draft.toml", "would replace"),
+        ("lighthouse-draft.toml --rtp 96% --out lighthouse-reels.csv", "would replace"),
     ],
 )
 def test_a_mistake_is_named_and_nothing_is_written(arguments, message, folder):
@@ -78,6 +79,14 @@ def test_a_mistake_is_named_and_nothing_is_written(arguments, message, folder):
     assert (run.returncode, run.stdout) == (2, "")
     assert message in run.stderr
     assert {file: file.read_bytes() for file in folder.iterdir()} == before
+
+
+def test_the_workbook_of_the_free_spins_is_never_replaced(folder):
+    draft = folder / "lighthouse-draft.toml"
+    save(load(draft), folder / "mine.xlsx")
+    draft.write_text(draft.read_text() + 'reels = "mine.xlsx#Base"\n')
+    run = oddsmith("tune", draft, "--rtp", "96%", "--out", "mine.xlsx", cwd=folder)
+    assert (run.returncode, "would replace" in run.stderr) == (2, True)
 
 
 def test_solve_sets_games_side_by_side(folder):

@@ -59,15 +59,17 @@ def chance(given: str) -> float:
 
 def _check_out(machine: SlotMachine | VideoSlot, game: str, change: Change, out: Path) -> None:
     """Finds out before a long search whether its result can be written."""
-    from .._files import SPREADSHEETS, save
+    from .._files import SPREADSHEETS, reel_files, save
 
     if out.suffix.lower() in SPREADSHEETS:
         if change is Change.pays or isinstance(machine, SlotMachine):
             raise ValueError(f"a sheet holds strips, but no weights or pays; write {out.stem}.toml")
     elif out.suffix.lower() != ".toml":
         raise ValueError(f"{out.name} should end in .toml, or for strips alone in .csv or .xlsx")
-    if out.resolve() == Path(game).resolve():
-        raise ValueError(f"--out would replace {game}; give another name")
+    if out.exists() and Path(game).is_file():
+        for source in [Path(game), *reel_files(Path(game))]:
+            if out.samefile(source):
+                raise ValueError(f"--out would replace {source}; give another name")
     if not out.parent.is_dir():
         raise ValueError(f"there is no folder {out.parent}")
     with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings():

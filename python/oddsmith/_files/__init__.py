@@ -12,7 +12,7 @@ from .._odds.result import not_a_game
 from .._video import VideoSlot
 from . import maze, slot, strips, video
 from .disk import read_toml, write_whole
-from .reels import WORKBOOK_SUFFIXES
+from .reels import WORKBOOK_SUFFIXES, split_name
 from .tables import Table, choices, prefix_errors
 
 #: The version of the files that this release writes. It reads the earlier ones too.
@@ -40,7 +40,7 @@ def load(path: str | os.PathLike[str]) -> Any:
 
     A mistake in the file is a `ValueError` that names the file and the place.
     """
-    file = _as_path(path)
+    file = Path(path)
     with prefix_errors(str(file)):
         if file.suffix.lower() in SPREADSHEETS:
             raise ValueError(
@@ -75,7 +75,7 @@ def save(game: object, path: str | os.PathLike[str]) -> None:
     """
     if not isinstance(game, SlotMachine | VideoSlot | World):
         raise not_a_game("save() takes a machine or a World", game)
-    file = _as_path(path)
+    file = Path(path)
     if file.suffix.lower() in strips.SHEET_SUFFIXES and not isinstance(game, World):
         with prefix_errors(f"the reels of {name_of(game)} cannot be saved"):
             sheet = strips.write(game, file)
@@ -97,8 +97,8 @@ def save(game: object, path: str | os.PathLike[str]) -> None:
     write_whole(file, text)
 
 
-def _as_path(path: str | os.PathLike[str]) -> Path:
-    try:
-        return Path(path)
-    except TypeError:
-        raise TypeError(f"path must be a file's name, not a {type(path).__name__}") from None
+def reel_files(game: Path) -> list[Path]:
+    """The spreadsheets that a game file, which is known to load, takes its reels from."""
+    table = read_toml(game)
+    values = [part.get("reels") for part in (table, table.get("free_spins", {}))]
+    return [game.parent / split_name(value)[0] for value in values if isinstance(value, str)]

@@ -23,7 +23,7 @@ from .header import (
     names_reels,
     says_reel,
 )
-from .symbols import folded
+from .values import folded
 
 #: A column's filled cells, each with the row that it is in.
 Column = list[tuple[Row, str]]
@@ -57,7 +57,8 @@ def find_reels(rows: list[Row], symbols: Collection[str]) -> dict[int, Column]:
     reels = {column: columns.get(column, []) for column in order}
     _check_rows(header, body, reels, numbering, sheet.named)
     _check_reels(body, reels, sheet.named)
-    _check_padding(reels, sheet.named)
+    if not all(f"({len(stops)} stops)" in headings[column] for column, stops in reels.items()):
+        _check_padding(reels, sheet.named)
     return reels
 
 
@@ -242,36 +243,42 @@ def _check_reels(body: list[Row], reels: dict[int, Column], named: set[str]) -> 
             )
 
 
+def filler(strips: list[list[str]], named: Collection[str] = ()) -> str | None:
+    """A symbol that could be padding or an end mark, since it is nowhere but at reels' ends."""
+    is_even = len(strips) > 1 and len(set(map(len, strips))) == 1
+    are_alike = all(strip == strips[0] for strip in strips)
+    for last in dict.fromkeys(strip[-1] for strip in strips if folded(strip[-1]) not in named):
+        if any(a == last != b for strip in strips for a, b in pairwise(strip)):
+            continue
+        # Dice and coins all end in one face.
+        is_once_each = all(strip.count(last) == 1 for strip in strips)
+        if not are_alike if is_once_each else is_even:
+            return last
+    return None
+
+
 def _check_padding(reels: dict[int, Column], named: set[str]) -> None:
-    """Refuses a filler such as -1 that only brings short reels to one length."""
-    strips = [[folded(text) for _, text in stops] for stops in reels.values()]
-    if len(set(map(len, strips))) > 1:
-        return
-    for filler in dict.fromkeys(strip[-1] for strip in strips if strip[-1] not in named):
-        ends = [len(strip) - strip.count(filler) for strip in strips]
-        if len(set(ends)) == 1 or any(
-            filler in s[:end] for s, end in zip(strips, ends, strict=True)
-        ):
-            continue
-        # Strips that are sorted by symbol may all end in blanks, and a game may name no symbol.
-        # Then only what is neither a word nor a number from 1 up counts as padding.
-        is_in_doubt = max(ends) < len(strips[0]) or not named
-        if is_in_doubt and re.match(r"[^\W0_]", filler):
-            continue
-        end, column = min(zip(ends, reels, strict=True))
-        row, text = reels[column][end]
+    strips = [[text for _, text in stops] for stops in reels.values()]
+    if last := filler(strips, named):
+        cells = ((row, c) for c, stops in reels.items() for row, text in stops if text == last)
+        row, column = min(cells, key=lambda cell: cell[0].number)
         raise ValueError(
-            f"{row.place(column)}: {text!r:.60} looks like padding, since it only brings the reels "
-            "to one length; empty those cells, as reels may differ in length, or, if they are "
-            "stops, move one of them to the top of its reel"
+            f"{row.place(column)}: {last!r:.60} looks like padding, since the game does not name "
+            "it and it only ends reels; empty those cells, as reels may differ in length, or, if "
+            f"they are stops, head each reel with its length, as in {heading(1, strips[0])!r}"
         )
 
 
-def _check_numbering(column: int, numbers: Column, heading: str) -> None:
+def heading(number: int, strip: list[str]) -> str:
+    """A reel's heading that leaves no doubt where it ends."""
+    return f"Reel {number} ({len(strip)} stops)"
+
+
+def _check_numbering(column: int, numbers: Column, title: str) -> None:
     """Numbers out of step show that rows were lost, repeated or sorted."""
     for due, (row, text) in enumerate(numbers, 1 if numbers[0][1].strip("0") else 0):
         is_due = is_number(text) and int(text) == due
-        if not is_due or "weight" in heading:
+        if not is_due or "weight" in title:
             raise ValueError(
                 f"{row.place(column)} holds {text!r:.60}"
                 + f" where stop number {due} is due" * (not is_due)

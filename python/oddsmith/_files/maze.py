@@ -6,6 +6,7 @@ monster takes a plunder from it, and a wizard ends the game with a reward.
 
 from __future__ import annotations
 
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from .._core import ElfRoom, Girl, MonsterRoom, Room, WizardRoom, World
@@ -67,28 +68,23 @@ def _doors(name: str, room_tables: Table) -> list[str]:
 
 
 def _build(room_tables: Table) -> dict[str, Room]:
-    """Makes each room after those behind its doors, by a depth-first search. It keeps its own
-    stack, for a maze may be too deep for recursion."""
-    rooms: dict[str, Room] = {}
-    # The rooms that the search has entered and not yet made, each with the names behind its doors.
-    search_path: dict[str, list[str]] = {}
-    stack = list(reversed(room_tables))
-    while stack:
-        name = stack.pop()
-        if name in rooms:
-            continue
+    """Makes each room after those behind its doors."""
+    doors = {}
+    for name in room_tables:
         with prefix_errors(f"room {name!r}"):
-            if name in search_path:  # The search is back, so the rooms behind its doors are made.
-                behind_doors = [rooms[behind] for behind in search_path.pop(name)]
-                rooms[name] = _room(room_tables[name], behind_doors)
-                continue
-            search_path[name] = _doors(name, room_tables)
-            for door, behind in zip(DOORS, search_path[name], strict=False):
-                if behind in search_path:
-                    raise ValueError(
-                        f"the {door} door leads back to {behind!r}, and a maze cannot have a loop"
-                    )
-            stack += [name, *search_path[name]]
+            doors[name] = _doors(name, room_tables)
+    try:
+        order = list(TopologicalSorter(doors).static_order())
+    except CycleError as error:
+        behind, name = error.args[1][:2]
+        raise ValueError(
+            f"room {name!r}: the {DOORS[doors[name].index(behind)]} door leads back to {behind!r}, "
+            "and a maze cannot have a loop"
+        ) from None
+    rooms: dict[str, Room] = {}
+    for name in order:
+        with prefix_errors(f"room {name!r}"):
+            rooms[name] = _room(room_tables[name], [rooms[behind] for behind in doors[name]])
     return rooms
 
 

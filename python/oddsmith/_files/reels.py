@@ -1,22 +1,22 @@
-"""The `reels` of a game file: lists, tables of weights, or the name of a spreadsheet."""
+"""The `reels` of a game file: lists, tables of weights or counts, or the name of a spreadsheet."""
 
 from __future__ import annotations
 
 import os
 import re
 import reprlib
-import warnings
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from .._code.session import warn
 from .._core import printable, suggestion
 from .cells import Row, read_csv, tidy
 from .layout import find_reels
-from .symbols import folded, read_symbol
 from .tables import as_list, choices, prefix_errors
+from .values import folded, read_number, read_symbol
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
@@ -40,51 +40,29 @@ class ReelReader:
         self._tidied = {tidy(symbol): symbol for symbol in self._named}
         #: Each symbol met so far, with where that was, under its gist.
         self._met = {_gist(symbol): (symbol, f"in {game.name}") for symbol in self._named}
-        self._on_reels: dict[str, None] = {}
-        self._files: list[str] = []
 
     def read(self, value: object) -> list[Any]:
         if isinstance(value, str):
-            self._files.append(value)
             with prefix_errors(value):
-                reels: list[Any] = self._from_file(value)
-        else:
-            wanted = "a list of reels, or the name of a CSV or XLSX file"
-            reels = [_inline(*reel) for reel in enumerate(as_list(value, "reels", wanted), 1)]
-            self._warn_of_twins(reels)
-        for reel in reels:
-            self._on_reels |= dict.fromkeys(reel)
+                return self._from_file(value)
+        wanted = "a list of reels, or the name of a CSV or XLSX file"
+        reels = [_inline(*reel) for reel in enumerate(as_list(value, "reels", wanted), 1)]
+        self._warn_of_twins(reels)
         return reels
-
-    def check_symbols(self) -> None:
-        """Names the reel files, which the constructors cannot, if they seem to be the wrong ones.
-
-        They do if they have none of the named symbols, or lack one and have its near miss.
-        """
-        unnamed = [symbol for symbol in self._on_reels if symbol not in self._named]
-        has_none = len(unnamed) == len(self._on_reels)
-        for symbol in self._named if self._files else ():
-            if symbol not in self._on_reels and (has_none or suggestion(symbol, unnamed)):
-                files = " or ".join(map(printable, self._files))
-                hint = choices(symbol, unnamed)
-                raise ValueError(f"the symbol {symbol!r} is on no reel in {files}{hint}")
 
     def _warn_of_twins(self, reels: list[Any]) -> None:
         """Only a warning, as `save` writes such reels for a machine that has them."""
         for symbol in dict.fromkeys(symbol for reel in reels for symbol in reel):
             twin, _ = self._met.get(_gist(symbol), (symbol, ""))
             if twin in self._named and symbol not in self._named:
-                warnings.warn(
+                warn(
                     f"{printable(self._game)}: the reels have {symbol!r}, which is not the same "
-                    f"symbol as {twin!r}",
-                    stacklevel=5,
+                    f"symbol as {twin!r}"
                 )
 
     def _from_file(self, name: str) -> list[list[str]]:
-        title = None
-        if match := _WITH_SHEET.fullmatch(name):
-            name, title = match.groups()
-        path = self._game.parent / name.replace("\\", "/")
+        name, title = split_name(name)
+        path = self._game.parent / name
         if path.suffix.lower() not in TEXT_SUFFIXES + WORKBOOK_SUFFIXES:
             raise ValueError("a reel file's name ends in .csv or .xlsx; save it as one of those")
         if not os.path.isfile(path):
@@ -141,7 +119,7 @@ class ReelReader:
                 f"{text!r} is spelled {twin!r} {printable(where)}; spell each symbol one way"
             )
         if hint := suggestion(text, self._slips(text)):
-            warnings.warn(f"{text!r} {printable(place)} pays nothing{hint}", stacklevel=7)
+            warn(f"{text!r} {printable(place)} pays nothing{hint}")
         return text
 
     def _slips(self, text: str) -> Iterator[str]:
@@ -152,6 +130,13 @@ class ReelReader:
                 yield name
 
 
+def split_name(value: str) -> tuple[str, str | None]:
+    """The path of a reel file, from the game's folder, and any sheet that is named after it."""
+    match = _WITH_SHEET.fullmatch(value)
+    name, title = match.groups() if match else (value, None)
+    return name.replace("\\", "/"), title
+
+
 def _gist(symbol: str) -> str:
     """The same for two spellings of a symbol, such as Wild, WILD and Wild with a full stop."""
     return folded(symbol).rstrip(".") or symbol
@@ -159,17 +144,6 @@ def _gist(symbol: str) -> str:
 
 def _inline(number: int, reel: object) -> list[str] | dict[str, object]:
     if isinstance(reel, dict):
-        return {symbol: _weight(weight, symbol, number) for symbol, weight in reel.items()}
-    stops = as_list(reel, f"reel {number}", "a list of symbols or a table of weights")
+        return {symbol: read_number(value) for symbol, value in reel.items()}
+    stops = as_list(reel, f"reel {number}", "a list of symbols or a table such as { Bell = 2 }")
     return [read_symbol(stop, f"a symbol of reel {number}") for stop in stops]
-
-
-def _weight(weight: object, symbol: str, reel: int) -> object:
-    if not isinstance(weight, str):
-        return weight
-    if match := re.fullmatch(r" *(\d{1,700}) */ *(0*[1-9]\d{0,700}) *", weight):
-        return Fraction(int(match[1]), int(match[2]))
-    raise ValueError(
-        f'the weight of {symbol!r} on reel {reel} must be a number or a fraction such as "1/3", '
-        f"not {reprlib.repr(weight)}"
-    )

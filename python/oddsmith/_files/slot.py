@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Hashable, Iterator, Mapping
-from fractions import Fraction
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import Any
 
-from .._core import SlotMachine, allows_penalties, cost_of, exact_weight, name_of
+from .._core import SlotMachine, allows_penalties, cost_of, name_of
 from .._settings import Rule
 from .._settings.rule import pattern, symbol_counts
 from .fields import Writers, read_fields, write_fields
 from .reels import ReelReader
-from .symbols import read_symbol, spellings
 from .tables import Section, Table, as_list, as_table, check_keys, prefix_errors
+from .values import read_symbol, spellings, write_number
 
 #: Keys that every machine's file may have. `load` takes out `kind` and `format`, which are listed
 #: so that a misspelling of either gets "did you mean".
@@ -30,9 +29,8 @@ def read(table: Table, path: Path) -> SlotMachine:
             rules.append(Rule(**read_fields(Rule, as_table(rule, "it"), {pattern: _read_pattern})))
     if not rules:
         raise ValueError("rules is empty, so nothing says what wins")
-    reader = ReelReader(path, (symbol for rule in rules for symbol in rule_symbols(rule)))
-    reels = reader.read(table["reels"])
-    reader.check_symbols()
+    named = (symbol for rule in rules for symbol in rule._symbols())
+    reels = ReelReader(path, named).read(table["reels"])
     penalties = table.get("allow_penalties")
     for number, rule in enumerate(rules, 1):
         if rule.pays < 0 and not penalties:
@@ -70,13 +68,6 @@ def _read_pattern(value: object, key: str) -> list[Any]:
     ]
 
 
-def rule_symbols(rule: Rule) -> Iterator[str]:
-    for place in rule.pattern or ():
-        if place != "*":
-            yield from place if isinstance(place, list) else [place]
-    yield from rule.count or ()
-
-
 def write(machine: SlotMachine) -> Table:
     if overridden := machine._overridden():
         raise ValueError(
@@ -92,7 +83,7 @@ def write(machine: SlotMachine) -> Table:
     ).play()
     texts = spellings(machine.reels)
     reels = [
-        {texts[symbol]: _write_weight(weight) for symbol, weight in reel.items()}
+        {texts[symbol]: write_number(weight) for symbol, weight in reel.items()}
         if isinstance(reel, Mapping)
         else [texts[symbol] for symbol in reel]
         for reel in machine.reels
@@ -106,15 +97,6 @@ def write(machine: SlotMachine) -> Table:
         "reels": reels,
         "rules": rules,
     }
-
-
-def _write_weight(weight: Any) -> int | float | str:
-    exact = exact_weight(weight)
-    if not hasattr(weight, "denominator") and Fraction(repr(float(exact))) == exact:
-        return float(exact)
-    if exact.denominator == 1 and exact < 2**63:
-        return exact.numerator
-    return f"{exact.numerator}/{exact.denominator}"
 
 
 def _write_rule(rule: Rule, texts: Mapping[Hashable, str]) -> Table:

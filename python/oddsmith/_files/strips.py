@@ -7,17 +7,18 @@ import io
 import re
 import tempfile
 import warnings
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from .._code.session import warn
 from .._core import SlotMachine, name_of
 from .._video import VideoSlot
 from .cells import guarded
+from .layout import filler, heading
 from .reels import ReelReader
-from .slot import rule_symbols
-from .symbols import spellings
+from .values import spellings
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
 BASE, FREE = "Base", "Free spins"
@@ -33,8 +34,11 @@ def write(game: SlotMachine | VideoSlot, file: Path) -> bytes:
         SlotMachine(game.reels, name=name_of(game)).spin()  # This checks the reels as they stand.
         if any(isinstance(reel, Mapping) for reel in game.reels):
             raise ValueError("a sheet holds strips, and its reels have weights; save it as .toml")
-    elif game.free_spins and game.free_spins.reels:
-        sets[FREE] = game.free_spins.reels
+        named = [symbol for rule in game.rules or () for symbol in rule._symbols()]
+    else:
+        named = game._symbols()
+        if game.free_spins and game.free_spins.reels:
+            sets[FREE] = game.free_spins.reels
     texts = spellings(reel for reels in sets.values() for reel in reels)
     if odd := [text for text in texts.values() if re.search("[\0-\x1f\ud800-\udfff]", text)]:
         raise ValueError(f"a cell cannot hold the symbol {odd[0]!r:.60}; save it as .toml")
@@ -44,17 +48,17 @@ def write(game: SlotMachine | VideoSlot, file: Path) -> bytes:
     }
     if suffix != ".xlsx" and FREE in sheets:
         del sheets[FREE]
-        warnings.warn(
-            f"{file.name!r} has the base game's reels alone; .xlsx holds the free spins' too",
-            stacklevel=3,
-        )
+        warn(f"{file.name!r} has the base game's reels alone; .xlsx holds the free spins' too")
     data = _workbook(sheets) if suffix == ".xlsx" else _text(sheets[BASE], suffix)
-    _check(data, suffix, sheets, [texts[symbol] for symbol in _named(game) if symbol in texts])
+    _check(data, suffix, sheets, [texts[symbol] for symbol in named if symbol in texts])
     return data
 
 
 def _rows(strips: Strips) -> Iterable[list[Any]]:
-    yield ["Stop", *(f"Reel {number}" for number in range(1, len(strips) + 1))]
+    if filler(strips):
+        yield ["Stop", *(heading(number, strip) for number, strip in enumerate(strips, 1))]
+    else:
+        yield ["Stop", *(f"Reel {number}" for number in range(1, len(strips) + 1))]
     yield from ([stop, *symbols] for stop, symbols in enumerate(zip_longest(*strips)))
 
 
@@ -83,16 +87,6 @@ def _workbook(sheets: dict[str, Strips]) -> bytes:
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()
-
-
-def _named(game: SlotMachine | VideoSlot) -> list[Hashable]:
-    """The symbols that the game's own file has outside its reels."""
-    if isinstance(game, SlotMachine):
-        return [symbol for rule in game.rules or () for symbol in rule_symbols(rule)]
-    parts: list[Any] = []
-    for given in (game.wild, game.scatter):
-        parts += given if isinstance(given, tuple) else filter(None, [given])
-    return [*game.pays, *(part.symbol for part in parts)]
 
 
 def _check(data: bytes, suffix: str, sheets: dict[str, Strips], named: list[str]) -> None:

@@ -39,7 +39,7 @@ def _brief(error: Exception) -> str:
 
 def choices(unknown: str, known: Collection[str]) -> str:
     """The end of a message: the nearest known word or, if there are few, all of them."""
-    listed = f"; the choices are {', '.join(map(repr, known))}" if 0 < len(known) <= 12 else ""
+    listed = f"; the choices are {', '.join(map(repr, known))}" if 0 < len(known) <= 16 else ""
     return suggestion(unknown, known) or listed
 
 

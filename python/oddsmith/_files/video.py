@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
-from fractions import Fraction
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -16,15 +15,15 @@ from . import slot
 from .fields import Readers, Writers, read_fields, write_fields
 from .reels import ReelReader
 from .slot import COMMON_KEYS, read_identity, write_identity
-from .symbols import read_symbol, spellings
-from .tables import Section, Table, as_list, as_table, prefix_errors
+from .tables import Section, Table, as_list, as_table, choices, prefix_errors
+from .values import read_number, read_symbol, spellings, write_number
 
 
 def read(table: Table, path: Path) -> VideoSlot:
     file = _GameFile(path)
     readers: Readers = {
         checks.symbol: file.symbol,
-        checks.strips: lambda value, key: file.reels.read(value),
+        checks.strips: file.strips,
         checks.pay_table: file.pay_table,
         checks.drawn: _drawn,
         video.times_cost: _drawn_by_count,
@@ -33,7 +32,7 @@ def read(table: Table, path: Path) -> VideoSlot:
         video.line_payout: file.machine,
     }
     arguments = read_fields(VideoSlot, table, readers, COMMON_KEYS)
-    file.reels.check_symbols()
+    file.check_reels()
     return VideoSlot(**arguments | read_identity(table, path))
 
 
@@ -43,10 +42,22 @@ class _GameFile:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._named: list[str] = []
+        self._on_reels: dict[str, None] = {}
 
     @cached_property
-    def reels(self) -> ReelReader:
+    def _reader(self) -> ReelReader:
         return ReelReader(self._path, self._named)
+
+    def strips(self, value: object, key: str) -> list[Any]:
+        reels = self._reader.read(value)
+        self._on_reels |= {symbol: None for reel in reels for symbol in reel}
+        return reels
+
+    def check_reels(self) -> None:
+        """Refuses the reels of another game, of which `VideoSlot` would only warn."""
+        if self._named and self._on_reels and self._on_reels.keys().isdisjoint(self._named):
+            hint = choices(self._named[0], self._on_reels)
+            raise ValueError(f"no reel has {self._named[0]!r} or any other of its symbols{hint}")
 
     def symbol(self, value: object, key: str) -> str:
         self._named.append(read_symbol(value, key))
@@ -76,22 +87,13 @@ def _by_count(value: object, what: str) -> dict[int, Any]:
     return {int(key): amount for key, amount in table.items()}
 
 
-def _number(value: Any) -> Any:
-    """Text such as "5", "0.5" or "1/3" as a number. Anything else is left to be refused."""
-    pattern = r"[0-9]{1,40}(\.[0-9]{1,40}|/[1-9][0-9]{0,40})?"
-    if not isinstance(value, str) or not re.fullmatch(pattern, value):
-        return value
-    number = Fraction(value)
-    return number.numerator if number.denominator == 1 else number
-
-
 def _drawn(value: Any, what: str) -> Any:
     """A number, or a table from values to weights."""
     if not isinstance(value, dict):
-        return _number(value) if isinstance(value, str) and "/" in value else value
+        return read_number(value)
     if any(isinstance(weight, dict) for weight in value.values()):
         raise ValueError(f'in {what}, a value with a point needs quotes, as in {{ "0.5" = 3 }}')
-    weights = {_number(key): _drawn(weight, what) for key, weight in value.items()}
+    weights = {read_number(key): _drawn(weight, what) for key, weight in value.items()}
     if len(weights) < len(value):
         raise ValueError(f"{what} has the same value twice")
     return weights
@@ -137,10 +139,6 @@ def _write_machine(payout: object) -> Section:
 
 
 def _written(value: Any) -> Any:
-    """A fraction as a decimal if that is exact, and else as text. Likewise all in a mapping."""
     if isinstance(value, Mapping):
         return {_written(key): _written(entry) for key, entry in value.items()}
-    if isinstance(value, Fraction):
-        decimal = repr(float(value))
-        return float(value) if "e" not in decimal and Fraction(decimal) == value else str(value)
-    return value if value < 2**63 else f"{value}/1"
+    return write_number(value)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 from .._settings import Anywhere, FreeSpins, Lines, Scatter, Ways, Wild
+from .._settings.video import each
 from .._video import VideoSlot
 from .._words import counted
 from .description import Fact
@@ -17,16 +18,10 @@ TIMES = "\N{MULTIPLICATION SIGN}"
 #: A draw from more values than this is shown by its ends and its mean.
 MAX_DRAWN = 6
 
-Part = TypeVar("Part", Wild, Scatter)
 #: For each symbol and count, the tokens that it may pay, in rising order.
 Pays = dict[Hashable, dict[int, list[int]]]
 
 _DIRECTIONS = {"left": "from the left", "anywhere": "from any reel", "both": "from both ends"}
-
-
-def each(given: Part | Sequence[Part] | None) -> Sequence[Part]:
-    """A game has none, one or several wilds, and likewise scatters."""
-    return () if given is None else given if isinstance(given, Sequence) else (given,)
 
 
 def scoring_name(scoring: object) -> str:

@@ -69,6 +69,11 @@ class Rule(Record):
     alike: int | list[int] | None = setting(group_sizes, None, hash=False)
     name: str | None = setting(text, None)
 
+    def _symbols(self) -> list[Any]:
+        """Those that it names."""
+        places = [it if isinstance(it, list) else [it] for it in self.pattern or () if it != "*"]
+        return [symbol for place in (*places, self.count or ()) for symbol in place]
+
     def __getattribute__(self, name: str) -> Any:
         # A machine reads its rules once, so it would not see a change made through an attribute.
         value = super().__getattribute__(name)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 from .._core import LineTable, SlotMachine, items, shown
 from .._mapping import ReadOnlyDict
@@ -91,7 +91,7 @@ class Clusters(Record):
 
 def multipliers(value: object, what: str) -> tuple[int, ...]:
     given = items(value, what, "a list, such as [1, 2, 3, 5]")
-    return tuple(positive(each, f"each of the {what}") for each in given)
+    return tuple(positive(it, f"each of the {what}") for it in given)
 
 
 @dataclass(frozen=True, repr=False)
@@ -158,6 +158,13 @@ class Scatter(Record):
 
 WILDS: Part = Part((Wild,), "a Wild(symbol)", many=True)
 SCATTERS: Part = Part((Scatter,), "a Scatter(symbol, ...)", many=True)
+
+Special = TypeVar("Special", Wild, Scatter)
+
+
+def each(given: Special | Sequence[Special] | None) -> Sequence[Special]:
+    """A game has none, one or several wilds, and likewise scatters."""
+    return () if given is None else given if isinstance(given, Sequence) else (given,)
 
 
 def wins(value: object, what: str) -> tuple[tuple[Hashable, int], ...]:

@@ -15,9 +15,10 @@ from typing import TypeAlias
 
 from .._core import TooCostlyError
 from .._odds.video import solve_video
+from .._settings.video import each
 from .._video import VideoSlot
 from .solved import ALLOWANCES
-from .symbols import listed, scatter_symbols
+from .symbols import scatter_symbols
 from .targets import Targets
 
 Strip: TypeAlias = tuple[Hashable, ...]
@@ -62,7 +63,7 @@ def with_feature_rate(game: VideoSlot, targets: Targets, held: set[Hashable]) ->
         return game
     layouts = either_side(start, editor.more_scatters(start), editor.fewer_scatters(start))
     spare = islice(editor.more_scatters(max(layouts, key=rate)), _SPARE_SCATTERS)
-    for tier in [layouts, *([each] for each in spare)]:
+    for tier in [layouts, *([it] for it in spare)]:
         found = [reels for reels in tier if miss(reels) < 1] or [
             min(either_side(reels, editor.shorter(reels), editor.longer(reels)), key=miss)
             for reels in tier
@@ -70,7 +71,7 @@ def with_feature_rate(game: VideoSlot, targets: Targets, held: set[Hashable]) ->
         if met := [reels for reels in found if miss(reels) < 1]:
             return game.replace(reels=min(met, key=lambda reels: _differences(start, reels)))
 
-    possible = [each for each in rates.values() if each < math.inf]
+    possible = [it for it in rates.values() if it < math.inf]
     if min(possible) > wanted:
         reason = "Each reel keeps a scatter and at most doubles; start from longer strips"
     elif max(possible) > wanted:
@@ -80,7 +81,7 @@ def with_feature_rate(game: VideoSlot, targets: Targets, held: set[Hashable]) ->
     else:
         reason = "There is no room for more scatters, which are kept a window apart; hold fewer "
         reason += "symbols, or award free spins for fewer scatters"
-    nearest = min(possible, key=lambda each: abs(each - wanted))
+    nearest = min(possible, key=lambda it: abs(it - wanted))
     raise ValueError(
         f"found no strips with {targets.figure_in_words('feature_rate', wanted)}; the nearest had "
         f"{targets.figure_in_words('feature_rate', nearest)}. {reason}"
@@ -107,11 +108,11 @@ class _Editor:
     def __init__(self, game: VideoSlot, held: set[Hashable]) -> None:
         self._rows, self._scatters = game.rows, scatter_symbols(game)
         self._fixed = held | self._scatters
-        self._wilds = {wild.symbol for wild in listed(game.wild)}
+        self._wilds = {wild.symbol for wild in each(game.wild)}
         #: Each reel and symbol that help to start free spins.
         triggers = [
             (reel, scatter.symbol)
-            for scatter in listed(game.scatter)
+            for scatter in each(game.scatter)
             for reel in scatter.reels or range(len(game.reels))
             if scatter.awards and scatter.symbol in game.reels[reel]
         ]

@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 
 from .._core import SlotMachine, TooCostlyError
-from .._settings import Rule
 from .._video import VideoSlot
 from .search import Changes, Floats, Moments, OutOfMeasurements, Search, Setting
 from .solved import SolvedParameters
@@ -41,17 +40,10 @@ def _roughness(amounts: Setting) -> Floats:
     return roughness
 
 
-def _named(rule: Rule) -> set[Hashable]:
-    named = set(rule.count or ())
-    for place in rule.pattern or ():
-        named.update(place if isinstance(place, list) else [place])
-    return named
-
-
 def _entries(machine: SlotMachine | VideoSlot) -> list[tuple[int, set[Hashable]]]:
     """Each pay, with the symbols that it is for."""
     if isinstance(machine, SlotMachine):
-        return [(rule.pays, _named(rule)) for rule in machine.rules]
+        return [(rule.pays, set(rule._symbols())) for rule in machine.rules]
     return [(pay, {symbol}) for symbol, row in machine.pays.items() for pay in row.values()]
 
 

@@ -2,27 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Hashable, Iterable
 
 from .._core import SlotMachine, items, shown, suggestion
-from .._settings import Scatter, Wild, checks
+from .._settings import checks
+from .._settings.video import each
 from .._video import VideoSlot
-
-Part = TypeVar("Part", Wild, Scatter)
-
-
-def listed(parts: Part | Sequence[Part] | None) -> Sequence[Part]:
-    """A game's wilds or scatters, of which it may have none, one or a list."""
-    if parts is None:
-        return ()
-    return parts if isinstance(parts, Sequence) else (parts,)
 
 
 def scatter_symbols(game: VideoSlot) -> set[Hashable]:
     """Those of the paid spin and those of the free spins."""
     own = game.free_spins.scatter if game.free_spins else None
-    return {scatter.symbol for scatter in (*listed(game.scatter), *listed(own))}
+    return {scatter.symbol for scatter in (*each(game.scatter), *each(own))}
 
 
 def symbols_of(machine: SlotMachine | VideoSlot) -> list[Hashable]:

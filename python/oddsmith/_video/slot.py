@@ -1,6 +1,5 @@
 """`VideoSlot`: its settings, and its methods over the core's game."""
 
-import warnings
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
@@ -9,7 +8,7 @@ from .._core import VideoGame, choose_seed, is_followed, shown, suggestion
 from .._settings import Anywhere, Cascade, Clusters, FreeSpins, Lines, Scatter, Ways, Wild, checks
 from .._settings.checks import Part
 from .._settings.record import Record, setting
-from .._settings.video import NO_ENTRIES, SCATTERS, WILDS
+from .._settings.video import NO_ENTRIES, SCATTERS, WILDS, each
 from .rounds import Prize, Round, Window
 
 SCORING = Part(
@@ -70,7 +69,9 @@ class VideoSlot(Record, VideoGame):
             raise TypeError("a VideoSlot needs pays, such as {'Bell': {3: 10, 4: 50}}")
         vars(self)["free_spins"] = free_spins if self._compile() else None
         for warning in self._warnings():
-            warnings.warn(warning, stacklevel=3)
+            from .._code.session import warn
+
+            warn(warning)
 
     def window(self, stops: Iterable[int]) -> Window:
         """What the paid reels show at these stops, which count from 0.
@@ -123,6 +124,15 @@ class VideoSlot(Record, VideoGame):
                 hint = suggestion(name, arguments)
                 raise TypeError(f"replace() has no argument {shown(name)}{hint}")
         return VideoSlot(**arguments | changes)
+
+    def _symbols(self) -> list[Any]:
+        """Those that it names outside its reels: the paid ones, and then wilds and scatters."""
+        spins = self, self.free_spins or FreeSpins()
+        symbols = [symbol for it in spins for symbol in it.pays or ()]
+        for it in spins:
+            symbols += [wild.symbol for wild in each(it.wild)]
+            symbols += [scatter.symbol for scatter in each(it.scatter)]
+        return symbols
 
     def _portable(self) -> "VideoSlot":
         """The same game, with a table in place of its lines' `payout`, so that it pickles."""

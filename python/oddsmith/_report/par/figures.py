@@ -17,7 +17,6 @@ from ..._odds.video import FeatureOdds, VideoOdds
 from ..._settings import Lines
 from ..._video import VideoSlot
 from ..machine import penalty_notes, prize_label
-from ..mechanics import parts
 from ..mechanics import pays as video_pays
 from ..numbers import percent
 
@@ -74,6 +73,7 @@ class ParFigures:
         self.volatility_index = None if self.std is None else Z_90 * self.std
         self.feature_rate: Fraction = getattr(odds, "feature_rate", Fraction(0))
         self.feature: FeatureOdds | None = odds._try_figure("feature", MOMENT) if video else None
+        self._named = video._symbols() if video else []
         self.counts = self._count(machine.reels)
         self.free_reels = video.free_spins.reels if video and video.free_spins else None
         self.free_counts = self._count(self.free_reels) if self.free_reels else None
@@ -81,20 +81,10 @@ class ParFigures:
     def _count(self, reels: Iterable[Iterable[Hashable]]) -> Counts:
         """A video slot's symbols come in the order of its pay table."""
         weights = list(map(whole_weights, reels))
-        symbols = [*self._named(), *(symbol for reel in weights for symbol in reel)]
+        symbols = [*self._named, *(symbol for reel in weights for symbol in reel)]
         return {
             symbol: [reel.get(symbol, 0) for reel in weights] for symbol in dict.fromkeys(symbols)
         }
-
-    def _named(self) -> list[Hashable]:
-        if not self.video:
-            return []
-        own = self.video.free_spins and self.video.free_spins.pays
-        named: list[Hashable] = [*self.video.pays, *(own or ())]
-        for free in (False, True):
-            wilds, scatters = parts(self.video, free=free)
-            named += [wild.symbol for wild in wilds] + [scatter.symbol for scatter in scatters]
-        return named
 
     def largest(self) -> tuple[int | None, Fraction | float | None]:
         """The largest win and its chance, where they are known."""
@@ -170,8 +160,7 @@ class ParFigures:
             )
         if self.video and self.video.free_spins and not self.feature_rate:
             warnings.append("Free spins never start: no window shows enough scatters.")
-        named = self._named()
-        idle = [repr(s) for s in self.counts | (self.free_counts or {}) if s not in named]
+        idle = [repr(s) for s in self.counts | (self.free_counts or {}) if s not in self._named]
         scoring = self.video and self.video.scoring
         if scoring is not None and idle and not (isinstance(scoring, Lines) and scoring.payout):
             warnings.append(f"On the reels but not in the pay table: {', '.join(idle)}.")

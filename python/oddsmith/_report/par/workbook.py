@@ -14,7 +14,7 @@ from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.worksheet import Worksheet
 
-from ..._core import printable
+from ..._words import shortened
 from ..description import Listing
 from ..numbers import Figure
 from .figures import ParFigures
@@ -89,7 +89,7 @@ def _fill(sheet: Worksheet, listings: Sequence[Listing]) -> None:
             if isinstance(text, Figure):
                 cell.value, cell.number_format = float(text.value), text.number_format
             else:
-                cell.value, cell.number_format = _cell_text(text), "@"
+                cell.value, cell.number_format = shortened(text, sys.maxsize), "@"
                 cell.data_type = "s"  # openpyxl takes "=A" for a formula.
             cell.alignment = Alignment("left" if column <= labels else "right")
             if is_bold:
@@ -109,8 +109,3 @@ def _fill(sheet: Worksheet, listings: Sequence[Listing]) -> None:
         add([])
     for column, width in widths.items():
         sheet.column_dimensions[get_column_letter(column)].width = min(max(width + 3, 12), 60)
-
-
-def _cell_text(text: str) -> str:
-    """XML cannot hold control characters, or these two."""
-    return printable(text).replace("\ufffe", "\ufffd").replace("\uffff", "\ufffd")

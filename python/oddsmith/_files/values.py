@@ -1,4 +1,4 @@
-"""Symbols in files, where each of them is text."""
+"""Symbols and numbers in files. Every symbol is text, and so is a number that TOML lacks."""
 
 from __future__ import annotations
 
@@ -6,8 +6,31 @@ import re
 import reprlib
 import unicodedata
 from collections.abc import Hashable, Iterable
+from fractions import Fraction
 from functools import lru_cache
 from numbers import Integral
+from typing import Any
+
+from .._core import exact_weight
+
+_NUMBER = re.compile(r"\d{1,700}(\.\d{1,700}| */ *0*[1-9]\d{0,700})?", re.ASCII)
+
+
+def read_number(value: Any) -> Any:
+    """Text such as "5", "0.5" or "1/3" as a number. Anything else is left as it is."""
+    if not isinstance(value, str) or not _NUMBER.fullmatch(value.strip()):
+        return value
+    number = Fraction(value.replace(" ", ""))
+    return number.numerator if number.denominator == 1 else number
+
+
+def write_number(number: Any) -> int | float | str:
+    exact = exact_weight(number)
+    if not hasattr(number, "denominator") and Fraction(repr(float(exact))) == exact:
+        return float(exact)
+    if exact.denominator == 1 and exact < 2**63:
+        return exact.numerator
+    return f"{exact.numerator}/{exact.denominator}"
 
 
 def read_symbol(value: object, what: str) -> str:
