@@ -128,5 +128,5 @@ def test_a_spreadsheet_is_not_a_game(tmp_path):
 def test_file_libraries_are_loaded_only_when_needed():
     code = "import sys, oddsmith; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    libraries = {"numpy", "openpyxl", "tomli", "tomlkit", "tomllib"}
+    libraries = {"numpy", "openpyxl", "tomli", "tomllib"}
     assert not libraries & set(loaded)

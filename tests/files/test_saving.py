@@ -130,6 +130,12 @@ def test_every_kind_of_number_keeps_its_value(again):
     assert solve(again(machine)) == solve(machine)
 
 
+def test_any_character_is_saved_in_a_key_and_in_a_value(again):
+    odd = [*map(chr, range(256)), "", "\u2028", "\U0001f352", "a.b", "a\n"]
+    reels = [odd, dict.fromkeys(odd, 1)]
+    assert again(SlotMachine(reels, rules=[Rule(1, alike=2)])).reels == reels
+
+
 def test_class_attributes_are_saved_and_symbols_become_text(again):
     class Suit(str, enum.Enum):
         HEART = "heart"

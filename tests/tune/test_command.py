@@ -64,7 +64,7 @@ def test_it_takes_a_feature_rate_and_symbols_to_hold(rate, folder):
     [
         ("smb --rtp 96 --out a.toml", "for 96%, write 0.96"),
         ("smb --rtp lots --out a.toml", "not a share such as 96%"),
-        ("smb --rtp 96% --feature-rate 1/0 --out a.toml", "not a chance such as 1/135"),
+        ("smb --rtp 96% --feature-rate 1/0 --out a.toml", "0.96 or 1/135"),
         ("smb --rtp 96% --hold Chery --out a.toml", "did you mean"),
         ("casino --rtp 96% --out a.toml", "only a machine can be tuned"),
         ("smb --rtp 96% --out a.csv", "no weights or pays; write a.toml"),

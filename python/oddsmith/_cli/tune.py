@@ -39,22 +39,14 @@ class Change(str, Enum):
 
 
 def share(given: str) -> float:
-    """0.96, which may be written as 96%."""
+    """0.008, which may be written as 0.8%, 1/125 or "1 in 125"."""
+    if match := re.fullmatch(r"1 *(?:/|in) *([1-9]\d*(?:\.\d+)?)", given.strip()):
+        return 1 / float(match[1])
     number = given.strip().removesuffix("%")
     try:
         return float(number) / (1 if number == given.strip() else 100)
     except ValueError:
-        raise typer.BadParameter(f"{given!r} is not a share such as 96% or 0.96") from None
-
-
-def chance(given: str) -> float:
-    """1/135, which may be written as "1 in 135" or as a share."""
-    if match := re.fullmatch(r"1 *(?:/|in) *([1-9]\d*(?:\.\d+)?)", given.strip()):
-        return 1 / float(match[1])
-    try:
-        return share(given)
-    except typer.BadParameter:
-        raise typer.BadParameter(f"{given!r} is not a chance such as 1/135 or 0.74%") from None
+        raise typer.BadParameter(f"{given!r} is not a share such as 96%, 0.96 or 1/135") from None
 
 
 def _check_out(machine: SlotMachine | VideoSlot, game: str, change: Change, out: Path) -> None:
@@ -96,7 +88,7 @@ def tune(
     ] = None,
     feature_rate: Annotated[
         float | None,
-        typer.Option(parser=chance, metavar="P", help="How often free spins start, such as 1/135."),
+        typer.Option(parser=share, metavar="P", help="How often free spins start, such as 1/135."),
     ] = None,
     hold: Annotated[
         list[str] | None,

@@ -14,6 +14,7 @@ from . import maze, slot, strips, video
 from .disk import read_toml, write_whole
 from .reels import WORKBOOK_SUFFIXES, split_name
 from .tables import Table, choices, prefix_errors
+from .writing import to_toml
 
 #: The version of the files that this release writes. It reads the earlier ones too.
 FORMAT = 2
@@ -84,16 +85,11 @@ def save(game: object, path: str | os.PathLike[str]) -> None:
         raise ValueError(
             f"{file.name!r} should end in .toml, or for a machine's reels alone in .csv or .xlsx"
         )
-    from .writing import to_toml
-
     if isinstance(game, World):
-        text = to_toml({"format": FORMAT, "kind": "maze"}) + maze.write(game)
-    else:
-        with prefix_errors(f"{name_of(game)} cannot be saved"):
-            if isinstance(game, VideoSlot):
-                text = to_toml({"format": FORMAT, "kind": "video", **video.write(game)})
-            else:
-                text = to_toml({"format": FORMAT, "kind": "slot", **slot.write(game)})
+        return write_whole(file, to_toml({"format": FORMAT, "kind": "maze", **maze.write(game)}))
+    kind, module = ("video", video) if isinstance(game, VideoSlot) else ("slot", slot)
+    with prefix_errors(f"{name_of(game)} cannot be saved"):
+        text = to_toml({"format": FORMAT, "kind": kind, **module.write(game)})
     write_whole(file, text)
 
 

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 from .._core import ElfRoom, Girl, MonsterRoom, Room, WizardRoom, World
-from .tables import Table, as_table, check_keys, choices, prefix_errors
+from .tables import Section, Table, as_table, check_keys, choices, prefix_errors
 
 DOORS = ("left", "right")
 
@@ -96,21 +96,16 @@ def _room(table: Table, behind: list[Room]) -> Room:
     return WizardRoom(**table)
 
 
-def write(world: World) -> str:
-    """A line for each room, from the start on. All names are our own, so none needs escaping."""
+def write(world: World) -> Table:
+    """The rooms come from the start on, each named by its kind and its place."""
     girl = world.girl
     # A row for each room, with the start last: its kind, then its values, where a door is the index
     # of an earlier row.
     rows = girl.room._rows()
     names = [f"{row[0]}{len(rows) - place}" for place, row in enumerate(rows)]
-    lines = [f"fortune = {girl.fortune}", f'start = "{names[-1]}"']
-    if girl.rewarded:
-        lines.append("rewarded = true")
-    lines += ["", "[rooms]"]
+    rooms = Section()
     for name, (kind, *values) in zip(reversed(names), reversed(rows), strict=True):
-        entries = (
-            f'{key} = "{names[value]}"' if key in DOORS else f"{key} = {value}"
-            for key, value in zip(KEYS_BY_KIND[kind], values, strict=True)
-        )
-        lines.append(f"{name} = {{ {', '.join(entries)} }}")
-    return "\n".join(lines) + "\n"
+        entries = zip(KEYS_BY_KIND[kind], values, strict=True)
+        rooms[name] = {key: names[value] if key in DOORS else value for key, value in entries}
+    rewarded = girl.rewarded or None
+    return {"fortune": girl.fortune, "start": names[-1], "rewarded": rewarded, "rooms": rooms}

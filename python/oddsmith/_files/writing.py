@@ -1,22 +1,19 @@
-"""Lays out TOML for people to edit: a short table on one line, and a strip on a few.
-
-tomlkit writes each key and value. Its own lists and tables take minutes to grow to a long reel.
-"""
+"""Lays out TOML for people to edit: a short table on one line, and a strip on a few."""
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
-
-import tomlkit
 
 from .tables import Section
 
 WIDTH = 100
 #: The lists that get a line for each item.
 TALL = ("reels", "paylines")
+_BARE_KEY = re.compile(r"[A-Za-z0-9_-]+")
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def to_toml(keys: Mapping[str, Any], prefix: str = "") -> str:
@@ -39,7 +36,8 @@ def to_toml(keys: Mapping[str, Any], prefix: str = "") -> str:
 
 
 def _pair(key: object, value: object) -> str:
-    return f"{tomlkit.key(str(key)).as_string()} = {_inline(value)}"
+    name = str(key)
+    return f"{name if _BARE_KEY.fullmatch(name) else _inline(name)} = {_inline(value)}"
 
 
 def _inline(value: Any) -> str:
@@ -47,12 +45,8 @@ def _inline(value: Any) -> str:
         return f"{{ {', '.join(map(_pair, value, value.values()))} }}"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_inline, value))}]"
-    return _scalar(value)
-
-
-@lru_cache(maxsize=1024, typed=True)
-def _scalar(value: Any) -> str:
-    return str(tomlkit.item(value).as_string())
+    # JSON writes text, numbers and booleans as TOML does, but leaves the control character DEL.
+    return _ENCODER.encode(value).replace("\x7f", "\\u007f")
 
 
 def _item(value: object) -> str:

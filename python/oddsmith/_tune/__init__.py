@@ -66,7 +66,7 @@ def tune(
         raise not_a_game("tune() takes a SlotMachine or a VideoSlot", machine)
     if not isinstance(change, str) or change not in ("reels", "pays"):
         raise ValueError(f'change must be "reels" or "pays", not {reprlib.repr(change)}')
-    targets, held = Targets.of(rtp, hit_rate, std, feature_rate), held_symbols(machine, hold)
+    targets, held = Targets(rtp, hit_rate, std, feature_rate), held_symbols(machine, hold)
     seed, name = choose_seed(seed), name_of(machine)
     game: SlotMachine | VideoSlot = machine
     parameters: Parameters

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import reprlib
-from dataclasses import dataclass
 from decimal import Decimal
 from numbers import Real
 
@@ -32,22 +31,16 @@ def _checked(value: object, name: str, example: float, most: float) -> float:
     return number
 
 
-@dataclass(frozen=True)
 class Targets:
-    """The wanted value of each figure that has one, by the figure's name. `rtp` is first."""
-
-    wanted: dict[str, float]
-
-    @classmethod
-    def of(cls, rtp: object, hit_rate: object, std: object, feature_rate: object) -> Targets:
-        wanted = {"rtp": _checked(rtp, "rtp", 0.95, MOST_RTP)}
+    def __init__(self, rtp: object, hit_rate: object, std: object, feature_rate: object) -> None:
+        #: The value of each figure that has a target, by the figure's name. `rtp` is first.
+        self.wanted = {"rtp": _checked(rtp, "rtp", 0.95, MOST_RTP)}
         if hit_rate is not None:
-            wanted["hit_rate"] = _checked(hit_rate, "hit_rate", 0.3, 1)
+            self.wanted["hit_rate"] = _checked(hit_rate, "hit_rate", 0.3, 1)
         if std is not None:
-            wanted["std"] = _checked(std, "std", 5.5, 1e18)
+            self.wanted["std"] = _checked(std, "std", 5.5, 1e18)
         if feature_rate is not None:
-            wanted["feature_rate"] = _checked(feature_rate, "feature_rate", 0.008, 1)
-        return cls(wanted)
+            self.wanted["feature_rate"] = _checked(feature_rate, "feature_rate", 0.008, 1)
 
     def tolerance(self, name: str) -> float:
         return TOLERANCES[name] * (max(self.wanted[name], 1e-12) if name in RELATIVE else 1)
