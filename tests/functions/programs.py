@@ -51,7 +51,7 @@ def push(items, item):
 
 def game():
     a, b, c, text = 0, 1, 0, ""
-    xs, ys, seen, table = [], [0], set(), Counter()
+    xs, ys, seen, table = [], [0], set(), Counter([1, 0])
     alias = {alias}
     player, box, card, stats = Player(), Box(), Suit.HEARTS, dict(won=0, log=[])
     deck = [Suit.HEARTS, Suit.SPADES, Suit.HEARTS]
@@ -72,7 +72,15 @@ DRAWS = [
     "sum(random.randint(0, 1) for _ in range(2))",
     "sum([random.randint(0, 1) for _ in range(2)])",
     "random.sample([0, 1, 2], 2)[1]",
+    "max(random.randint(0, 1) + y for y in (b, 0))",
+    "min([random.randint(0, 1) for _ in range(2)])",
+    "any(random.randint(0, 1) == bump() for _ in range(2) for _ in ys[:1])",
+    "all([random.randint(0, 1) and bump() for _ in range(2)])",
+    "sum(i * random.randint(0, 1) + y for i, y in enumerate(ys[:2], 1))",
 ]
+#: What a `for` goes through: whole numbers, and pairs that begin with one. The body may change it.
+SINGLES = ["range(2)", "range(3)", "(1, 0)", "ys[:2]", "iter([0, 1])", "table", "table.values()"]
+PAIRS = ["enumerate(deck)", "zip(range(3), ys)", "table.items()", "enumerate(table, start=1)"]
 NUMBERS = ["a", "b", "c", "player.score", "player.turns", "box.n", "stats['won']", "table[1]"]
 READS = [
     *NUMBERS * 2,
@@ -141,8 +149,9 @@ class Writer:
         if kind == "if":
             return [f"if {self.test()}:", *body, *otherwise]
         if kind == "for":
-            items = self.pick(["range(2)", "range(3)", "(1, 0)", "ys[:2]", "iter([0, 1])"])
-            return [f"for {self.pick('ab_')} in {items}:", *body, *otherwise]
+            items = self.pick(SINGLES + PAIRS)
+            target = self.pick("ab_") + (", other" if items in PAIRS else "")
+            return [f"for {target} in {items}:", *body, *otherwise]
         self.loops += 1
         fuel = f"fuel{self.loops}"
         head = f"while {fuel} < 3 and {self.pick(['True', self.test()])}:"

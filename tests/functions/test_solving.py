@@ -2,6 +2,7 @@
 
 import doctest
 import functools
+import itertools
 import math
 import random
 import types
@@ -357,17 +358,88 @@ def test_a_function_from_a_doctest_is_solved_with_its_source():
     assert doctest.DocTestRunner().run(test) == (0, 3)
 
 
+SIDES = dict(enumerate([2, 4] * 15))
+#: The mean of the points, each of which is won with one chance in its `SIDES`.
+POINTS = Fraction(sum(range(0, 30, 2)), 2) + Fraction(sum(range(1, 30, 2)), 4)
+
+
+def by_enumerate():
+    total = 0
+    for points, sides in enumerate(SIDES.values()):
+        if random.randrange(sides) == 0:
+            total += points
+    return total
+
+
+def by_items():
+    total = 0
+    for points, sides in SIDES.items():
+        total += points * (random.randrange(sides) == 0)
+    return total
+
+
+def by_zip():
+    return sum([n * (random.randrange(sides) == 0) for n, sides in zip(SIDES, [2, 4] * 20)])  # noqa: B905
+
+
+@pytest.mark.parametrize("game", [by_enumerate, by_items, by_zip])
+def test_a_loop_over_pairs_is_solved_and_not_unrolled(game):
+    assert solve(game).mean == POINTS
+
+
+def die():
+    return random.randint(1, 6)
+
+
+@pytest.mark.parametrize(
+    ("game", "chance"),
+    [
+        (lambda: any(die() + die() == 12 for _ in range(24)), 1 - Fraction(35, 36) ** 24),
+        (lambda: all([die() > 1 for _ in range(20)]), Fraction(5, 6) ** 20),  # noqa: C419
+        (lambda: max(die() for _ in range(20)) <= 4, Fraction(4, 6) ** 20),
+        (lambda: min(die() for _ in range(20)) >= 2, Fraction(5, 6) ** 20),
+    ],
+)
+def test_a_fold_is_solved_and_not_unrolled(game, chance):
+    assert solve(game).chance(True) == chance
+
+
+def test_a_fold_of_no_terms_does_as_in_python():
+    assert solve(lambda: any(True for _ in range(2) if die() > 3)).chance(False) == Fraction(1, 4)
+    with pytest.raises(ValueError, match="empty"):
+        solve(lambda: max(1 for _ in range(2) if die() > 3))
+
+
+def test_a_loop_over_a_count_is_solved():
+    def rolls():
+        for number in itertools.count(start=1):
+            if random.randint(1, 6) == 6:
+                return number
+
+    assert solve(rolls).mean == pytest.approx(6, rel=1e-9)
+
+
+def test_a_loop_that_changes_its_dicts_keys_fails_as_in_python():
+    def game():
+        table = {1: 1, 2: 2}
+        for key in table:
+            table[key + random.randint(0, 2)] = 0
+        return len(table)
+
+    with pytest.raises(RuntimeError, match="changed size"):
+        solve(game)
+
+
 def test_a_loop_over_an_iterator_is_refused_with_a_remedy_that_works():
     def score(through):
         total = 0
-        for points, sides in through(enumerate([2, 4] * 15)):
-            if random.randrange(sides) == 0:
-                total += points
+        for points in through(reversed(range(30))):
+            total += points * (random.randrange(SIDES[points]) == 0)
         return total
 
-    with pytest.raises(TooCostlyError, match=r"an iterator \(`enumerate`\); put `list"):
+    with pytest.raises(TooCostlyError, match=r"an iterator \(`range_iterator`\); put `list"):
         solve_function(lambda: score(iter), 10**8)
-    assert solve(lambda: score(list)).mean == sum(range(0, 30, 2)) / 2 + sum(range(1, 30, 2)) / 4
+    assert solve(lambda: score(list)).mean == POINTS
 
 
 def test_without_a_source_a_loop_is_unrolled_and_a_refusal_says_so():

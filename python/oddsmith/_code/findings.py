@@ -17,7 +17,7 @@ from typing import NamedTuple, NoReturn
 from .._core import ImpureError, TooCostlyError, halt, printable
 from .current import SESSIONS
 
-#: The file, line and column of what can be rewritten: a loop, sum, tail call or shuffle.
+#: The file, line and column of what can be rewritten: a loop, fold, tail call or shuffle.
 Site = tuple[str, int, int]
 
 

@@ -3,24 +3,27 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from .current import is_watched, solver
-from .deck import Deck, ShuffledList
+from .deck import Deck
 from .findings import Site, restart
 from .layouts import attributes_of
 from .loops import run
 from .luck import FollowedRandom
+from .sequences import items, iterable_of
 from .stand_ins import identity, known
 from .unknowns import is_number
 
 __all__ = ["TypeError", "caught", "identity", "items", "known", "length", "run", "shuffled"]
-__all__ += ["summed", "tail_call"]
+__all__ += ["folded", "iterable_of", "tail_call"]
 
 # The user's own names may hide these.
 length, TypeError = len, TypeError
+_FOLDS = frozenset(map(id, (sum, max, min, any, all)))
+_NO_TERM = object()
 
 
 def caught() -> None:
@@ -29,47 +32,35 @@ def caught() -> None:
         solver().note_type_error()
 
 
-class _IteratorAsSequence:
-    """For a rewritten `for`, which asks for the length and then for the last item, once a pass.
-    Asking for the length fetches the next item."""
+def folded(
+    site: Site, function: Any, iterable: Any, terms: Callable[[Any], Any], is_list: bool
+) -> Any:
+    """`function(term for item in iterable for term in terms(item))`, as a loop if the function is
+    one of `_FOLDS`. With `is_list`, the terms are in a list comprehension, which never stops early.
+    """
+    if id(function) not in _FOLDS or not is_watched() or site in solver().findings.unrolled:
+        each = (term for item in iterable for term in terms(item))
+        return function(list(each) if is_list else each)
+    sequence, place = items(site, iterable), 0
+    total: Any = 0 if function is sum else _NO_TERM
 
-    def __init__(self, iterable: Iterable[Any]) -> None:
-        self._iterator, self._count, self._item = iter(iterable), 0, None
-
-    def __len__(self) -> int:
-        for self._item in self._iterator:  # noqa: B020
-            self._count += 1
-            break
-        return self._count
-
-    def __getitem__(self, index: int) -> Any:
-        return self._item
-
-
-def items(iterable: Any) -> Any:
-    """What a `for` goes through, to be read by index."""
-    if type(iterable) is range:
-        return iterable[: sys.maxsize]
-    is_sequence = type(iterable) in (list, tuple, str, ShuffledList)
-    return iterable if is_sequence else _IteratorAsSequence(iterable)
-
-
-def summed(site: Site, function: Any, iterable: Any, terms: Callable[[Any], list[Any]]) -> Any:
-    """`sum(term for item in iterable for term in terms(item))`, if the `function` is `sum`."""
-    if function is not sum or not is_watched() or site in solver().findings.unrolled:
-        return function(term for item in iterable for term in terms(item))
-    sequence, place, total = items(iterable), 0, 0
-
-    def body() -> None:
+    def body() -> int | None:
         nonlocal place, total
         place += 1
         for term in terms(sequence[place - 1]):
-            if type(term) is float or not is_number(term):  # `sum` rounds floats unlike `+`.
+            if function is not sum:
+                total = function([term] if total is _NO_TERM else [total, term])
+            elif type(term) is float or not is_number(term):  # `sum` rounds floats unlike `+`.
                 restart(lambda findings: findings.unrolled.add(site))
-            total += term
+            else:
+                total += term
+            if not is_list and (total if function is any else function is all and not total):
+                return 1
+        return None
 
-    run(site, lambda: place < len(sequence), body, (), (), ["place"])
-    return total
+    kept = ["place"] if function is sum else ["place", "total"]
+    run(site, lambda: place < len(sequence), body, (), (), kept)
+    return function([]) if total is _NO_TERM else total
 
 
 class _TailCall(NamedTuple):

@@ -17,6 +17,8 @@ from .findings import refuse
 from .stand_ins import StandIn, known, role_of
 from .uniform import Interval, Uniform
 
+#: Steps for making the stand-in of a random float, and for using it.
+UNIFORM_STEPS = 4000
 #: It draws for threads that are not followed, and checks arguments as `random` does.
 _REAL = random.Random()
 _CONTINUOUS = (
@@ -68,7 +70,10 @@ class FollowedRandom(ReplayedRandom):
     """Each draw branches. On a thread that is not being followed, it really draws."""
 
     def random(self) -> Any:
-        return StandIn(Uniform(Interval())) if is_followed() else _REAL.random()
+        if not is_followed():
+            return _REAL.random()
+        solver().follower.spend(UNIFORM_STEPS)
+        return StandIn(Uniform(Interval()))
 
     def _randbelow(self, n: int) -> int:
         return choose(range(n)) if is_followed() else _REAL.randrange(n)

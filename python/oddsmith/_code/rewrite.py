@@ -1,9 +1,9 @@
 """Rewrites the syntax tree of users' functions, so that the solver can step in.
 
-A loop becomes two closures and a call of `loops.run`. A sum over a generator, a tail call and a
-shuffle become calls of `helpers`. Each such construct is a *site*. *Guards* are calls put around
-the uses that a stand-in cannot notice: `is`, `match`, and a TypeError that is caught. New names
-begin with "<", as no name of the user's can.
+A loop becomes two closures and a call of `loops.run`. A fold such as `sum(... for ...)`, a tail
+call and a shuffle become calls of `helpers`. Each such construct is a *site*. *Guards* are calls
+put around the uses that a stand-in cannot notice: `is`, `match`, and a TypeError that is caught.
+New names begin with "<", as no name of the user's can.
 """
 
 from __future__ import annotations
@@ -17,6 +17,7 @@ from .liveness import SCOPES, Liveness, assigned, in_scope
 
 HELPERS, RESULT, ITEM = "<oddsmith>", "<result>", "<item>"
 _BREAK = 1
+_FOLDS = ("sum", "max", "min", "any", "all")
 _SUSPENDING = (ast.Yield, ast.YieldFrom, ast.Await, ast.AsyncFor, ast.AsyncWith)
 _TRY_OR_WITH = tuple(getattr(ast, it) for it in ("Try", "TryStar", "With") if hasattr(ast, it))
 
@@ -48,6 +49,16 @@ def _function(name: str, body: list[ast.stmt]) -> ast.stmt:
             delattr(node, position)
     definition.name, definition.body = name, body
     return definition  # type: ignore[no-any-return]
+
+
+def _iterable(site: ast.Constant, node: ast.expr) -> ast.expr:
+    """What a `for` goes through. A call that may be of `enumerate`, `zip` or `count` is wrapped."""
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name) as function, arguments, keywords):
+            if name in ("enumerate", "zip", "count"):
+                node = _helper("iterable_of", site, function, *arguments)
+                node.keywords = keywords
+    return node
 
 
 def _suspends(node: ast.AST) -> bool:
@@ -178,14 +189,17 @@ class Rewriter(ast.NodeTransformer):
                 parameters = self._function.args.posonlyargs + self._function.args.args
                 names = ["__class__", parameters[0].arg] if parameters else []
                 node.args = _located([_load(name) for name in names], node)
-            case ast.Call(
-                ast.Name("sum"), [ast.GeneratorExp(term, [first, *rest]) as generator], []
-            ):
-                binds = any(isinstance(it, ast.NamedExpr) for it in ast.walk(generator))
-                if not (binds or first.is_async or _suspends(node)) and (site := self._site(node)):
-                    iterable, first.iter = first.iter, ast.Tuple([_load(ITEM)], ast.Load())
-                    terms = ast.Lambda(_parameters(ITEM), ast.ListComp(term, [first, *rest]))
-                    return _located([_helper("summed", site, node.func, iterable, terms)], node)[0]
+            case ast.Call(ast.Name(name), [ast.GeneratorExp() | ast.ListComp() as terms], []):
+                first = terms.generators[0]
+                binds = any(isinstance(it, ast.NamedExpr) for it in ast.walk(terms))
+                is_fold = name in _FOLDS and not (binds or first.is_async or _suspends(node))
+                if is_fold and (site := self._site(node)):
+                    iterable = _iterable(site, first.iter)
+                    first.iter = ast.Tuple([_load(ITEM)], ast.Load())
+                    of_item = ast.Lambda(_parameters(ITEM), terms)
+                    is_list = _constant(isinstance(terms, ast.ListComp))
+                    call = _helper("folded", site, node.func, iterable, of_item, is_list)
+                    return _located([call], node)[0]
         return node
 
     def visit_Expr(self, node: ast.Expr) -> Any:
@@ -243,7 +257,8 @@ class Rewriter(ast.NodeTransformer):
             for name in ("items", "index", "test", "body", "exit")
         )
         if isinstance(node, ast.For):
-            before = [_assign(items, _helper("items", node.iter)), _assign(index, _constant(0))]
+            sequence = _helper("items", site, _iterable(site, node.iter))
+            before = [_assign(items, sequence), _assign(index, _constant(0))]
             after = [ast.Delete([ast.Name(items, ast.Del())])]
             test: ast.expr = ast.Compare(
                 _load(index), [ast.Lt()], [_helper("length", _load(items))]
