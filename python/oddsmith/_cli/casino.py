@@ -10,7 +10,7 @@ import typer
 
 from .._core import Casino
 from .games import find, users_code
-from .options import Seed, count, has_terminal
+from .options import Seed, count_option, has_terminal
 
 
 def casino(
@@ -21,20 +21,12 @@ def casino(
             help="Each is sma, smb, smc, a TOML file or file.py:NAME. By default: sma smb smc.",
         ),
     ] = None,
-    tokens: Annotated[
-        int | None,
-        typer.Option(parser=count, metavar="N", help="Tokens at the start, 50 by default."),
-    ] = None,
-    goal: Annotated[
-        int | None,
-        typer.Option(parser=count, metavar="N", help="Stop at this many tokens, 1000 by default."),
-    ] = None,
+    tokens: Annotated[int | None, count_option("Tokens at the start, 50 by default.")] = None,
+    goal: Annotated[int | None, count_option("Stop at this many tokens, 1000 by default.")] = None,
     no_goal: Annotated[
         bool, typer.Option("--no-goal", help="Play on however much is won.")
     ] = False,
-    max_attempts: Annotated[
-        int | None, typer.Option(parser=count, metavar="N", help="Stop after this many plays.")
-    ] = None,
+    max_attempts: Annotated[int | None, count_option("Stop after this many plays.")] = None,
     seed: Seed = None,
     odds: Annotated[bool, typer.Option("--odds", help="Add the exact odds of a visit.")] = False,
     play: Annotated[bool, typer.Option("--play", help="Choose each machine with a key.")] = False,

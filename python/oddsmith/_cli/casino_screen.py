@@ -217,8 +217,6 @@ def play(
     with full_screen() as keys:
         show(text)
         for key in keys:
-            if key in ("q", "Q"):
-                break
             with users_code():
                 if key in ("r", "R"):
                     screen = _Screen(casino, seed)

@@ -18,7 +18,7 @@ from prompt_toolkit.output import create_output
 ENTER, LEAVE = "\x1b[?1049h\x1b[?25l", "\x1b[?25h\x1b[?1049l"
 
 #: The keys that quit any game.
-QUIT_KEYS = (Keys.ControlC, Keys.ControlD, Keys.ControlBackslash)
+QUIT_KEYS = ("q", "Q", Keys.ControlC, Keys.ControlD, Keys.ControlBackslash)
 
 
 def read_keys(keyboard: Input) -> Iterator[str]:

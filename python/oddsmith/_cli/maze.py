@@ -7,7 +7,7 @@ import typer
 
 from .._core import Girl, World, choose_seed, printable, random_maze
 from .._words import counted, shortened
-from .options import Seed, count, has_terminal
+from .options import Seed, count_option, has_terminal
 
 FORTUNE = 10
 DEPTH = 8
@@ -27,19 +27,12 @@ def maze(
     ] = None,
     fortune: Annotated[
         int | None,
-        typer.Option(
-            parser=count,
-            metavar="N",
-            help=f"The girl's coins at the start: by default {FORTUNE}, or what the file says.",
+        count_option(
+            f"The girl's coins at the start: by default {FORTUNE}, or what the file says."
         ),
     ] = None,
     depth: Annotated[
-        int | None,
-        typer.Option(
-            parser=count,
-            metavar="N",
-            help=f"Rooms before the wizard in a made-up maze: by default {DEPTH}.",
-        ),
+        int | None, count_option(f"Rooms before the wizard in a made-up maze: by default {DEPTH}.")
     ] = None,
     seed: Seed = None,
     moves: Annotated[
@@ -124,8 +117,6 @@ def _play(start: World, best: Best, source_line: str) -> World:
     with full_screen() as keys:
         show(screen(world, depth))
         for key in keys:
-            if key in ("q", "Q"):
-                break
             if key in ("r", "R"):
                 world, depth = start, 0
             elif key in ("left", "right"):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 from decimal import Decimal, InvalidOperation
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,12 +22,13 @@ def count(text: str) -> int:
     return int(value)
 
 
+def count_option(help_text: str) -> Any:
+    return typer.Option(parser=count, metavar="N", help=help_text)
+
+
 def has_terminal() -> bool:
     return all(stream is not None and stream.isatty() for stream in (sys.stdin, sys.stdout))
 
 
-Seed = Annotated[
-    int | None,
-    typer.Option(parser=count, metavar="N", help="The same seed gives the same result."),
-]
+Seed = Annotated[int | None, count_option("The same seed gives the same result.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]

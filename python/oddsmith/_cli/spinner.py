@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .._core import GameSpinner, printable, whole
-from .options import Seed, count
+from .options import Seed, count, count_option
 
 
 def _weight(text: str) -> Fraction:
@@ -36,15 +36,12 @@ def spinner(
             help="How many sectors the wheel has; or their labels, each perhaps with =WEIGHT.",
         ),
     ],
-    spins: Annotated[int, typer.Option(parser=count, metavar="N", help="How often to spin.")] = 10,
+    spins: Annotated[int, count_option("How often to spin.")] = 10,
     seed: Seed = None,
     odds: Annotated[
         bool, typer.Option("--odds", help="Add the exact odds of the longest run.")
     ] = False,
-    run: Annotated[
-        int | None,
-        typer.Option(parser=count, metavar="N", help="Add the exact wait for a run this long."),
-    ] = None,
+    run: Annotated[int | None, count_option("Add the exact wait for a run this long.")] = None,
     of: Annotated[
         str | None,
         typer.Option(metavar="RESULT", help="Count only this result's runs in the odds."),
