@@ -228,7 +228,7 @@ toy"""
     )
     lab.page.evaluate(COUNT_TURNING_REELS)
     lab.widget.locator("svg [data-action='play 1']").first.click()
-    expect(lab.widget.locator(".oddsmith-log")).to_have_text(
+    expect(lab.widget.get_by_role("log")).to_have_text(
         "at #1 Sure paid 11 - Output: (Bell, Bell, Bell) - Current player's reserve: 15"
     )
     assert lab.page.evaluate("window.reelsTurned") == 3

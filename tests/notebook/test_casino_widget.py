@@ -5,7 +5,7 @@ from fractions import Fraction
 import pytest
 from games import Jackpot, Lucky, coin, even_money, paying
 from oddsmith import SMC, Casino, Rule, SlotMachine, solve, widget
-from pressed import meters, paid_by, pictures, press, texts, window
+from pressed import meters, paid_by, pictures, press, recorded, texts, window
 
 
 def reading(toy, name):
@@ -20,19 +20,23 @@ def enabled(toy):
 def test_random_picks_to_the_end_are_the_visit_of_that_seed(video):
     casino = Casino([SMC(), video], tokens=9, goal=30, max_attempts=12)
     toy = widget(casino)
-    status = press(toy, *["pick"] * 13)
+    listed = []
+    while "Pick at random" in enabled(toy):
+        status = press(toy, "pick")
+        listed += [line for line in recorded(toy) if line.startswith("at #")]
     assert toy.visit == casino.visit(toy.visit.seed)
-    assert toy._scene["lines"] == str(toy.visit).splitlines()[:-1][-5:]
+    assert listed == str(toy.visit).splitlines()[:-1]
     assert f"after {toy.visit.attempts} attempt" in status
     assert enabled(toy) == ["Start again"]
 
 
 def test_each_machine_is_played_from_one_purse():
     toy = widget(Casino([paying({0: 1}, name="A"), paying({9: 1}, cost=4, name="B")], tokens=5))
-    assert press(toy, "play 1", "play 0") == "A: No win."
+    press(toy, "play 1")
+    assert recorded(toy) == ["at #1 B paid 9 - Output: (9) - Current player's reserve: 10"]
+    assert (press(toy, "play 0"), recorded(toy)) == ("A: No win.", [])
     assert list(toy.visit.reserves) == [5, 10, 9]
     assert (toy.reserve, toy.visit.tokens_used, toy.visit.ending) == (9, 5, "stopped")
-    assert toy._scene["lines"] == ["at #1 B paid 9 - Output: (9) - Current player's reserve: 10"]
     assert window(pictures(toy)[0]) == (("0",),)  # Only the machine that was played turns.
     assert meters(pictures(toy)[0], "WON") == ["0", "9"]
 
@@ -124,6 +128,8 @@ def test_a_users_error_is_shown_and_costs_nothing():
     with pytest.raises(KeyError):
         press(toy, "play 0")
     assert press(toy) == "KeyError: 'Bell'"
+    line = Broken.payout.__code__.co_firstlineno + 1
+    assert recorded(toy) == [f'At line {line}, in payout: raise KeyError("Bell")']
     press(toy, "play 1")
     assert list(toy.visit.reserves) == [50, 51]
 

@@ -90,6 +90,8 @@ def test_winning_symbols_go_and_the_rest_fall_into_their_places():
         "No more wins. The round paid 35.",
     ]
     assert [meters(each, "WON") for each in pictures(toy)] == [["5"], ["35"], ["35"]]
+    glows = [each.find(".//*[@class='after glow']") is not None for each in pictures(toy)]
+    assert glows == [True, True, False]
 
 
 def test_the_meters_never_pass_the_largest_win():

@@ -86,12 +86,13 @@ def test_after_an_error_the_old_result_goes_and_the_jackpot_is_the_present_one(i
     toy = widget(Casino([Fragile()]) if in_casino else Fragile())
     action = "play 0" if in_casino else "pull"
     press(toy, action)
-    assert (meters(pictures(toy)[0], "WON"), recorded(toy)) == (["6"], ["pot is 1"])
+    assert (meters(pictures(toy)[0], "WON"), recorded(toy)[-1]) == (["6"], "pot is 1")
     with pytest.raises(ZeroDivisionError):
         press(toy, action)
     [picture] = pictures(toy)
     assert {"pot: 2", "NO RESULT YET"} <= set(texts(picture))
-    assert (meters(picture, "WON"), recorded(toy), toy.reserve) == ([""], ["pot is 2"], 55)
+    assert (meters(picture, "WON"), recorded(toy)[0], toy.reserve) == ([""], "pot is 2", 55)
+    assert recorded(toy)[1].endswith("in payout: return 6 // (2 - self.pot)")
 
 
 def test_a_flood_of_printing_is_cut_short():

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
-from itertools import zip_longest
+from collections.abc import Callable, Iterator
+from itertools import pairwise
 from types import TracebackType
 from typing import Any, TypeVar, cast
 
@@ -25,20 +25,20 @@ def interruptible(function: Function) -> Function:
             whole = interrupt.__traceback__
             assert whole is not None
             # A bare `raise` adds no frame. Python 3.10 raises `whole` again, so that is cut too.
-            interrupt.__traceback__ = whole.tb_next = _users_frames(whole)
+            kept = [*users_frames(whole), None]
+            for outer, inner in pairwise([whole, *kept]):
+                outer.tb_next = inner  # type: ignore[union-attr]
+            interrupt.__traceback__ = kept[0]
             interrupt.__suppress_context__ = True
             raise
 
     return cast("Function", call)
 
 
-def _users_frames(whole: TracebackType) -> TracebackType | None:
-    ownership, kept = Ownership([]), []
-    entry: TracebackType | None = whole
+def users_frames(entry: TracebackType | None) -> Iterator[TracebackType]:
+    """The entries of a traceback that lie in the user's own code, outermost first."""
+    ownership = Ownership([])
     while entry is not None:
         if ownership.has_package(str(entry.tb_frame.f_globals.get("__name__")).partition(".")[0]):
-            kept.append(entry)
+            yield entry
         entry = entry.tb_next
-    for outer, inner in zip_longest(kept, kept[1:]):
-        outer.tb_next = inner
-    return kept[0] if kept else None

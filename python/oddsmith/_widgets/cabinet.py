@@ -98,7 +98,7 @@ def cabinet(
     window = {"x": _SIDE - 8, "y": top - 8, "width": width - 2 * _SIDE + 16, "rx": 12}
     window["height"] = grid.height + 16
     glow = {"fill": "none", "stroke": GOLD, "stroke_width": 4, "class_": "after glow"}
-    has_won = before is not None and (panel.meters["won"] or 0) > 0
+    has_won = before is not None and (panel.meters["won"] or 0) > (before.meters["won"] or 0)
     shown_before = None if before is None else _panel(before, bottom + 22, width)
     shapes = tag(
         "g",

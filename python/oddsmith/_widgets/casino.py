@@ -19,7 +19,6 @@ _FLOOR = "#46355a"
 _WIDTH, _EDGE, _TOP = 900, 14, 116
 #: So many machines are in view at once, in rows of three.
 _PAGE, _ACROSS = 9, 3
-_LINES = 5
 
 
 class CasinoWidget(Playable):
@@ -68,9 +67,6 @@ class CasinoWidget(Playable):
             Control("restart", "Start again", ["r", "R"], hand.is_over or hand.visit.attempts > 0),
         ]
 
-    def _lines(self) -> list[str]:
-        return self._hand.lines(_LINES)
-
     def _restart(self) -> None:
         self._hand = ManualVisit(self._start, self._seed)
         self._latest = 0
@@ -96,9 +92,12 @@ class CasinoWidget(Playable):
         attempt = self._hand.play(None if action == "pick" else int(action.split()[1]))
         if attempt is None:
             return self._show(self._at_rest())
-        self._latest, self._won[attempt.machine] = attempt.machine, attempt.moments[-1].won
-        frames = self._frames(attempt, memories[attempt.machine])
-        self._show(*frames, is_animated=True, lingers=attempt.moments[-1].won != 0)
+        won = self._won[attempt.machine] = attempt.moments[-1].won
+        self._latest = attempt.machine
+        *earlier, last = self._frames(attempt, memories[attempt.machine])
+        if won > 0:
+            last = last._replace(record=[*last.record, *self._hand.lines(1)])
+        self._show(*earlier, last, is_animated=True, lingers=won != 0)
 
     def _frames(self, attempt: Attempt, memory: Sequence[str]) -> list[Frame]:
         hand, place, frames = self._hand, attempt.machine, []

@@ -123,11 +123,10 @@ function render({ model, el }) {
   record.tabIndex = 0;
   record.setAttribute("role", "log");
   record.setAttribute("aria-label", "Wins and printed text");
-  const log = add(root, "div", "oddsmith-log");
   add(root, "div", "oddsmith-hint idle").textContent = "Click to play with the keyboard.";
   add(root, "div", "oddsmith-hint active").textContent = scene().hint;
 
-  const projector = new Projector(root, stage, (frame, { controls, lines, clears_record }, isLast) => {
+  const projector = new Projector(root, stage, (frame, { controls, clears_record }, isLast) => {
     status.textContent = frame.status;
     if (clears_record) record.replaceChildren();
     if (frame.record.length) {
@@ -136,7 +135,6 @@ function render({ model, el }) {
       record.scrollTop = record.scrollHeight;
     }
     if (!isLast) return;
-    log.textContent = lines.join("\n");
     controls.forEach(({ enabled }, place) => buttons[place].setAttribute("aria-disabled", !enabled));
   });
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import io
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import asdict, dataclass
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 import anywidget
 import traitlets
 
+from .._odds.interrupts import users_frames
 from .._words import counted, shortened
 from .still import RUN_THE_CELL, still_html, still_svg
 
@@ -86,10 +88,6 @@ class Playable(anywidget.AnyWidget):
         """The game as a press that raised an error left it."""
         return Frame(self._last_frame.svg, status)
 
-    def _lines(self) -> list[str]:
-        """A summary of the game so far, which replaces the last one under the picture."""
-        return []
-
     def _show(
         self,
         *frames: Frame,
@@ -113,7 +111,6 @@ class Playable(anywidget.AnyWidget):
             "is_animated": is_animated,
             "lingers": lingers,
             "clears_record": clears_record,
-            "lines": self._lines(),
             "frames": [frame._asdict() for frame in (*earlier, self._last_frame)],
             "controls": list(map(asdict, self._controls())),
             "hint": self._hint,
@@ -136,6 +133,9 @@ class Playable(anywidget.AnyWidget):
                 with redirect_stdout(self._printed), redirect_stderr(self._printed):
                     self._act(str(action))
         except Exception as error:
+            for entry in list(users_frames(error.__traceback__))[-1:]:
+                [place] = traceback.extract_tb(entry, limit=1)
+                print(f"At line {place.lineno}, in {place.name}: {place.line}", file=self._printed)
             self._show(self._after_error(shortened(f"{type(error).__name__}: {error}", 300)))
             raise
         finally:
