@@ -159,7 +159,7 @@ def test_a_workers_error_comes_back():
 
 def test_a_worker_of_another_version_is_refused():
     with pytest.raises(RuntimeError, match="install the same"):
-        executors.play(executors.Task("key", "0.0.0", b"", seed=1, n=1, threads=1), 0, 1)
+        executors.play(executors.Task(b"", seed=1, n=1, threads=1, version="0.0.0"), 0, 1)
 
 
 def test_what_cannot_be_sent_is_refused():

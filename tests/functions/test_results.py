@@ -237,7 +237,6 @@ class Game:
     [
         (race, r"race needs laps, .* `lambda: race\(\.\.\.\)`"),
         (Game.play, "play needs self"),
-        (only_prints, "only_prints returns nothing; if it prints its result, return that too"),
         (7, r"not 7; .* `game`, not `game\(\)`"),
         (None, r"not None; .* `game`, not `game\(\)`"),
         (Game, r"not the class Game; .* `lambda: Game\(\.\.\.\)\.play\(\)`"),
@@ -250,10 +249,11 @@ def test_what_is_no_game_gets_a_remedy(verb, game, message):
         verb(game)
 
 
-def test_a_wrapper_that_returns_nothing_is_pointed_out():
-    with pytest.raises(TypeError, match="always returns None"):
-        solve(lambda: only_prints())
-    assert "Every call returned None" in str(simulate(lambda: only_prints(), 5))
+@pytest.mark.parametrize("game", [only_prints, lambda: only_prints()])
+def test_a_game_that_returns_nothing_is_pointed_out(game):
+    with pytest.raises(TypeError, match="always returns None; if it prints its result, return"):
+        solve(game)
+    assert "Every call returned None; if it prints" in str(simulate(game, 5))
 
 
 @BOTH_VERBS
@@ -307,3 +307,10 @@ def test_an_infinite_result_has_a_chance_and_leaves_no_mean():
     assert "nan" not in str(odds)
     with pytest.raises(TypeError, match="one is inf"):
         _ = odds.std
+
+
+def test_a_long_table_of_numbers_is_in_order_and_has_no_holes():
+    weights = [9, 9, 9, 9, 9, 1, 9, 9, 9, 9, 9, 9, 1, 1, 2, 1]
+    printed = str(solve(lambda: random.choices(range(16), weights)[0]))
+    labels = [line.rsplit(maxsplit=1)[0].strip() for line in printed.splitlines()[-13:]]
+    assert labels == [*map(str, range(12)), "12 or more"]

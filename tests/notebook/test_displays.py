@@ -1,5 +1,6 @@
 """Reads each display as a notebook gets it."""
 
+import math
 import time
 from xml.etree import ElementTree
 
@@ -123,6 +124,13 @@ def test_a_casino_shows_its_machines_and_a_spinner_its_run():
     spinner = GameSpinner(1)
     spinner.spins(3)
     assert "last spin 1 current run 3" in words(page(spinner))
+
+
+@pytest.mark.parametrize("sectors", [10, 12, 16, 37])
+def test_two_digits_fit_their_sector(sectors):
+    [ten] = (it for it in page(GameSpinner(sectors)).findall(".//{*}text") if it.text == "10")
+    room = -float(ten.get("y")) * 2 * math.pi / sectors
+    assert 2 * 0.7 * float(ten.get("font-size")) < 0.9 * room  # A bold digit is 0.7 em wide.
 
 
 def test_a_result_shows_all_that_printing_it_does(world, video):

@@ -4,7 +4,7 @@ import random
 import time
 
 import pytest
-from oddsmith import SMA, plot, simulate
+from oddsmith import SMA, TooCostlyError, plot, simulate, solve
 from plotted import bars, drawn, line, words
 from specimens import is_six, may_never_end, rolls_to_a_six
 
@@ -33,6 +33,22 @@ def test_functions_are_compared_by_name():
     assert [each[0].get_height() for each in ax.containers] == [1 / 6, 1 / 2]
     assert "is_six" in words(ax)
     assert "coin" in words(ax)
+
+
+def test_a_function_without_figures_has_a_bare_name():
+    ax = plot.outcomes([lambda: "word", coin])
+    assert ax.get_legend().get_texts()[0].get_text() == "lambda"
+
+
+@pytest.mark.parametrize("ask", [plot.outcomes, solve])
+def test_an_endless_loop_is_never_left_to_a_simulation(ask, monkeypatch):
+    def stuck():
+        while True:
+            pass
+
+    monkeypatch.setattr("oddsmith._code.watchdog.SECONDS", 0.2)
+    with pytest.raises(TooCostlyError, match=r"look for an endless loop$"):
+        ask(stuck)
 
 
 def test_many_numbers_make_a_histogram():

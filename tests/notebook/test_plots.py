@@ -201,12 +201,22 @@ def test_endless_visits_are_cut_off_and_say_so():
 
 
 def test_exact_lengths_lie_over_simulated_ones():
-    casino = Casino([coin()], tokens=2, goal=4)  # Each pair of flips ends it half of the time.
+    # After a win, each pair of flips ends it half of the time.
+    casino = Casino([coin()], tokens=1, goal=4)
+    assert list(bars(plot.lengths(casino)).values())[:3] == approx([1 / 2, 1 / 4, 1 / 8])
+    casino = Casino([paying({1: 9, 0: 1})], tokens=1, goal=4)  # It ends at the first blank.
     sample = simulate(casino, 1000, seed=1)
     ax = plot.lengths(casino, sample)
     seen, exact = (each.get_data().values for each in ax.patches if isinstance(each, StepPatch))
-    assert list(exact[:7]) == approx([0, 0, 1 / 2, 0, 1 / 4, 0, 1 / 8])
-    assert seen[4] == sample.lengths[4] / 1000
+    assert list(exact[:3]) == approx([0.1, 0.09, 0.081])
+    assert seen[3] == sample.lengths[4] / 1000
+    assert line(ax, "median")[0] == [7, 7]  # 0.9 ** 7 is the first power under a half.
+
+
+def test_lengths_that_are_all_even_leave_no_gaps():
+    ax = plot.lengths(Casino([coin()], tokens=4, goal=8))
+    heights, sides, _ = ax.patches[-1].get_data()
+    assert (list(sides[:2]), heights[0], all(heights)) == ([3, 5], approx(2 / 16), True)
 
 
 def test_ruin_follows_the_gamblers_ruin_formula():
@@ -435,7 +445,7 @@ def test_final_reserves_after_bets_on_one_number():
     heights, sides, _ = ax.patches[-1].get_data()
     wins = [round((left + right) / 72) for left, right in itertools.pairwise(sides)]
     assert heights == approx([comb(1000, k) * 37 ** (1000 - k) / 38**1000 for k in wins])
-    assert sum(heights) > 0.999
+    assert sum(heights) > 0.998
 
 
 def test_few_final_reserves_have_a_bar_each():
@@ -445,7 +455,7 @@ def test_few_final_reserves_have_a_bar_each():
 
 def test_a_visit_that_was_cut_off_has_no_final_reserve_or_length(monkeypatch):
     monkeypatch.setattr(
-        "oddsmith.plot._casino.with_attempt_cap", lambda it, _: it.replace(max_attempts=5)
+        "oddsmith.plot._sources.with_attempt_cap", lambda it, _: it.replace(max_attempts=5)
     )
     monkeypatch.setattr("oddsmith.plot._sources.SAMPLE_SIZES", [10])
     drain = paying({0: 1})

@@ -16,6 +16,7 @@ def test_the_bar_counts_in_words_and_says_how_long_is_left(monkeypatch, capsys):
         advance(4_210_000_000)  # In 10 seconds, so the rest takes 2,365.
     shown = capsys.readouterr().err
     assert "4.21 billion of 1 trillion plays, about 39 minutes left" in shown
+    assert max(map(len, shown.splitlines())) < 78  # Ctrl-C adds two letters.
     assert "100% " in shown.split("\r")[-1]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any, overload
 
+from .._code.session import NeverReturns
 from .._core import (
     Casino,
     GameSpinner,
@@ -107,6 +108,8 @@ def solve(
             return solve_function(game)
     except ImpureError as error:
         raise ValueError(f"{error}. As it is, it has no exact odds; use simulate()") from None
+    except NeverReturns:  # simulate() is no remedy for that.
+        raise
     except TooCostlyError as error:
         raise TooCostlyError(f"{error}. simulate() can estimate its odds") from None
     raise not_a_game(f"solve() takes {_GAMES}", game)

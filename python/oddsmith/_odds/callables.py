@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import dis
 import inspect
 import reprlib
 from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import pairwise
-from types import CodeType, CoroutineType, FunctionType, GeneratorType, MethodType
+from types import CoroutineType, GeneratorType
 from typing import TypeGuard
 
 RETURN_IT = "if it prints its result, return that too"
@@ -45,8 +43,6 @@ def check_function(function: Callable[..., object]) -> None:
             f"{name} needs {', '.join(needed)}, and a game is called without arguments; "
             f"give them as in `lambda: {'f' if called == 'lambda' else called}(...)`"
         )
-    if isinstance(function, FunctionType | MethodType) and _has_no_result(function):
-        raise TypeError(f"{name} returns nothing; {RETURN_IT}")
 
 
 def check_results(name: str, results: Iterable[object]) -> None:
@@ -69,18 +65,3 @@ def _needed_arguments(function: Callable[..., object]) -> list[str]:
         for each in parameters
         if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     ]
-
-
-def _has_no_result(function: FunctionType | MethodType) -> bool:
-    """Whether it has a way to return, and every one is a bare `return` or the end of its body."""
-    code = getattr(function, "__code__", None)
-    if not isinstance(code, CodeType):
-        return False
-    is_bare = []
-    for before, step in pairwise(dis.get_instructions(code)):
-        if step.opname == "RETURN_CONST":
-            is_bare.append(step.argval is None)
-        elif step.opname == "RETURN_VALUE":
-            loads_none = before.opname == "LOAD_CONST" and before.argval is None
-            is_bare.append(loads_none and not step.is_jump_target)
-    return bool(is_bare) and all(is_bare)

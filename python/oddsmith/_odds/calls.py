@@ -51,8 +51,8 @@ def count_calls(function: Callable[[], object], simulation: Simulation) -> Count
 
 @dataclass
 class Calls:
-    """The `Job` of a function. That protocol asks for `block_size`, and for `run`'s `threads` and
-    `progress`, which go unused: a worker calls on one thread, and the sender shows the progress."""
+    """A function's counterpart of the core's `Job`. The `threads` and `progress` of its `run` go
+    unused: a worker calls on one thread, and the sender shows the progress."""
 
     function: Callable[[], object]
     #: The classes that were sent with the function.
@@ -62,7 +62,7 @@ class Calls:
 
     def run(
         self, seed: int, n: int, blocks: tuple[int, int], threads: int, progress: object
-    ) -> dict[str, dict[bytes, int]]:
+    ) -> dict[str, dict[Any, int]]:
         """Counts the results of a range of blocks, out of `n` calls in all. Each result is pickled
         here, since the executor's own pickler would send its class back by value."""
         first, end = blocks

@@ -10,8 +10,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from functools import partial
-from itertools import accumulate
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from .. import _core
@@ -20,7 +19,8 @@ from .._code.casinos import CasinoSnapshot, House, Tables
 from .._core import Casino, TooCostlyError
 from .._mapping import ReadOnlyDict
 from .confidence import normal_quantile, wilson
-from .result import LIMIT, MOMENT, Result, added_later, costly
+from .distribution import quantile
+from .result import LIMIT, MOMENT, OutdatedError, Result, costly
 from .simulation import CallByCall, Counts, Simulation, allowance
 from .video import compiled_odds
 
@@ -176,9 +176,14 @@ class VisitSample(_VisitResult):
     stopped: float
     mean_reserve: float
     lengths: Mapping[int, int]
-    final_reserves = added_later[Mapping[int, int]](
-        "How many visits ended with each number of tokens, in rising order."
-    )
+
+    @cached_property  # Only a sample that lacks the attribute gets here.
+    def final_reserves(self) -> Mapping[int, int]:
+        """How many visits ended with each number of tokens, in rising order."""
+        raise OutdatedError(
+            "this VisitSample was stored by an earlier release, which did not keep final_reserves; "
+            "run simulate() again"
+        )
 
     @property
     def mean_attempts(self) -> float:
@@ -188,8 +193,7 @@ class VisitSample(_VisitResult):
     @property
     def median_attempts(self) -> int:
         """The fewest attempts within which half of the visits ended."""
-        running = zip(self.lengths, accumulate(self.lengths.values()), strict=True)
-        return next(attempts for attempts, ended in running if 2 * ended >= self.n)
+        return int(quantile(self.lengths, 0.5))
 
     def interval(
         self, figure: Literal["ruin", "success", "stopped"] = "ruin", *, confidence: float = 0.95

@@ -15,11 +15,10 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .._core import __version__
-from .job import Job
 
 # How long a task should take: long against the cost of sending it, and yet short, because a task
 # that has started runs on after Ctrl-C.
@@ -27,24 +26,20 @@ TASK_SECONDS = 1.0
 SHORTEST_TASK_SECONDS = 0.05
 
 # In a worker, the job that was made last, by its task's key, so that later tasks reuse it.
-_last_job: dict[str, Job] = {}
+_last_job: dict[str, Any] = {}
 
 
 @dataclass(frozen=True)
 class Task:
     """What a worker needs to play any blocks of one simulation."""
 
-    key: str
-    version: str
     #: The pickle of a function that makes the job.
     job_factory: bytes
     seed: int
     n: int
     threads: int
-
-    @classmethod
-    def of(cls, make_job: Callable[[], Job], seed: int, n: int, threads: int) -> Task:
-        return cls(uuid.uuid4().hex, __version__, pickle.dumps(make_job), seed, n, threads)
+    version: str = __version__
+    key: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
 def play(task: Task, first: int, end: int) -> tuple[dict[str, dict[int, int]], float]:

@@ -7,7 +7,7 @@ import reprlib
 from collections.abc import Callable, Hashable, Mapping
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, NoReturn
+from typing import Any
 
 from .._code import games
 from .._core import TooCostlyError
@@ -64,7 +64,9 @@ class _FunctionResult(Result):
         print other than its table."""
         return super()._try_figure(name, budget) if self._has(name) else None
 
-    def _refuse_non_numbers(self, figure: str) -> NoReturn:
+    def _check_numbers(self, figure: str) -> None:
+        if self._is_numeric:
+            return
         table = self._try_figure("counts" if "counts" in self._figures else "chances") or ()
         words = [result for result in table if not is_number(result)]
         problem = f"{self.name} has no {figure}, since its results are not all numbers"
@@ -112,8 +114,6 @@ class Odds(_FunctionResult):
         if solution is None:
             raise TooCostlyError("it was too costly when these odds were pickled")
         chances, left_out = solution.chances(budget)
-        for name in ("chances", "left_out"):  # Both are known now, so forget any refusal.
-            self._refused.pop(name, None)
         return tidied(chances), left_out
 
     @costly
@@ -149,8 +149,7 @@ class Odds(_FunctionResult):
                 f"{problem} with a chance of {float(self.endless):.3g}; for the calls that do "
                 "return, ask given(lambda result: True)"
             )
-        if not self._is_numeric:
-            self._refuse_non_numbers(figure)
+        super()._check_numbers(figure)
 
     def _moment(self, name: str) -> Fraction | float:
         self._check_numbers(name)
@@ -295,8 +294,7 @@ class Sample(_FunctionResult):
         )
 
     def _numbers(self, figure: str) -> Mapping[Any, int]:
-        if not self._is_numeric:
-            self._refuse_non_numbers(figure)
+        self._check_numbers(figure)
         return self.counts
 
     def _moments(self, figure: str) -> tuple[Any, Any]:

@@ -144,16 +144,15 @@ class MachineOdds(_MachineResult):
         # Only the variance is known, so this is Chebyshev's inequality.
         return self._around(float(self.rtp), self.std / math.sqrt(n * (1 - confidence)))
 
-    def to_dict(self) -> dict[str, Any]:
-        prizes = [
-            {"prize": list(key) if isinstance(key, tuple) else key}
-            | plain("frequency", prize.frequency)
-            | plain("share", prize.share)
-            for key, prize in self.prizes.items()
-        ]
-        return super().to_dict() | {"prizes": prizes}
-
-    to_dict.__doc__ = Result.to_dict.__doc__
+    def _plain(self, name: str, value: Any) -> dict[str, Any]:
+        if name == "prizes":
+            value = [
+                {"prize": list(key) if isinstance(key, tuple) else key}
+                | plain("frequency", prize.frequency)
+                | plain("share", prize.share)
+                for key, prize in value.items()
+            ]
+        return super()._plain(name, value)
 
 
 class MachineSample(_MachineResult):
@@ -293,9 +292,7 @@ def _followed_odds(machine: SlotMachine, found: machines.Payouts) -> MachineOdds
     if isinstance(rtp, float):
         # The faintest, which may be without end, are next to states that were left out.
         faintest = sorted(chances, key=chances.__getitem__)
-        for amount, so_far in zip(
-            faintest, accumulate(map(chances.__getitem__, faintest[:])), strict=True
-        ):
+        for amount, so_far in zip(faintest, accumulate(sorted(chances.values())), strict=True):
             if so_far < 1e-14 and abs(amount) * chances[amount] < 1e-14 * cost:
                 del chances[amount]
     cycle = 1

@@ -22,10 +22,7 @@ class MazeOdds(Result):
 
     @costly
     def _mean_and_ruin(self, budget: int) -> list[Fraction]:
-        both = maze_mean_and_ruin(self._world, budget)
-        for name in ("mean_fortune", "ruin"):  # Both are known now, so forget any refusal.
-            self._refused.pop(name, None)
-        return both
+        return maze_mean_and_ruin(self._world, budget)
 
     @costly
     def mean_fortune(self, budget: int) -> Fraction:

@@ -16,15 +16,16 @@ _TIMES = {"year": 365 * 86400, "day": 86400, "hour": 3600, "minute": 60}
 
 
 @contextmanager
-def progress_bar(total: int, unit: str, show: bool | None) -> Iterator[Callable[[int], None]]:
+def progress_bar(total: int, unit: str, show: bool | None) -> Iterator[Callable[..., None]]:
     """Gives a function to call with how many of `total` are done. `unit` names them, as "plays".
+    Work that learns its total as it goes passes that too.
 
     If `show` is True, the bar appears at once and stays. If False, there is none. If None, it
     appears after a second, in a terminal or a notebook only, and goes at the end.
     """
     is_interactive = _in_notebook() or (sys.stderr is not None and sys.stderr.isatty())
     if show is False or (show is None and not is_interactive):
-        yield lambda done: None
+        yield lambda *_: None
         return
     open_bar = _notebook if _in_notebook() else _plain_lines if _in_idle() else _terminal
     start = time.monotonic()
@@ -33,11 +34,11 @@ def progress_bar(total: int, unit: str, show: bool | None) -> Iterator[Callable[
 
     with ExitStack() as stack:
 
-        def advance(done: int) -> None:
-            nonlocal draw, next_draw
-            now = time.monotonic()
+        def advance(done: int, new_total: int = 0) -> None:
+            nonlocal draw, next_draw, total
+            now, total = time.monotonic(), new_total or total
             completes_open_bar = draw is not None and done == total
-            if now >= next_draw or completes_open_bar:
+            if (now >= next_draw and (total or show)) or completes_open_bar:
                 if draw is None:
                     draw = stack.enter_context(open_bar(stays=show is True))
                 draw(done / total if total else 1, _words(done, total, unit, now - start))
@@ -100,7 +101,7 @@ def _terminal(stays: bool) -> Iterator[_Draw]:
 
     # tqdm would start a monitor thread, which Python in a browser cannot do.
     bar_without_monitor = type("Bar", (tqdm,), {"monitor_interval": 0})
-    layout = "{percentage:3.0f}% |{bar:20}| {desc}"
+    layout = "{percentage:3.0f}% |{bar:10}| {desc}"  # With its words, it fits 80 columns.
     with bar_without_monitor(total=1, leave=stays, bar_format=layout) as bar:
 
         def draw(share: float, words: str) -> None:

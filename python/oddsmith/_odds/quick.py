@@ -3,16 +3,17 @@ waiting."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from .._code.machines import for_solving
-from .._core import Casino, ImpureError, Machine, PayoutTable, SlotMachine, TooCostlyError
+from .._code.session import NeverReturns
+from .._core import Casino, ImpureError, PayoutTable, SlotMachine, TooCostlyError, World
 from .._video import VideoSlot
 from .casino import solve_casino
 from .function import solve_function
 from .machine import slots_odds
+from .maze import solve_world
 from .video import solve_video
 
 #: A second or two, in the core's steps.
@@ -29,9 +30,7 @@ class QuickOdds:
     table: PayoutTable | None = None
 
 
-def quick_odds(
-    game: Machine | Casino | Callable[[], object], steps: int = QUICK, seconds: float | None = None
-) -> QuickOdds:
+def quick_odds(game: Any, steps: int = QUICK, seconds: float | None = None) -> QuickOdds:
     """Solves within so many `steps`. A slot machine's own code is also stopped after `seconds`."""
     try:
         if isinstance(game, SlotMachine):
@@ -42,7 +41,10 @@ def quick_odds(
             return QuickOdds(solve_video(game, steps))
         if isinstance(game, Casino):
             return QuickOdds(solve_casino(game, steps))
-        assert callable(game)
+        if isinstance(game, World):
+            return QuickOdds(solve_world(game))
         return QuickOdds(solve_function(game, steps))
+    except NeverReturns:  # A simulation would hang too.
+        raise
     except (ImpureError, TooCostlyError) as refusal:
         return QuickOdds(refusal=refusal)

@@ -91,30 +91,6 @@ class OutdatedError(AttributeError):
     """A result that an earlier release stored was asked for a figure that it never had."""
 
 
-class added_later(Generic[Value]):
-    """Declares an attribute that results stored by an earlier release lack, and cannot work out."""
-
-    def __init__(self, doc: str) -> None:
-        self.__doc__ = doc
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.name = name
-
-    @overload
-    def __get__(self, result: None, owner: type) -> Self: ...
-    @overload
-    def __get__(self, result: Result, owner: type) -> Value: ...
-    def __get__(self, result: Result | None, owner: type) -> Self | Value:
-        if result is None:
-            return self
-        # Only a result without the attribute gets here.
-        verb = "simulate" if "seed" in vars(result) else "solve"
-        raise OutdatedError(
-            f"this {owner.__name__} was stored by an earlier release, which did not keep "
-            f"{self.name}; run {verb}() again"
-        )
-
-
 class Result:
     """A read-only set of figures, equal by value.
 
@@ -159,6 +135,9 @@ class Result:
             except TooCostlyError as error:
                 self._refused[name] = (budget, str(error))
                 raise
+            # Figures that share this one's work may now be had on the small budgets that failed.
+            for other in [other for other, it in self._refused.items() if it[0] < budget]:
+                del self._refused[other]
         return self._known[name]
 
     def _try_figure(self, name: str, budget: int = INSTANT) -> Any:
@@ -252,6 +231,8 @@ def _exact(value: Fraction) -> str:
 
 def plain(name: str, value: Any) -> dict[str, Any]:
     """One figure as entries of `to_dict`."""
+    if isinstance(value, Result):
+        return {name: value.to_dict()}
     if isinstance(value, Fraction):
         return {name: float(value), f"{name}_exact": _exact(value)}
     if isinstance(value, float) and math.isinf(value):

@@ -3,24 +3,28 @@
 from __future__ import annotations
 
 import os
+import pickle
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from .._code.findings import NoStates
 from .._code.session import NeverReturns, warn
 from .._code.solver import LIMIT
 from .._core import ImpureError, OutOfStepsError, TooCostlyError
-from .job import Job
 from .progress import progress_bar
+
+if TYPE_CHECKING:
+    from .._core import Job
+    from .calls import Calls
 
 #: The core's histograms by their names in src/tally.rs, each from value to count in rising order.
 Counts = dict[str, dict[int, int]]
 
-#: A function of the core with its arguments, such as `partial(spinner_job, 10)`. It can be pickled,
-#: so that another process can make the same job.
-JobFactory = Callable[[], Job]
+#: Makes a game ready to be simulated, as `partial(spinner_job, 10)` does. It can be pickled, so
+#: that another process can make the same job.
+JobFactory = Callable[[], "Job | Calls"]
 
 Prepared = TypeVar("Prepared")
 
@@ -62,7 +66,7 @@ class Simulation:
                 return job.run(self.seed, self.n, (0, self.n), self.threads or _cores(), advance)
             from .executors import Task, spread
 
-            task = Task.of(make_job, self.seed, self.n, self.threads or 1)
+            task = Task(pickle.dumps(make_job), self.seed, self.n, self.threads or 1)
             return spread(task, job.block_size, self.executor, advance)
 
     def prepare(

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -171,22 +170,9 @@ class VideoOdds(_VideoResult, MachineOdds):
         )
         return feature
 
-    def to_dict(self) -> dict[str, Any]:
-        data = super().to_dict()
-        return data | {"feature": data["feature"] and data["feature"].to_dict()}
-
-    to_dict.__doc__ = Result.to_dict.__doc__
-
 
 def solve_video(game: VideoSlot, budget: int = LIMIT) -> VideoOdds:
-    with ExitStack() as stack:
-        bars: list[Callable[[int], None]] = []
-
-        def advance(done: int, stops: int) -> None:
-            if not bars:
-                bars.append(stack.enter_context(progress_bar(stops, "stops", None)))
-            bars[0](done)
-
+    with progress_bar(0, "stops", None) as advance:
         summary = _core.video_summary(game, budget, advance)
     del summary["by_spin"]
     summary["prizes"] = {key: PrizeOdds(**odds) for key, odds in summary["prizes"].items()}

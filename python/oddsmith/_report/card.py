@@ -11,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from markupsafe import Markup
 
 from .._words import shortened
-from .description import Description, Fact, Listing, Part, Window, Windows
+from .description import Description, Fact, Listing, Part, Window
 from .markup import joined, muted, tag
 from .symbols import tile
 
@@ -58,8 +58,8 @@ def part(shown: Part) -> Markup:
         return tag(
             "div", shown if isinstance(shown, Markup) else muted(shown), style="margin-top:8px"
         )
-    if isinstance(shown, Windows):
-        return tag("div", *map(_window, shown.each), style="display:flex;flex-wrap:wrap;gap:0 24px")
+    if isinstance(shown, Window):
+        return _window(shown)
     if not shown.rows:
         return Markup()
     title = tag("h2", shown.title) if shown.title else ""

@@ -76,14 +76,9 @@ class Window:
     notes: Sequence[str]
 
 
-@dataclass(frozen=True)
-class Windows:
-    each: Sequence[Window]
-
-
-#: A listing, listings side by side, windows, a note in plain text, or a picture, which text leaves
-#: out.
-Part: TypeAlias = Listing | tuple[Listing, ...] | Windows | str | Markup
+#: A listing, listings or windows side by side, a note in plain text, or a picture, which text
+#: leaves out.
+Part: TypeAlias = Listing | Window | tuple["Part", ...] | str | Markup
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from heapq import nlargest
-from itertools import count, pairwise
+from itertools import accumulate, count, pairwise
 from typing import Any, NamedTuple
 
 from .._odds.distribution import is_number, quantile
-from .._words import counted, elided
+from .._words import elided
 
 
 class Group(NamedTuple):
@@ -21,7 +21,7 @@ class Group(NamedTuple):
     results: list[Any]
 
 
-def worded(result: object, most: int = 40, *, quotes: bool = False) -> str:
+def worded(result: object, most: int = 40) -> str:
     """A result, in at most so many letters."""
     if isinstance(result, Enum):
         return elided(result.name or result, most)
@@ -31,7 +31,7 @@ def worded(result: object, most: int = 40, *, quotes: bool = False) -> str:
         return f"{result:,}" if abs(result) < 10**21 else f"{Decimal(result):.6g}"
     if isinstance(result, float):
         return f"{result:,.12g}"
-    if isinstance(result, Fraction | Decimal) or (isinstance(result, str) and not quotes):
+    if isinstance(result, Fraction | Decimal | str):
         return elided(result if str(result).strip() else repr(result), most)
     return elided(repr(result), most)
 
@@ -47,35 +47,37 @@ def _singly(results: Collection[Any], letters: int) -> list[Group]:
 def grouped(weights: Mapping[Any, Any], most: int, letters: int = 40) -> list[Group]:
     """At most `most` groups that hold every result of a table, which is in order.
 
-    The likeliest results stand alone and the rest are pooled. Numbers whose chance is spread too
-    widely for that are put in ranges of one width. Outliers are kept apart from the rest.
+    The likeliest words stand alone, and the rest are pooled. So does the likeliest stretch of
+    numbers, between its two tails; if their chance is spread too widely for that, they are put in
+    ranges of one width. Outliers are kept apart from the rest.
     """
     if len(weights) <= most:
         return _singly(weights, letters)
     if not all(map(is_number, weights)):
         likeliest = nlargest(most - 1, weights, key=weights.__getitem__)
-        return [*_singly(likeliest, letters), *_others(weights, likeliest)]
+        others = [result for result in weights if result not in likeliest]
+        return [*_singly(likeliest, letters), Group(f"({len(others):,} others)", others)]
     lowest, highest = outliers(weights)
     # A lottery's blanks would outweigh its prizes, so the prizes are grouped without them.
     if not lowest and 2 * weights[least := next(iter(weights))] > sum(weights.values()):
         lowest = [least]
     most -= bool(lowest) + bool(highest)
     rest = dict(list(weights.items())[len(lowest) : len(weights) - len(highest)])
-    likeliest = nlargest(most - 3, rest, key=rest.__getitem__)
-    if 4 * sum(rest[result] for result in likeliest) >= 3 * sum(rest.values()):
-        middle = _singly(sorted(likeliest), letters)
+    sums, size = [0, *accumulate(rest.values())], min(most - 2, len(rest))
+    stretches = [after - before for before, after in zip(sums, sums[size:], strict=False)]
+    if 4 * (best := max(stretches)) >= 3 * sums[-1]:
+        middle = _singly(list(rest)[stretches.index(best) :][:size], letters)
     else:
         middle = _ranges(rest, most - 2)
     below = [result for result in rest if result < middle[0].results[0]]
     above = [result for result in rest if result > middle[-1].results[-1]]
-    groups = [
+    return [
         *_tail(lowest, "{high} or less", letters),
         *_tail(below, "{low} to {high}" if lowest else "{high} or less", letters),
         *middle,
         *_tail(above, "{low} to {high}" if highest else "{low} or more", letters),
         *_tail(highest, "{low} or more", letters),
     ]
-    return groups + _others(weights, [result for group in groups for result in group.results])
 
 
 def outliers(weights: Mapping[Any, Any]) -> tuple[list[Any], list[Any]]:
@@ -107,12 +109,6 @@ def _tail(results: list[Any], label: str, letters: int) -> list[Group]:
     if len(results) <= 1:
         return _singly(results, letters)
     return [Group(label.format(low=worded(results[0]), high=worded(results[-1])), results)]
-
-
-def _others(weights: Mapping[Any, Any], shown: list[Any]) -> list[Group]:
-    skipped = set(shown)
-    rest = [result for result in weights if result not in skipped]
-    return [Group(f"({counted(len(rest), 'other')})", rest)] if rest else []
 
 
 def round_widths(least: float) -> Iterator[Fraction]:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from .._video import Round, Step
 from .._words import counted, shortened
-from .description import Description, Fact, Listing, Part, Window, Windows, describe
+from .description import Description, Fact, Listing, Part, Window, describe
 from .mechanics import TIMES
 from .wins import KINDS, RoundStep, prize_words, round_steps
 
@@ -21,7 +21,7 @@ def _step(step: Step) -> Description:
     facts += [("multiplier", f"{TIMES}{step.multiplier:,}")] if step.multiplier else []
     prizes = Listing.of(["win", "pays"], step.prizes, lambda p: [prize_words(p), f"{p.amount:,}"])
     kind = KINDS.get(step.kind, step.kind)
-    return Description(kind.capitalize(), facts, [Windows([_window(RoundStep(step))]), prizes])
+    return Description(kind.capitalize(), facts, [_window(RoundStep(step)), prizes])
 
 
 @describe.register
@@ -36,7 +36,7 @@ def _round(played: Round) -> Description:
     told = round_steps(played)
     later = sorted(range(1, len(steps)), key=lambda at: (not told[at].awarded, -steps[at].payout))
     places = sorted([0, *later[: MAX_WINDOWS - 1]])[: len(steps)]
-    parts: list[Part] = [Windows([_window(told[at]) for at in places])]
+    parts: list[Part] = [tuple(_window(told[at]) for at in places)]
     if rest := later[MAX_WINDOWS - 1 :]:
         won = sum(steps[place].payout for place in rest)
         parts.append(f"Not shown: {counted(len(rest), 'more window')}, with {won:,} won in all.")

@@ -15,6 +15,7 @@ from .._core import GameSpinner
 from .._odds.spinner import Sectors, SpinnerOdds, SpinnerSample, WaitOdds
 from .._words import counted, elided
 from .description import MAX_ROWS, Description, Listing, Part, describe, shares
+from .grouping import worded
 from .markup import DARK, GOLD, PALE, fitted, label, svg, tag
 from .numbers import NOT_WORKED_OUT, chance, number, with_fraction
 from .symbols import COLOURS, is_light, named_colour
@@ -56,11 +57,6 @@ def fills(spinner: GameSpinner) -> Callable[[Any], str]:
     ).__getitem__
 
 
-def worded(result: object, most: int = 40) -> str:
-    """A spin's result, in at most so many letters."""
-    return f"{result:,}" if type(result) is int and abs(result) < 2**63 else elided(result, most)
-
-
 def _span(spinner: GameSpinner, stop: int) -> tuple[float, float]:
     """Where a sector, counted from 1, begins and ends, in degrees."""
     if (wedges := spinner._wedges) is None:
@@ -87,7 +83,9 @@ def _wedge(start: float, end: float, colour: str) -> Markup:
 
 def _lettering(start: float, end: float, words: str, ink: str) -> Markup:
     """A sector's label: upright at the rim if it is short, else along the radius."""
-    size, turned = min(34, (end - start) * 400 / 360), f"rotate({(start + end) / 2:.2f})"
+    arc, turned = math.radians(end - start), f"rotate({(start + end) / 2:.2f})"
+    # Two letters, 1.7 ems with a margin, fit the sector where it is narrowest: at their foot.
+    size = min(34, (RADIUS - 16) * arc / (arc + 1.7))
     if size < 4:
         return Markup()
     if len(words) <= 2:

@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from .._core import printable
 from .._words import shortened
-from .description import Description, Listing, Part, Window, Windows
+from .description import Description, Listing, Part, Window
 
 
 def text(description: Description) -> str:
@@ -21,9 +21,11 @@ def text(description: Description) -> str:
 def _blocks(part: Part) -> Iterable[list[str]]:
     if isinstance(part, str):
         return [] if isinstance(part, Markup) else [[printable(part)]]
-    if isinstance(part, Windows):
-        return map(_window, part.each)
-    return [_lines(each) for each in (part if isinstance(part, tuple) else [part]) if each.rows]
+    if isinstance(part, tuple):
+        return [block for each in part for block in _blocks(each)]
+    if isinstance(part, Window):
+        return [_window(part)]
+    return [_lines(part)] if part.rows else []
 
 
 def _lines(listing: Listing) -> list[str]:

@@ -9,8 +9,9 @@ from collections.abc import Callable
 from markupsafe import Markup
 
 from .._core import GameSpinner
+from .._report.grouping import worded
 from .._report.markup import DARK, FAINT, GOLD, PALE, fitted, label, svg, tag
-from .._report.spinner import fills, letters_on, wheel, worded
+from .._report.spinner import fills, letters_on, wheel
 from .._words import shortened
 from .cabinet import changing
 from .playable import Control, Frame, Playable

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,10 +10,13 @@ from itertools import count, pairwise
 from typing import Any, NamedTuple
 
 from .._odds.distribution import quantile
+from .._report.grouping import round_widths
 from ._canvas import NO_MATH, Canvas, Style, amount_text, chance_text, counted, text_width
 from ._comparing import Comparison
 
-MAX_BARS = 16
+MAX_BARS, _MAX_BINS = 16, 80
+#: The chance at either end of a distribution that may lie beyond its plot.
+_TAIL = 0.001
 #: The least space between the labels over two bars, in ems.
 _LABEL_GAP = 0.3
 _UNROTATED: Style = {"rotation": 0, "ha": "center"}
@@ -28,6 +32,8 @@ class Chances:
     unit: str
     #: How many of the sample are not in `counts`, such as visits that were not played to the end.
     unknown: int = 0
+    #: The name and the value of an upright line in its histogram, such as the median.
+    mark: tuple[str, int] | None = None
 
     @property
     def n(self) -> int:
@@ -37,8 +43,13 @@ class Chances:
     def sample_label(self) -> str:
         return f"simulated, {counted(self.n, self.unit)}"
 
-    def values(self) -> list[int]:
-        return sorted({*self.exact, *self.counts})
+    def shares(self) -> Mapping[int, Any]:
+        """The exact chances, or else the sample's."""
+        n = self.n
+        return self.exact or {value: count / n for value, count in self.counts.items()}
+
+    def mean(self) -> float:
+        return math.fsum(value * float(share) for value, share in self.shares().items())
 
     def between(self, edges: Sequence[int]) -> tuple[list[float], list[float]]:
         """The exact and the simulated chance from each edge up to the next."""
@@ -52,10 +63,17 @@ class Chances:
 
         return sums(self.exact, 1), sums(self.counts, self.n)
 
-    def quantile(self, share: float) -> int:
-        """The least value that reaches this share of the exact chances, or else of the counts."""
-        weights = self.exact or self.counts
-        return quantile(weights, share) if weights else 0
+
+def _values(games: Sequence[Chances]) -> list[Any]:
+    return sorted({value for game in games for value in (*game.exact, *game.counts)})
+
+
+def likely_values(games: Sequence[Chances]) -> list[Any]:
+    """The games' values in order, without those that lie in a tail of every game."""
+    tables = filter(None, (game.shares() for game in games))
+    ends = [quantile(table, share) for table in tables for share in (_TAIL, 1 - _TAIL)]
+    low, high = min(ends, default=0), max(ends, default=0)
+    return [value for value in _values(games) if low <= value <= high]
 
 
 def _round_numbers(digits: Sequence[int], stride: int = 1) -> Iterator[int]:
@@ -159,7 +177,7 @@ def bars(
 
     Returns the label of the y axis.
     """
-    values = values or sorted({value for game in canvas.series for value in game.data.values()})
+    values = values or _values([game.data for game in canvas.series])
     edges, names, is_even = _groups(values or [0])
     return named_bars(canvas, edges, names, is_even=is_even, may_be_log=may_be_log)
 
@@ -218,11 +236,47 @@ def _height_text(chance: float, in_percent: bool) -> str:
     return "over 0.999" if 0.9995 <= chance < 1 else f"{chance:.3g}"
 
 
-def histogram(canvas: Comparison[Chances], edges: Sequence[int], unit: str, step: int = 1) -> str:
-    """Draws values on a number line. They lie `step` apart, which is 0 unless they are whole.
+def number_line(games: Sequence[Chances]) -> tuple[list[Any], int] | None:
+    """The edges of a histogram, and how far apart its values lie if they are whole, or else 0.
 
-    Returns the label of the y axis.
+    There is none for a few values, nor if a long tail would squeeze most of them into a bar or two.
     """
+    if len(likely := likely_values(games)) <= MAX_BARS:
+        return None
+    low, high = likely[0], likely[-1]
+    tables = list(filter(None, (game.shares() for game in games)))
+    bulk = max(float(quantile(table, 0.9)) - float(quantile(table, 0.1)) for table in tables)
+    if 12 * bulk <= (span := float(high) - float(low)):
+        return None
+    if any(value != int(value) for value in likely):
+        size = next(round_widths(2 * span / min(len(likely), _MAX_BINS)))
+        places = range(math.floor(float(low) / size), math.floor(float(high) / size) + 2)
+        return [float(place * size) for place in places], 0
+
+    def spacing(values: Iterable[Any]) -> int:
+        """The lowest value is left out, since a ruin need not lie on the others' grid."""
+        grid = (int(value) for value in values if low < value <= high)
+        return math.gcd(*(after - before for before, after in pairwise(grid))) or 1
+
+    # Every bar must span equally many of each game's possible values, or its outline is jagged.
+    step, width = spacing(likely), math.lcm(*map(spacing, tables))
+    width = width if 8 * width < span else step
+    last, offset = divmod(int(high), width)
+    edges = even_edges((int(low) - offset) // width, last, _MAX_BINS)
+    return [edge * width + offset for edge in edges], step
+
+
+def distribution(canvas: Comparison[Chances], unit: str) -> str:
+    """A histogram where that suits, or else bars. Returns the label of the y axis."""
+    games = [game.data for game in canvas.series]
+    if line := number_line(games):
+        return histogram(canvas, *line, unit)
+    likely = likely_values(games)
+    return bars(canvas, likely if len(likely) <= MAX_BARS < len(_values(games)) else ())
+
+
+def histogram(canvas: Comparison[Chances], edges: Sequence[int], step: int, unit: str = "") -> str:
+    """Draws on a `number_line`. Returns the label of the y axis."""
     ax, highest = canvas.ax, 0.0
     sides = [edge - step / 2 for edge in edges]
     for game in canvas.series:
@@ -240,8 +294,10 @@ def histogram(canvas: Comparison[Chances], edges: Sequence[int], unit: str, step
         if exact or not canvas.is_one:
             look = game.line | ({"color": canvas.ink} if canvas.is_one and simulated else {})
             ax.stairs(exact or simulated, sides, lw=1.4, label=game.label or "exact", **look)
+        if canvas.is_one and (mark := game.data.mark) and edges[0] <= mark[1] <= edges[-1]:
+            ax.axvline(mark[1], color=canvas.bad, lw=1.2, ls="--", label=mark[0])
     canvas.chance_axis(0, highest or 1, log=False)
-    margin = max(0.01 * (sides[-1] - sides[0]), step * (6 - len(sides)) / 2)
+    margin = 0.01 * (sides[-1] - sides[0])
     left = sides[0] - margin
     ax.set_xlim(left if edges[0] < 0 else max(-step, left), sides[-1] + margin)
     if step:

@@ -64,7 +64,8 @@ class Comparison(Canvas, Generic[Data]):
         self.shared = [trait[0] for trait in by_trait if len(set(trait)) == 1 and trait[0]]
         self.series: list[Series[Data]] = []
         for place, (entry, name) in enumerate(zip(entries, _names(entries), strict=True)):
-            label = f"{name}: " + ", ".join(filter(None, [entry.headline, *entry.figures]))
+            figures = ", ".join(filter(None, [entry.headline, *entry.figures]))
+            label = f"{name}: {figures}" if figures else name
             # Once the colours run out, each further round of them gets other dashes and hatches.
             lap, colour = divmod(place, len(self.colours))
             line = {"color": self.colours[colour], "ls": _DASHES[lap % 4]}

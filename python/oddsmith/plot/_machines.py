@@ -21,7 +21,7 @@ from .._words import shortened
 from ._bars import Chances, bars
 from ._canvas import Style, amount_text, chance_text, counted, percent
 from ._comparing import Comparison, Entry, Series
-from ._sources import NO_EXACT_ODDS, derived_seeds, games_of, quick_sample, with_samples
+from ._sources import NO_EXACT_ODDS, chances_of, derived_seeds, games_of, with_samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -45,10 +45,7 @@ def _penalty_note(machine: Machine) -> list[str]:
 
 
 def _payouts(machine: Machine, sample: MachineSample | None) -> Entry[Chances]:
-    odds = quick_odds(machine).odds
-    exact = odds._try_figure("payouts", QUICK) if odds else None
-    if exact is None and sample is None:
-        sample = quick_sample(machine)
+    odds, sample, chances = chances_of(machine, sample, "payouts", "play")
     figures = [f"a play costs {amount_text(_core.cost_of(machine))}"]
     if odds:
         figures.append(f"exact return {_rtp_text(float(odds.rtp))}")
@@ -57,7 +54,6 @@ def _payouts(machine: Machine, sample: MachineSample | None) -> Entry[Chances]:
     if not odds:
         figures.append(NO_EXACT_ODDS)
     figures += _penalty_note(machine)
-    chances = Chances(exact or {}, sample.payouts if sample else {}, "play")
     return Entry(machine, chances, [_name(machine)], figures)
 
 

@@ -8,15 +8,13 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from .._core import World
-from .._odds import solve
 from .._odds.interrupts import interruptible
 from .._odds.maze import MazeSample
-from .._odds.quick import QUICK
 from ._bars import Chances, bars
 from ._canvas import Canvas, Style, amount_text, chance_text, counted
 from ._comparing import Comparison, Entry, single_game_canvas
 from ._map import DOORS, Map, Place
-from ._sources import NO_EXACT_ODDS, check_game, games_of, quick_sample, with_samples
+from ._sources import NO_EXACT_ODDS, chances_of, check_game, games_of, with_samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -186,15 +184,10 @@ def maze(world: World, *, ax: Axes | None = None) -> Axes:
 
 
 def _fortunes(world: World, sample: MazeSample | None) -> Entry[Chances]:
-    exact = solve(world)._try_figure("fortunes", QUICK)
-    if exact is None and sample is None:
-        sample = quick_sample(world)
-    chances = Chances(exact or {}, sample.fortunes if sample else {}, "walk")
-    shares = exact or {fortune: count / chances.n for fortune, count in chances.counts.items()}
-    mean = sum(fortune * float(share) for fortune, share in shares.items())
-    figures = [f"mean {mean:,.1f}", f"ruin {chance_text(shares.get(0, 0))}"]
+    *_, chances = chances_of(world, sample, "fortunes", "walk")
+    figures = [f"mean {chances.mean():,.1f}", f"ruin {chance_text(chances.shares().get(0, 0))}"]
     traits = [f"from {counted(world.girl.fortune, 'coin')}"]
-    return Entry(world, chances, traits, figures if exact else [*figures, NO_EXACT_ODDS])
+    return Entry(world, chances, traits, figures if chances.exact else [*figures, NO_EXACT_ODDS])
 
 
 @interruptible

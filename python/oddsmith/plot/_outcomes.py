@@ -2,33 +2,27 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from .._odds.callables import name_of
-from .._odds.distribution import is_number, is_yes_or_no, ordered, quantile
+from .._odds.distribution import is_number, is_yes_or_no, ordered
 from .._odds.function import Odds, Sample
 from .._odds.interrupts import interruptible
-from .._odds.quick import quick_odds
-from .._odds.result import MOMENT
-from .._report.grouping import Group, grouped, outliers, round_widths
+from .._report.grouping import Group, grouped, outliers
 from .._report.numbers import number
 from .._words import shortened
-from ._bars import MAX_BARS, Chances, even_edges, histogram, named_bars
+from ._bars import MAX_BARS, Chances, histogram, named_bars, number_line
 from ._canvas import MINUS, chance_text
 from ._comparing import Comparison, Entry
-from ._sources import NO_EXACT_ODDS, games_of, quick_sample, with_samples
+from ._sources import NO_EXACT_ODDS, chances_of, games_of, with_samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Function = Callable[[], object]
-
-#: The most bins in a histogram.
-_MAX_BINS = 80
 
 
 def _average(result: Odds | Sample, table: Mapping[Any, Any], kind: str) -> list[str]:
@@ -40,17 +34,13 @@ def _average(result: Odds | Sample, table: Mapping[Any, Any], kind: str) -> list
 
 
 def _outcomes(function: Function, sample: Sample | None) -> Entry[Chances]:
-    name, odds = name_of(function), quick_odds(function, MOMENT).odds
-    exact = odds._try_figure("chances", MOMENT) if odds else None
-    if sample is None and exact is None:
-        sample = quick_sample(function)
-    counts = sample.counts if sample else {}
-    figures = _average(odds, exact or counts, "exact") if odds else [NO_EXACT_ODDS]
+    odds, sample, chances = chances_of(function, sample, "chances", "call")
+    figures = _average(odds, chances.shares(), "exact") if odds else [NO_EXACT_ODDS]
     if sample:
-        figures += _average(sample, counts, "simulated")
+        figures += _average(sample, chances.counts, "simulated")
     if odds and odds.endless:
         figures.append(f"never returns {chance_text(odds.endless)}")
-    return Entry(function, Chances(exact or {}, counts, "call"), [shortened(name, 40)], figures)
+    return Entry(function, chances, [shortened(name_of(function), 40)], figures)
 
 
 def _pooled(games: Sequence[Chances]) -> dict[Any, float]:
@@ -64,28 +54,6 @@ def _pooled(games: Sequence[Chances]) -> dict[Any, float]:
     if is_yes_or_no(results):
         results.reverse()  # True comes first.
     return {result: weights[result] for result in results}
-
-
-def _number_line(games: Sequence[Chances], results: list[Any]) -> tuple[list[Any], int] | None:
-    """The edges of a histogram, and how far apart its results lie if they are whole, or else 0.
-
-    There is none if a long tail would squeeze most of a game's chance into a bar or two.
-    """
-    tables = [table for game in games if (table := game.exact or game.counts)]
-    low = min(quantile(table, 0.001) for table in tables)
-    high = max(quantile(table, 0.995) for table in tables)
-    bulk = max(quantile(table, 0.9) - quantile(table, 0.1) for table in tables)
-    if 12 * bulk <= high - low:
-        return None
-    shown = [result for result in results if low <= result <= high]
-    if all(result == int(result) for result in shown):
-        # Every bar must span equally many of the possible results, or the outline is jagged.
-        step = math.gcd(*(int(result - low) for result in shown))
-        places = even_edges(int(low) // step, int(high) // step, _MAX_BINS)
-        return [place * step + int(low) % step for place in places], step
-    width = next(round_widths(2 * float(high - low) / min(len(shown), _MAX_BINS)))
-    places = list(range(math.floor(float(low) / width), math.floor(float(high) / width) + 2))
-    return [float(place * width) for place in places], 0
 
 
 def _by_group(game: Chances, groups: Sequence[Group]) -> Chances:
@@ -108,7 +76,7 @@ def outcomes(
     """The chance of each result of a function, or of a list of them to compare.
 
     With a `sample` from `simulate` for each, the exact chances lie over its bars. Many numbers make
-    a histogram, beyond which the lowest 0.1% and the highest 0.5% may lie. If some lie far out, as
+    a histogram, beyond which the lowest and the highest 0.1% may lie. If some lie far out, as
     a top prize does, they get a bar of their own beside ranges of the rest. Of many words, the
     likeliest are shown and the rest share a bar.
     """
@@ -125,8 +93,8 @@ def outcomes(
     games = [series.data for series in canvas.series]
     weights = _pooled(games)
     is_long = len(weights) > MAX_BARS and all(map(is_number, weights))
-    if is_long and not any(outliers(weights)) and (line := _number_line(games, list(weights))):
-        y = histogram(canvas, line[0], "", line[1])
+    if is_long and not any(outliers(weights)) and (line := number_line(games)):
+        y = histogram(canvas, *line)
     else:
         groups = grouped(weights, MAX_BARS, letters=20) or [Group("none", [])]
         canvas.series = [replace(it, data=_by_group(it.data, groups)) for it in canvas.series]

@@ -1,8 +1,4 @@
-"""The plot of the chance of ruin by starting tokens.
-
-A visit is one player's session in a casino, and an attempt is one play of a machine in it. She is
-ruined if she ends unable to afford any machine.
-"""
+"""The plot of the chance of ruin by starting tokens."""
 
 from __future__ import annotations
 

@@ -13,8 +13,10 @@ from .._odds.casino import VisitSample
 from .._odds.function import Sample
 from .._odds.identity import FINGERPRINT_VERSION, fingerprint
 from .._odds.machine import MachineSample
-from .._odds.result import Result, not_a_game
+from .._odds.quick import QUICK, quick_odds
+from .._odds.result import MOMENT, Result, not_a_game
 from .._odds.simulation import Simulation
+from ._bars import Chances
 
 #: `quick_sample` tries these sizes in turn. Each is about three times the last.
 SAMPLE_SIZES = (3, 10, 30, 100, 300, 1000, 3000, 10**4, 3 * 10**4, 10**5, 3 * 10**5, 10**6)
@@ -87,11 +89,25 @@ def _difference(game: Any, sample: Result) -> str | None:
     return None
 
 
-def with_attempt_cap(casino: Casino, cap: int) -> Casino:
-    """The casino with visits of at most `cap` attempts, since a whole one can take hours.
+def chances_of(game: Any, sample: Any, figure: str, unit: str) -> tuple[Any, Any, Chances]:
+    """The game's odds if they are quick, its sample, and that `figure` of both.
 
-    A visit is one player's session, and an attempt is one play of a machine in it.
+    Without a sample or the exact figure, it makes a quick sample.
     """
+    is_function = figure == "chances"
+    budget = MOMENT if is_function else QUICK
+    odds = quick_odds(game, budget).odds
+    exact = odds._try_figure(figure, budget) if odds else None
+    if exact is None and sample is None:
+        if isinstance(game, Casino):  # One that is not solved may have to be played call by call.
+            game = with_attempt_cap(game, 10**6 if odds else 10**5)
+        sample = quick_sample(game)
+    counts = getattr(sample, "counts" if is_function else figure) if sample else {}
+    return odds, sample, Chances(exact or {}, counts, unit)
+
+
+def with_attempt_cap(casino: Casino, cap: int) -> Casino:
+    """The casino with visits of at most `cap` attempts, since a whole one can take hours."""
     if casino.max_attempts is not None and casino.max_attempts <= cap:
         return casino
     # The goal is passed on because a default goal below the start would be warned of again.

@@ -8,21 +8,26 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from .._core import MAX_COUNTED_SECTORS, GameSpinner, choose_seed, whole
+from .._core import GameSpinner, whole
 from .._odds import simulate, solve
 from .._odds.interrupts import interruptible
-from .._odds.progress import progress_bar
-from .._report.spinner import worded
-from ._bars import BarLabel, Chances, bars, even_edges, exact_marks, label_bars, name_bars
+from .._report.grouping import worded
+from ._bars import (
+    BarLabel,
+    Chances,
+    bars,
+    even_edges,
+    exact_marks,
+    label_bars,
+    likely_values,
+    name_bars,
+)
 from ._canvas import Style, amount_text, chance_text, counted
 from ._comparing import Comparison, Entry, single_game_canvas
 from ._sources import check_game, games_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-#: The spins that are drawn at once, where a spinner has too many sectors for `simulate` to count.
-_BATCH = 1_000_000
 
 
 def _spinner_text(spinner: GameSpinner) -> str:
@@ -40,32 +45,9 @@ def _spins_text(spinner: GameSpinner, n: int) -> str:
     return f"{counted(n, 'spin')} of {_spinner_text(spinner)}"
 
 
-def _chances(spinner: GameSpinner, edges: list[int]) -> list[float]:
-    """The chance of the results from each edge up to the next. They are counted from 1."""
-    if (results := spinner._results) is None:
-        return [(end - start) / spinner.sectors for start, end in pairwise(edges)]
-    weights = {place: weight for place, (_, weight) in enumerate(results, 1)}
-    return Chances({}, weights, "spin").between(edges)[1]
-
-
-def _shares(spinner: GameSpinner, n: int, seed: int | None, edges: list[int]) -> list[float]:
-    """The share of `n` spins from each edge up to the next. All but the last are evenly apart."""
-    import numpy as np
-
-    if (results := spinner._results) is not None:
-        seen = simulate(spinner, n, seed=seed).counts
-        by_place = {place: seen.get(result, 0) for place, (result, _) in enumerate(results, 1)}
-        return Chances({}, by_place, "spin").between(edges)[1]
-    if spinner.sectors <= MAX_COUNTED_SECTORS:
-        return Chances({}, simulate(spinner, n, seed=seed).counts, "spin").between(edges)[1]
-    seeded = GameSpinner(spinner.sectors, seed=choose_seed(seed))
-    counts = np.zeros(len(edges) - 1)
-    with progress_bar(n, "spins", None) as advance:
-        for done in range(0, n, _BATCH):
-            groups = (seeded.spins(min(_BATCH, n - done)) - 1) // (edges[1] - edges[0])
-            counts += np.bincount(groups, minlength=len(counts))
-            advance(done)
-    return list(counts / n)
+def _count(spinner: GameSpinner) -> int:
+    """How many different results it has."""
+    return int(spinner.sectors) if spinner._results is None else len(spinner._results)
 
 
 @interruptible
@@ -79,11 +61,19 @@ def sectors(
     """
     check_game("sectors", spinner, GameSpinner)
     n, results = whole(n, "n", 1), spinner._results
-    count, thing = (spinner.sectors, "sector") if results is None else (len(results), "result")
+    count, thing = _count(spinner), "sector" if results is None else "result"
     edges = [min(edge, count) + 1 for edge in even_edges(0, count - 1, 50)]
     sizes = [end - start for start, end in pairwise(edges)]
-    shares, chances = _shares(spinner, n, seed, edges), _chances(spinner, edges)
-    heights = [share / size for share, size in zip(shares, sizes, strict=True)]
+    weights = [
+        end - start if results is None else sum(it for _, it in results[start - 1 : end - 1])
+        for start, end in pairwise(edges)
+    ]
+    # Where results share a bar, a spinner with a sector for each bar stands in for them.
+    spun = spinner if sizes[0] == 1 else GameSpinner(dict(enumerate(weights)))
+    seen = simulate(spun, n, seed=seed).counts
+    names = [name for name, _ in spun._results] if spun._results else edges[:-1]
+    heights = [seen.get(name, 0) / n / size for name, size in zip(names, sizes, strict=True)]
+    chances = [weight / sum(weights) for weight in weights]
     exact, lows, highs = [], [], []
     for chance, size in zip(chances, sizes, strict=True):
         margin = 1.96 * math.sqrt(chance * (1 - chance) / n)
@@ -152,7 +142,7 @@ def runs(spinner: GameSpinner, n: int, *, seed: int | None = None, ax: Axes | No
     check_game("runs", spinner, GameSpinner)
     sample = simulate(spinner, n, seed=seed)
     n, longest = sample.n, sample.longest_run
-    is_certain = _chances(spinner, [1, 2]) == [1]
+    is_certain = _count(spinner) == 1
     edges = [n, n + 1] if is_certain else [edge + 1 for edge in even_edges(0, longest - 1, 60)]
     width, means = edges[1] - edges[0], _mean_runs(spinner, n, edges)
     lengths = [edge + (width - 1) / 2 for edge in edges[:-1]]
@@ -186,12 +176,8 @@ def _longest_runs(spinner: GameSpinner, spins: int, of: object) -> Entry[Chances
     odds = solve(spinner, spins=spins, of=of)
     traits = [counted(spins, "spin"), _spinner_text(spinner)]
     traits.append("" if odds.of is None else f"runs of {worded(odds.of)}")
-    return Entry(
-        spinner,
-        Chances(odds.longest_runs, {}, "spin"),
-        traits,
-        [f"mean {odds.mean_longest_run:,.2f}"],
-    )
+    chances = Chances(odds.longest_runs, {}, "spin")
+    return Entry(spinner, chances, traits, [f"mean {odds.mean_longest_run:,.2f}"])
 
 
 @interruptible
@@ -209,7 +195,6 @@ def longest_runs(
     """
     spinners, spins = games_of("longest_runs", spinner, GameSpinner), whole(spins, "spins", 1)
     canvas = Comparison(ax, "longest_runs", [_longest_runs(each, spins, of) for each in spinners])
-    ends = [game.data.quantile(share) for game in canvas.series for share in (0.001, 0.999)]
-    y = bars(canvas, range(min(ends), max(ends) + 1), may_be_log=False)
-    findings = canvas.shared
-    return canvas.finish("The longest run", findings, "Length of the longest run", y)
+    likely = likely_values([game.data for game in canvas.series])
+    y = bars(canvas, range(likely[0], likely[-1] + 1), may_be_log=False)
+    return canvas.finish("The longest run", canvas.shared, "Length of the longest run", y)
