@@ -58,7 +58,7 @@ def find_reels(rows: list[Row], symbols: Collection[str]) -> dict[int, Column]:
     _check_rows(header, body, reels, numbering, sheet.named)
     _check_reels(body, reels, sheet.named)
     if not all(f"({len(stops)} stops)" in headings[column] for column, stops in reels.items()):
-        _check_padding(reels, sheet.named)
+        _check_padding(reels, sheet.named | _saved_ends(header, body, reels))
     return reels
 
 
@@ -255,6 +255,15 @@ def filler(strips: list[list[str]], named: Collection[str] = ()) -> str | None:
         if not are_alike if is_once_each else is_even:
             return last
     return None
+
+
+def _saved_ends(header: Row | None, body: list[Row], reels: dict[int, Column]) -> set[str]:
+    """The symbol that ends every reel of a sheet as 0.2.0 saved it, unless it is 0 or less."""
+    saved = ["Stop", *(f"Reel {number}" for number in range(1, len(reels) + 1))]
+    if not header or [*header.cells.values()] != saved or body[0].cells.get(1) != "0":
+        return set()
+    ends = {folded(stops[-1][1]) for stops in reels.values()}
+    return ends if len(ends) == 1 and not re.fullmatch(r"0|-\d+", *ends) else set()
 
 
 def _check_padding(reels: dict[int, Column], named: set[str]) -> None:
