@@ -10,6 +10,7 @@ from oddsmith import (
     FreeSpins,
     Lines,
     Scatter,
+    TooCostlyError,
     VideoSlot,
     Ways,
     Wild,
@@ -133,3 +134,14 @@ def test_a_whole_round_is_followed_too():
     assert solve(lambda: SMALL.play().payout - SMALL.play().payout * 3).mean == Fraction(-64, 27)
     assert solve(lambda: len(SMALL.play([2, 0, 0]).steps)).chances == {4: 1}
     assert solve(lambda: SMALL.play().payout == 12).mean == pytest.approx((4 / 27) ** 3 / 3)
+
+
+def test_reading_the_steps_of_a_large_game_is_refused_before_any_stop_is_tried():
+    game = load(Path(__file__).parents[2] / "examples/lighthouse.toml")
+
+    def reads_steps():
+        window = game.spin().steps[0].window
+        raise AssertionError(f"a branch was followed, to {window}")
+
+    with pytest.raises(TooCostlyError, match="Each stop of the reels is tried"):
+        solve(reads_steps)

@@ -26,6 +26,9 @@ from .output import Printable, caller
 from .solver import LIMIT
 from .stand_ins import StandIn, known
 
+#: Steps for making a `Round` with all its parts.
+ROUND_STEPS = 30_000
+
 
 class _SortedPayouts:
     """Amounts in rising order. `sums[k]` has the prefix sums of `weight * amount**k`."""
@@ -151,6 +154,8 @@ def followed_round(game: Any, kind: type, has_free_spins: bool) -> Any:
         session.note(
             f"Each stop of the reels is tried for line {line[1]}; read only `payout` and `awards`"
         )
+        is_hopeless = math.prod(map(len, game.reels)) * ROUND_STEPS > LIMIT
+        session.follower.spend(LIMIT if is_hopeless else ROUND_STEPS)
         return None
     given: dict[str, Any] = {}
     if has_free_spins:
