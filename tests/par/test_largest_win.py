@@ -130,3 +130,8 @@ def test_the_range_allows_for_a_machines_memory():
 def test_odds_of_any_size_are_written_out():
     odds = [0, 0.25, Fraction(1, 123456), Fraction(1, 3 * 10**900)]
     assert list(map(one_in, odds)) == ["never", "4.00", "123,456", "3.000e+900"]
+
+
+def test_odds_from_a_float_show_no_more_digits_than_it_has():
+    assert one_in(Fraction(1, 7_514_869_102)) == "7,514,869,102"
+    assert one_in(1 / 7_514_869_102) == "7.515e+9"

@@ -75,7 +75,7 @@ def one_in(frequency: float | Fraction) -> str:
     plays = Context(Emax=MAX_EMAX).divide(Decimal(bottom), Decimal(top))
     if plays < 10**5:
         return Figure(f"{plays:,.2f}", float(plays), "#,##0.00")
-    if plays < 10**12:
+    if plays < (10**7 if isinstance(frequency, float) else 10**12):  # Rounding spoils the rest.
         return Figure(f"{plays:,.0f}", float(plays), "#,##0")
     return Figure(f"{plays:.3e}", float(plays), "0.000E+00") if plays < 1e300 else f"{plays:.3e}"
 
