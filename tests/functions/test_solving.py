@@ -404,6 +404,14 @@ def test_a_fold_is_solved_and_not_unrolled(game, chance):
     assert solve(game).chance(True) == chance
 
 
+def test_a_refusal_names_nothing_that_the_user_did_not_write():
+    with pytest.raises(ValueError, match=r"random float .* \(in what it returns or keeps\)"):
+        solve(lambda: random.random())
+    with pytest.raises(TooCostlyError) as refusal:
+        solve_function(lambda: sum(card < 4 for card in random.sample(range(52), 5)), 10**8)
+    assert "`" not in str(refusal.value)
+
+
 def test_a_fold_of_no_terms_does_as_in_python():
     assert solve(lambda: any(True for _ in range(2) if die() > 3)).chance(False) == Fraction(1, 4)
     with pytest.raises(ValueError, match="empty"):

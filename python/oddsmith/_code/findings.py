@@ -119,6 +119,8 @@ def users_line() -> str:
     while frame.f_back and (
         is_ours(frame) or frame.f_globals.get("__name__") in sys.stdlib_module_names
     ):
+        if frame.f_code.co_name == "_run" and is_ours(frame):  # The user's call has returned.
+            return "in what it returns or keeps"
         frame = frame.f_back
     line = f"line {frame.f_lineno} of {os.path.basename(frame.f_code.co_filename)}"
     name = frame.f_code.co_name

@@ -58,7 +58,7 @@ def folded(
                 return 1
         return None
 
-    kept = ["place"] if function is sum else ["place", "total"]
+    kept = ["sequence", "place"] if function is sum else ["sequence", "place", "total"]
     run(site, lambda: place < len(sequence), body, (), (), kept)
     return function([]) if total is _NO_TERM else total
 

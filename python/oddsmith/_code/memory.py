@@ -224,7 +224,7 @@ class Memory:
             for state in range(0, self.state_count, 1 + self.state_count // _SAMPLED_STATES):
                 self.load(state)
                 for owner, attribute, value in (it for each in holders for it in each.values()):
-                    if not owner.startswith("<") and value is not ABSENT:
+                    if not (owner.startswith("<") or owner in self._kept or value is ABSENT):
                         name = str(Variable(None, owner, attribute))
                         values[name].add(empty.outline(value, False)[0])
         busiest = sorted(values, key=lambda name: (-len(values[name]), "." not in name))
