@@ -54,7 +54,6 @@ impl MixedRadix {
 }
 
 /// What is left of a word.
-#[derive(Default)]
 pub struct Digits(u64);
 
 impl Digits {
