@@ -50,6 +50,10 @@ impl<'a> Budget<'a> {
         self.spent.get()
     }
 
+    pub fn left(&self) -> u64 {
+        self.limit.saturating_sub(self.spent())
+    }
+
     /// Fails at once if about this many more steps would pass the budget.
     pub fn afford(&self, steps: f64) -> Result<()> {
         if self.limit < u64::MAX && self.spent.get() as f64 + steps > self.limit as f64 {

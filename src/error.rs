@@ -25,6 +25,16 @@ pub enum Error {
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+impl From<realfft::FftError> for Error {
+    fn from(error: realfft::FftError) -> Self {
+        Self::System(error.to_string())
+    }
+}
+
+pub fn too_much_memory() -> Error {
+    Error::TooCostly("it takes too much memory".into())
+}
+
 /// Returns [`Error::Invalid`] with a formatted message unless the condition holds.
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {

@@ -15,8 +15,9 @@ use crate::error::{Error, Result};
 use crate::random::{Seed, Stream};
 use crate::tally::Tally;
 
-/// Time between two questions to the caller.
-const PAUSE: Duration = Duration::from_millis(40);
+/// Time between two questions to the caller. It must be longer than Python's switch interval of 5 ms,
+/// or a thread that waits for the interpreter's lock never gets to insist on its turn.
+pub const PAUSE: Duration = Duration::from_millis(25);
 
 /// A game that is ready to be played many times over.
 pub trait Simulation: Send + Sync {
@@ -137,7 +138,7 @@ pub fn share<T: Default + Send>(
 }
 
 /// Passes the question on once in each [`PAUSE`].
-fn now_and_then(should_stop: &dyn Fn() -> bool) -> impl Fn() -> bool {
+pub fn now_and_then(should_stop: &dyn Fn() -> bool) -> impl Fn() -> bool {
     let last_look = Cell::new(Instant::now());
     move || {
         if last_look.get().elapsed() < PAUSE {

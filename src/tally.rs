@@ -97,9 +97,9 @@ tally! {
     lengths,
     /// The visits that reached the goal, by their last reserve.
     reserves_at_goal,
-    /// Likewise those that ended in ruin.
+    /// The visits that ended in ruin, by their last reserve.
     reserves_at_ruin,
-    /// Likewise those that were stopped.
+    /// The visits that were stopped, by their last reserve.
     reserves_at_stop,
     /// A spinner's spins, by their sector.
     sectors,

@@ -1,18 +1,17 @@
 //! An absorbing Markov chain whose moves and rewards Python supplies.
 
-use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use num_bigint::BigInt;
 use num_rational::BigRational;
-use pyo3::exceptions::PyValueError;
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt};
 
-use super::interrupt::Breather;
+use super::interrupt::holding_lock;
 use crate::budget::Budget;
+use crate::error::require;
 use crate::states::chain::{self, Moments, require_distribution};
 use crate::states::number::Number;
 use crate::states::totals::{Reward, Total};
@@ -37,11 +36,11 @@ impl FromPyObject<'_, '_> for Number {
             small.map(BigInt::from).or_else(|_| part.extract())
         };
         if value.is_instance_of::<PyInt>() {
-            return Ok(Self::Exact(whole(&value)?.into()));
+            return Ok(Self::Fraction(whole(&value)?.into()));
         }
         let above = whole(&value.getattr(intern!(value.py(), "numerator"))?)?;
         let below = whole(&value.getattr(intern!(value.py(), "denominator"))?)?;
-        Ok(Self::Exact(BigRational::new_raw(above, below)))
+        Ok(Self::Fraction(BigRational::new_raw(above, below)))
     }
 }
 
@@ -51,9 +50,9 @@ impl<'py> IntoPyObject<'py> for Number {
     type Error = PyErr;
 
     fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
-        match self {
-            Self::Exact(exact) => exact.into_pyobject(py),
-            Self::Float(float) => Ok(PyFloat::new(py, float).into_any()),
+        match self.exact() {
+            Some(fraction) => fraction.into_pyobject(py),
+            None => Ok(PyFloat::new(py, self.float()).into_any()),
         }
     }
 }
@@ -65,15 +64,11 @@ fn counted<T>(
     spent: &AtomicU64,
     work: impl FnOnce(&Budget) -> PyResult<T>,
 ) -> PyResult<T> {
-    let (breather, signal) = (RefCell::new(Breather::new()), Cell::new(None));
-    let should_stop = || {
-        let checked = breather.borrow_mut().breathe(py);
-        checked.map_err(|error| signal.set(Some(error))).is_err()
-    };
-    let budget = Budget::new(steps, &should_stop);
-    let result = work(&budget).and_then(|result| Ok(budget.afford(0.0).map(|()| result)?));
-    spent.fetch_add(budget.spent(), Ordering::Relaxed);
-    signal.take().map_or(result, Err)
+    holding_lock(py, steps, |budget| {
+        let result = work(budget).and_then(|result| Ok(budget.afford(0.0).map(|()| result)?));
+        spent.fetch_add(budget.spent(), Ordering::Relaxed);
+        result
+    })
 }
 
 /// The items that a function gives for a state.
@@ -112,11 +107,10 @@ impl Chain {
             let state = self.chain.states[node];
             let rewards = ask(function, state, budget)?;
             let (given, due) = (rewards.len(), self.chain.floats.graph.from(node).len());
-            if given != due {
-                return Err(PyValueError::new_err(format!(
-                    "state {state} has {due} moves, but {given} rewards"
-                )));
-            }
+            require!(
+                given == due,
+                "state {state} has {due} moves, but {given} rewards"
+            );
             all.extend(rewards);
         }
         Ok(all)

@@ -1,17 +1,14 @@
 //! Lets Ctrl-C and other Python threads through during long work.
 
-use std::cell::Cell;
-use std::time::{Duration, Instant};
+use std::cell::{Cell, RefCell};
+use std::time::Instant;
 
 use pyo3::prelude::*;
 
 use super::exit::CallGuard;
 use crate::budget::Budget;
 use crate::error::Result;
-
-/// Time between two looks at Python. It must be longer than the interpreter's switch interval of
-/// 5 ms, or a waiting thread never gets to insist on its turn.
-const PAUSE: Duration = Duration::from_millis(25);
+use crate::parallel::{PAUSE, now_and_then};
 
 /// Runs core work without the interpreter's lock, for at most so many `steps`.
 pub fn within<T: Send>(
@@ -22,18 +19,13 @@ pub fn within<T: Send>(
     let guard = CallGuard::new();
     py.detach(|| {
         let signal = Cell::new(None);
-        let last_look = Cell::new(Instant::now());
         let should_stop = || {
-            if last_look.get().elapsed() < PAUSE {
-                return false;
-            }
             let checked = guard
                 .check_not_exiting()
                 .and_then(|()| Python::attach(|py| py.check_signals()));
-            last_look.set(Instant::now());
             checked.map_err(|error| signal.set(Some(error))).is_err()
         };
-        let result = work(&Budget::new(steps, &should_stop));
+        let result = work(&Budget::new(steps, &now_and_then(&should_stop)));
         signal.take().map_or_else(|| Ok(result?), Err)
     })
 }
@@ -44,6 +36,21 @@ pub fn interruptible<T: Send>(
     work: impl FnOnce(&Budget) -> Result<T> + Send,
 ) -> PyResult<T> {
     within(py, u64::MAX, work)
+}
+
+/// Runs core work that calls Python, and so holds the interpreter's lock, for at most so many `steps`.
+pub fn holding_lock<T>(
+    py: Python<'_>,
+    steps: u64,
+    work: impl FnOnce(&Budget) -> PyResult<T>,
+) -> PyResult<T> {
+    let (breather, signal) = (RefCell::new(Breather::new()), Cell::new(None));
+    let should_stop = || {
+        let checked = breather.borrow_mut().breathe(py);
+        checked.map_err(|error| signal.set(Some(error))).is_err()
+    };
+    let result = work(&Budget::new(steps, &should_stop));
+    signal.take().map_or(result, Err)
 }
 
 /// For a long loop that holds the interpreter's lock.

@@ -4,6 +4,7 @@ mod arguments;
 mod casino;
 mod chain;
 mod code;
+mod dicts;
 mod errors;
 mod exit;
 mod interrupt;
@@ -53,10 +54,9 @@ mod _core {
         maze::{maze_fortunes, maze_job, maze_mean_and_ruin},
         pickling::{check_version, rebuild},
         slots::classroom::{Sma, Smb, Smc},
-        slots::compile::{
-            PayoutTable, ask_table, is_plain, pays_natively, plain_table, spins_job, winners,
-        },
+        slots::compile::{PayoutTable, ask_table, plain_table, spins_job, winners},
         slots::followed::{MachineStates, payout_of_play, play_each, solve_long_run},
+        slots::native::{is_plain, pays_natively},
         slots::play::{Play, allows_penalties},
         slots::setup::{exact_weight, whole_weights},
         slots::unsolved::UnsolvedMachine,
@@ -66,7 +66,7 @@ mod _core {
         upcalls::{html, text},
         video::figures::{
             video_feature, video_hit_rate, video_job, video_largest, video_payouts,
-            video_spin_payouts, video_spin_scores, video_summary, video_variance,
+            video_spin_scores, video_summary, video_variance,
         },
         video::game::VideoGame,
         video::line_table::LineTable,

@@ -31,7 +31,7 @@ pub fn check_version(version: &Bound<'_, PyAny>) -> PyResult<()> {
 }
 
 /// The attributes of these `names`, as keyword arguments.
-fn arguments<'py>(object: &Bound<'py, PyAny>, names: &[&str]) -> PyResult<Bound<'py, PyDict>> {
+pub fn arguments<'py>(object: &Bound<'py, PyAny>, names: &[&str]) -> PyResult<Bound<'py, PyDict>> {
     let arguments = PyDict::new(object.py());
     for name in names {
         arguments.set_item(name, object.getattr(name)?)?;
@@ -58,22 +58,6 @@ pub fn check_argument(name: &Bound<'_, PyAny>, names: &[&str]) -> PyResult<()> {
         "replace() has no argument {}{hint}",
         shown(name)
     )))
-}
-
-/// A new object with the attributes of these `names`, but for the `changes`.
-pub fn replace<'py>(
-    object: &Bound<'py, PyAny>,
-    names: &[&str],
-    changes: Option<&Bound<'py, PyDict>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let arguments = arguments(object, names)?;
-    if let Some(changes) = changes {
-        for name in changes.keys() {
-            check_argument(&name, names)?;
-        }
-        arguments.update(changes.as_mapping())?;
-    }
-    object.get_type().call((), Some(&arguments))
 }
 
 /// Whether two objects agree in the attributes of these `names`.

@@ -325,14 +325,14 @@ impl RunOdds {
         within(py, steps, |budget| odds::mean_wait(&self.0, run, budget))
     }
 
-    /// Their median.
+    /// The median number of spins until the first run of this length.
     fn median_wait(&self, py: Python<'_>, run: NonZeroU64, steps: u64) -> PyResult<u64> {
         within(py, steps, |budget| {
             odds::median_wait(&self.0, run.get(), budget)
         })
     }
 
-    /// The chance of each number of them, from 1 until less than 1e-9 is left.
+    /// The chance of each number of spins until then, from 1 until less than 1e-9 is left.
     fn wait_lengths(&self, py: Python<'_>, run: NonZeroU64, steps: u64) -> PyResult<Vec<f64>> {
         within(py, steps, |budget| {
             odds::wait_lengths(&self.0, run.get(), budget)

@@ -40,7 +40,7 @@ pub fn html(subject: &Bound<'_, PyAny>) -> PyResult<String> {
     AS_HTML.call(subject.py(), (subject,))?.extract()
 }
 
-/// The same for a terminal.
+/// The description of a game, a visit or a round, as text for a terminal.
 #[pyfunction(name = "as_text")]
 pub fn text(subject: &Bound<'_, PyAny>) -> PyResult<String> {
     AS_TEXT.call(subject.py(), (subject,))?.extract()

@@ -9,7 +9,7 @@ use num_traits::One;
 
 use super::policy::{Action, Policy};
 use super::tunstall::{Checkpoint, Draws, Phrases, Sojourn};
-use super::visit::{Ending, Terms, settle};
+use super::visit::{Bet, Ending, Terms};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::machine::{Amount, PureMachine, change};
@@ -97,13 +97,12 @@ impl Visits {
             return Ok(None);
         };
         let mix = &self.policy.mixes[mix as usize];
-        let machine = &self.machines[mix[draws.stream.below(mix.len() as u64) as usize]];
+        let bet = Bet::on(mix[draws.stream.below(mix.len() as u64) as usize]);
+        let machine = &self.machines[bet.machine];
         let payout = machine.draw(&mut draws.stream, draws.budget)?;
         draws.budget.spend(100)?;
-        Ok(Some((
-            settle(reserve, machine.cost(), payout)?,
-            attempts + 1,
-        )))
+        let after = bet.settle(reserve, machine.cost(), payout)?;
+        Ok(Some((after, attempts + 1)))
     }
 
     /// Plays the rest of a visit, and counts it.

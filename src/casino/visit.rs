@@ -87,7 +87,8 @@ impl Bet {
         i128::from(payout) * i128::from(self.stake)
     }
 
-    /// The reserve after this bet, which she can afford.
+    /// The reserve after this bet, which she can afford. The cost is taken on wins too, and a penalty
+    /// stops at 0.
     #[inline]
     pub fn settle(self, reserve: u64, cost: u64, payout: Amount) -> Result<u64> {
         let after = i128::from(reserve) - self.price(cost) as i128 + self.prize(payout);
@@ -136,7 +137,6 @@ pub struct Visit {
     pub tokens_used: u128,
     /// The machine that was last seen to be affordable. Mostly no other need be asked its cost.
     affordable: usize,
-    stall: StallDetector,
 }
 
 impl Visit {
@@ -147,7 +147,6 @@ impl Visit {
             attempts: 0,
             tokens_used: 0,
             affordable: 0,
-            stall: StallDetector::default(),
         }
     }
 
@@ -193,9 +192,6 @@ impl Visit {
         let payout = bet.prize(payout).max((-Amount::MAX).into()) as Amount;
         self.attempts += 1;
         self.tokens_used += price;
-        if self.terms.max_attempts.is_none() && self.stall.fires(self.attempts, self.reserve) {
-            casino.refuse_trap()?;
-        }
         Ok(Turn::Played { bet, payout })
     }
 
@@ -203,12 +199,16 @@ impl Visit {
     pub fn finish<C: PlayableCasino>(
         &mut self,
         casino: &mut C,
-        mut record: impl FnMut(&Self, &mut C, usize, Amount) -> Result<(), C::Error>,
+        mut record: impl FnMut(&Self, &C, usize, Amount) -> Result<(), C::Error>,
     ) -> Result<Ending, C::Error> {
+        let mut stall = StallDetector::default();
         loop {
             match self.step(casino)? {
                 Turn::Played { bet, payout } => record(self, casino, bet.machine, payout)?,
                 Turn::Ended(ending) => return Ok(ending),
+            }
+            if self.terms.max_attempts.is_none() && stall.fires(self.attempts, self.reserve) {
+                casino.refuse_trap()?;
             }
         }
     }
@@ -216,7 +216,7 @@ impl Visit {
 
 /// Notices, at most once, that a visit played call by call keeps to a few reserves. Compiling costs
 /// far more than a usual visit, so only such a one is searched for a trap.
-#[derive(Debug, Clone, Default)]
+#[derive(Default)]
 struct StallDetector {
     reserves: FxHashSet<u64>,
     has_fired: bool,
@@ -257,12 +257,6 @@ pub fn affordable(costs: &[u64], reserve: u64) -> impl Iterator<Item = usize> {
 pub fn pick(costs: &[u64], reserve: u64, stream: &mut Stream) -> usize {
     let drawn = stream.below(affordable(costs, reserve).count() as u64);
     affordable(costs, reserve).nth(drawn as usize).unwrap_or(0)
-}
-
-/// The reserve after an attempt. The cost is taken on wins too, and a penalty stops at 0.
-#[inline]
-pub fn settle(reserve: u64, cost: u64, payout: Amount) -> Result<u64> {
-    within_limit((reserve - cost).saturating_add_signed(payout))
 }
 
 #[inline]

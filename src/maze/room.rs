@@ -4,10 +4,12 @@ use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
+use super::FloorPlan;
 use crate::error::{Error, Result};
 use crate::machine::MAX_TOKENS;
+use crate::numbering::Numbering;
 use crate::text::grouped;
 
 /// Who lives in a room.
@@ -133,53 +135,25 @@ impl Hash for Room {
     }
 }
 
-/// Hopcroft and Karp's test. Two rooms that look alike are taken to be the same, and the rooms
-/// behind their doors are compared next. Each such step joins two groups of rooms into one, so there
-/// are fewer steps than rooms, however differently the two mazes share them.
+/// The rooms of both mazes are numbered from the wizards up, so that equal ones share a number (hash
+/// consing). That takes a step for each room, however differently the two mazes share them.
 impl PartialEq for Room {
     fn eq(&self, other: &Self) -> bool {
-        let mut groups = UnionFind::default();
-        let mut pairs = vec![(self, other)];
-        while let Some((one, other)) = pairs.pop() {
-            if (one.0.hash, one.host()) != (other.0.hash, other.host()) {
-                return false;
+        let mut distinct = Numbering::new();
+        let mut number = |start| {
+            let mut numbers = Vec::new();
+            for entry in FloorPlan::of(start).entries() {
+                let behind = entry.doors.map(|doors| doors.map(|to| numbers[to]));
+                numbers.push(distinct.number((entry.host, behind)));
             }
-            if let (Some(ours), Some(theirs)) = (one.doors(), other.doors())
-                && groups.join(one.address(), other.address())
-            {
-                pairs.extend(ours.iter().zip(theirs));
-            }
-        }
-        true
+            numbers.pop()
+        };
+        self.address() == other.address()
+            || (self.0.hash == other.0.hash && number(self) == number(other))
     }
 }
 
 impl Eq for Room {}
-
-/// Union-find over rooms' addresses. A room without an entry leads its own group.
-#[derive(Default)]
-struct UnionFind(FxHashMap<usize, usize>);
-
-impl UnionFind {
-    fn leader(&mut self, mut room: usize) -> usize {
-        while let Some(&parent) = self.0.get(&room) {
-            if let Some(&grandparent) = self.0.get(&parent) {
-                self.0.insert(room, grandparent);
-            }
-            room = parent;
-        }
-        room
-    }
-
-    /// Puts two rooms in one group, and says whether they were apart.
-    fn join(&mut self, one: usize, other: usize) -> bool {
-        let (one, other) = (self.leader(one), self.leader(other));
-        if one != other {
-            self.0.insert(one, other);
-        }
-        one != other
-    }
-}
 
 /// Frees the rooms behind the doors in a loop, where the compiler's own code would recurse.
 impl Drop for RoomData {

@@ -14,7 +14,7 @@ use crate::states::{Branch, StateId};
 const MAX_MOVES: usize = 500_000;
 
 /// What a play costs in some state of the memory, and how it can go.
-pub type Play = (u64, Vec<Branch<Amount>>);
+pub type PlayOdds = (u64, Vec<Branch<Amount>>);
 
 /// What one play takes and gives.
 #[derive(Debug, Clone, Copy)]
@@ -26,7 +26,7 @@ pub struct Tokens {
 /// The states that a machine reaches, and the plays between them.
 pub type MachineGraph = Search<StateId, Tokens>;
 
-pub(super) fn moves_of((cost, branches): Play) -> Moves<StateId, Tokens> {
+pub(super) fn moves_of((cost, branches): PlayOdds) -> Moves<StateId, Tokens> {
     let tokens = |payout| Tokens { cost, payout };
     let to_move = |it: Branch<Amount>| (it.next, tokens(it.answer), it.chance);
     branches.into_iter().map(to_move).collect()
@@ -41,7 +41,7 @@ impl MachineGraph {
 
     /// Every state of a machine.
     pub fn whole<E: From<Error>>(
-        mut play: impl FnMut(StateId) -> Result<Play, E>,
+        mut play: impl FnMut(StateId) -> Result<PlayOdds, E>,
         budget: &Budget,
     ) -> Result<Self, E> {
         let mut machine = Self::at_start(Effort::WHOLE, budget);
@@ -66,7 +66,7 @@ impl MachineGraph {
 }
 
 /// Reads the bytes of a graph, as a function that gives each state's play.
-pub(super) fn read_plays(bytes: &[u8]) -> impl Fn(StateId) -> Result<Play> {
+pub(super) fn read_plays(bytes: &[u8]) -> impl Fn(StateId) -> Result<PlayOdds> {
     let fields = bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes);
     let fields: Vec<_> = fields.collect();
     move |state| {

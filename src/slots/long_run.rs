@@ -9,7 +9,7 @@
 use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use super::graph::{MachineGraph, Play, Tokens, moves_of, read_plays};
+use super::graph::{MachineGraph, PlayOdds, Tokens, moves_of, read_plays};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
 use crate::machine::Amount;
@@ -149,7 +149,7 @@ impl MachineGraph {
 /// The long run of a machine that `play` tells of, which starts in state 0 of its memory. None if
 /// it has several recurrent classes, so that where it settles depends on its luck.
 pub fn solve<E: From<Error>>(
-    mut play: impl FnMut(StateId) -> Result<Play, E>,
+    mut play: impl FnMut(StateId) -> Result<PlayOdds, E>,
     budget: &Budget,
 ) -> Result<Option<LongRun>, E> {
     let moves = |memory| play(memory).map(moves_of);

@@ -21,9 +21,9 @@ const PAGE: usize = 8192;
 /// With more edges than this, one histogram is quicker than a comparison for each.
 const COMPARED_EDGES: usize = 24;
 
-pub struct Plays(pub Arc<PayoutTable>);
+pub struct TablePlays(pub Arc<PayoutTable>);
 
-impl Plays {
+impl TablePlays {
     /// How many of the `plays` have each outcome, with the cycle sorted by outcome.
     fn by_bytes(&self, plays: u64, stream: &mut Stream) -> Vec<u64> {
         let mut ends: Vec<_> = self.0.outcomes().iter().map(|it| it.1.clone()).collect();
@@ -35,7 +35,7 @@ impl Plays {
         counts
     }
 
-    /// The same, with four bytes for each play.
+    /// How many of the `plays` have each outcome, by an alias table and four bytes a play.
     fn by_alias(&self, plays: u64, stream: &mut Stream) -> Vec<u64> {
         let (sampler, mut counts) = (self.0.sampler(), vec![0; self.0.outcomes().len()]);
         let mut buffer = [0; PAGE];
@@ -124,7 +124,7 @@ fn count_under(bytes: &[u8], edge: u8) -> u64 {
     u64::from(in_rows) + rest.iter().filter(|&&byte| byte < edge).count() as u64
 }
 
-impl Simulation for Plays {
+impl Simulation for TablePlays {
     fn block_size(&self) -> u64 {
         1 << 20
     }

@@ -175,7 +175,7 @@ impl Batch {
     }
 }
 
-pub struct Spins {
+pub struct ReelSpins {
     /// For each reel, the number of its first face, and the sampler of its faces.
     reels: Vec<(u32, AliasTable)>,
     /// The symbol of each face.
@@ -184,7 +184,7 @@ pub struct Spins {
     masks: Vec<RuleMasks>,
 }
 
-impl Spins {
+impl ReelSpins {
     pub fn new(machine: &UnsolvedMachine, budget: &Budget) -> Result<Self> {
         let faces: Vec<_> = machine.reels.iter().map(Reel::symbol_weights).collect();
         let rules: Vec<_> = machine.rules.ranked().cloned().collect();
@@ -254,7 +254,7 @@ impl Spins {
     }
 }
 
-impl Simulation for Spins {
+impl Simulation for ReelSpins {
     fn block_size(&self) -> u64 {
         1 << 18
     }

@@ -3,83 +3,17 @@
 //! The function is run again and again. Each run repeats the draws of the last, up to the latest one
 //! that has a result left to try.
 
-use num_bigint::BigInt;
-use num_integer::Integer;
-use num_rational::BigRational;
-use num_traits::ToPrimitive;
+use super::number::Number;
 
 /// The most results of one draw.
 pub const MAX_RESULTS: u64 = 10_000_000;
-
-/// A probability, which stays exact until it meets a float.
-#[derive(Debug, Clone)]
-pub enum Chance {
-    /// So many ways out of so many, not in lowest terms.
-    Ways(u64, u64),
-    Fraction(BigRational),
-    Float(f64),
-}
-
-impl Chance {
-    pub const CERTAIN: Self = Self::Ways(1, 1);
-
-    pub fn float(&self) -> f64 {
-        match self {
-            Self::Ways(ways, out_of) => *ways as f64 / *out_of as f64,
-            Self::Fraction(fraction) => fraction.to_f64().unwrap_or(0.0),
-            Self::Float(float) => *float,
-        }
-    }
-
-    pub fn exact(&self) -> Option<BigRational> {
-        match self {
-            Self::Ways(ways, out_of) => {
-                Some(BigRational::new(BigInt::from(*ways), BigInt::from(*out_of)))
-            }
-            Self::Fraction(fraction) => Some(fraction.clone()),
-            Self::Float(_) => None,
-        }
-    }
-
-    fn exact_pair(&self, other: &Self) -> Option<(BigRational, BigRational)> {
-        match (self, other) {
-            (Self::Float(_), _) | (_, Self::Float(_)) => None,
-            _ => self.exact().zip(other.exact()),
-        }
-    }
-
-    pub fn times(&self, other: &Self) -> Self {
-        if let (Self::Ways(a, b), Self::Ways(c, d)) = (self, other)
-            && let (Some(ways), Some(out_of)) = (a.checked_mul(*c), b.checked_mul(*d))
-        {
-            return Self::Ways(ways, out_of);
-        }
-        match self.exact_pair(other) {
-            Some((one, other)) => Self::Fraction(one * other),
-            None => Self::Float(self.float() * other.float()),
-        }
-    }
-
-    pub fn plus(&self, other: &Self) -> Self {
-        if let (Self::Ways(a, b), Self::Ways(c, d)) = (self, other)
-            && let Some(out_of) = (b / b.gcd(d)).checked_mul(*d)
-            && let Some(ways) = (a * (out_of / b)).checked_add(c * (out_of / d))
-        {
-            return Self::Ways(ways, out_of);
-        }
-        match self.exact_pair(other) {
-            Some((one, other)) => Self::Fraction(one + other),
-            None => Self::Float(self.float() + other.float()),
-        }
-    }
-}
 
 /// What a draw can give: places among its options.
 pub enum Results {
     /// Each place, as likely as any other.
     Even,
     /// These places, with their chances.
-    Listed(Vec<(u64, Chance)>),
+    Listed(Vec<(u64, Number)>),
 }
 
 struct Draw {
@@ -88,14 +22,14 @@ struct Draw {
     /// Which of the results this branch takes.
     taken: u64,
     /// The chance of the branch up to and with this draw, once it has been worked out.
-    so_far: Option<Chance>,
+    so_far: Option<Number>,
 }
 
 impl Draw {
-    fn result(&self) -> Option<(u64, Chance)> {
+    fn result(&self) -> Option<(u64, Number)> {
         match &self.results {
             Results::Even => {
-                (self.taken < self.options).then_some((self.taken, Chance::Ways(1, self.options)))
+                (self.taken < self.options).then_some((self.taken, Number::Ways(1, self.options)))
             }
             Results::Listed(results) => results.get(self.taken as usize).cloned(),
         }
@@ -156,10 +90,10 @@ impl Script {
     }
 
     /// The chance of the draws made.
-    pub fn chance(&self) -> &Chance {
+    pub fn chance(&self) -> &Number {
         let last = self.draws[..self.made].last();
         last.and_then(|draw| draw.so_far.as_ref())
-            .unwrap_or(&Chance::CERTAIN)
+            .unwrap_or(&Number::Ways(1, 1))
     }
 
     /// The share of all branches that this one and those before it are, if every result of a draw

@@ -85,8 +85,7 @@ pub fn attempt<T>(
     work: impl FnOnce(&Budget) -> Result<T>,
 ) -> Result<Option<T>> {
     let should_stop = || budget.is_stopped();
-    let left = budget.limit().saturating_sub(budget.spent());
-    let allowance = Budget::new(steps.min(left / 2), &should_stop);
+    let allowance = Budget::new(steps.min(budget.left() / 2), &should_stop);
     let result = match work(&allowance) {
         Err(Error::TooCostly(_) | Error::OutOfSteps) => None,
         result => Some(result?),
@@ -151,8 +150,8 @@ impl<State: Copy + Eq + Hash> Chain<State> {
             let floats: Vec<_> = moves.iter().map(in_floats).collect();
             require_distribution(floats.iter().map(|&(.., chance)| chance))?;
             for (_, chance) in moves {
-                match (&mut fractions, chance) {
-                    (Some(all), Number::Exact(chance)) if all.len() < MAX_EXACT_MOVES => {
+                match (&mut fractions, chance.exact()) {
+                    (Some(all), Some(chance)) if all.len() < MAX_EXACT_MOVES => {
                         all.push(chance);
                     }
                     _ => fractions = None,
@@ -327,9 +326,9 @@ mod tests {
         #[test]
         fn every_figure_agrees_with_following_all_paths(table in table(), is_exact: bool) {
             let budget = Budget::unlimited();
-            let whole = |number: i64| Number::Exact(BigRational::from_integer(number.into()));
+            let whole = |number: i64| Number::Fraction(BigRational::from_integer(number.into()));
             let third = match is_exact {
-                true => Number::Exact(BigRational::new(1.into(), 3.into())),
+                true => Number::Fraction(BigRational::new(1.into(), 3.into())),
                 false => Number::Float(1.0 / 3.0),
             };
             let moves = |state: i64| -> Result<_> {

@@ -5,10 +5,12 @@ use num_integer::Integer;
 use num_rational::BigRational;
 use num_traits::{One, ToPrimitive, Zero};
 
-/// A number as a caller gives or gets it.
-#[derive(Debug, Clone, PartialEq)]
+/// A number as a caller gives or gets it. It stays exact until it meets a float.
+#[derive(Debug, Clone)]
 pub enum Number {
-    Exact(BigRational),
+    /// A chance of so many ways out of so many, not in lowest terms. It needs no big integers.
+    Ways(u64, u64),
+    Fraction(BigRational),
     Float(f64),
 }
 
@@ -16,23 +18,51 @@ impl Number {
     /// The nearest float, which is 0 only if the number is.
     pub fn float(&self) -> f64 {
         match self {
-            Self::Exact(exact) if exact.is_zero() => 0.0,
-            Self::Exact(exact) => exact.to_f64().unwrap_or(f64::NAN).nonzero(),
+            Self::Ways(ways, out_of) => *ways as f64 / *out_of as f64,
+            Self::Fraction(fraction) if fraction.is_zero() => 0.0,
+            Self::Fraction(fraction) => fraction.to_f64().unwrap_or(f64::NAN).nonzero(),
             Self::Float(float) => *float,
         }
     }
 
     pub fn exact(&self) -> Option<BigRational> {
-        match self {
-            Self::Exact(exact) => Some(exact.clone()),
+        match *self {
+            Self::Ways(ways, out_of) => Some(BigRational::new(ways.into(), out_of.into())),
+            Self::Fraction(ref fraction) => Some(fraction.clone()),
             Self::Float(_) => None,
         }
     }
 
-    pub fn times(&self, other: &Self) -> Self {
+    fn exact_pair(&self, other: &Self) -> Option<(BigRational, BigRational)> {
         match (self, other) {
-            (Self::Exact(one), Self::Exact(other)) => Self::Exact(one.times(other)),
-            _ => Self::Float(self.float() * other.float()),
+            (Self::Float(_), _) | (_, Self::Float(_)) => None,
+            _ => self.exact().zip(other.exact()),
+        }
+    }
+
+    pub fn times(&self, other: &Self) -> Self {
+        if let (Self::Ways(a, b), Self::Ways(c, d)) = (self, other)
+            && let (Some(ways), Some(out_of)) = (a.checked_mul(*c), b.checked_mul(*d))
+        {
+            return Self::Ways(ways, out_of);
+        }
+        match self.exact_pair(other) {
+            Some((one, other)) => Self::Fraction(one.times(&other)),
+            None => Self::Float(self.float() * other.float()),
+        }
+    }
+
+    /// The sum of two chances.
+    pub fn plus(&self, other: &Self) -> Self {
+        if let (Self::Ways(a, b), Self::Ways(c, d)) = (self, other)
+            && let Some(out_of) = (b / b.gcd(d)).checked_mul(*d)
+            && let Some(ways) = (a * (out_of / b)).checked_add(c * (out_of / d))
+        {
+            return Self::Ways(ways, out_of);
+        }
+        match self.exact_pair(other) {
+            Some((one, other)) => Self::Fraction(one + other),
+            None => Self::Float(self.float() + other.float()),
         }
     }
 }
@@ -138,7 +168,7 @@ impl Scalar for BigRational {
     }
 
     fn number(&self) -> Number {
-        Number::Exact(self.clone())
+        Number::Fraction(self.clone())
     }
 }
 

@@ -195,7 +195,7 @@ impl CountTables {
         self.run_counted(spin, stops, &mut counts, visit)
     }
 
-    /// Likewise for so many `spins` from the stops `next` on, with the last reel turning fastest.
+    /// Like `run`, for so many `spins` from the stops `next` on, the last reel turning fastest.
     /// Neighbours then share the sum of the other reels' counts. `rows` is room to work in.
     pub fn run_in_order<const BATCH: usize>(
         &self,

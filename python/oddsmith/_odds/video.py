@@ -135,8 +135,9 @@ class VideoOdds(_VideoResult, MachineOdds):
         """
         if "free_spins" in self._rules:
             return _core.video_payouts(self._game, False, budget)
-        weights, total = _core.video_spin_payouts(self._game, budget)
-        return {amount: Fraction(weight, total) for amount, weight in weights.items()}
+        weights = _core.video_spin_scores(self._game, budget)
+        total = sum(weights.values())
+        return {amount: Fraction(weight, total) for (_, amount), weight in weights.items()}
 
     @costly
     def _largest(self, budget: int) -> tuple[int | None, Fraction | None]:

@@ -9,6 +9,7 @@ from .._settings import Anywhere, Cascade, Clusters, FreeSpins, Lines, Scatter, 
 from .._settings.checks import Part
 from .._settings.record import Record, setting
 from .._settings.video import NO_ENTRIES, SCATTERS, WILDS, each
+from .._words import counted
 from .rounds import Prize, Round, Window
 
 SCORING = Part(
@@ -156,6 +157,13 @@ class VideoSlot(Record, VideoGame):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return *super().__reduce__(), self._position()
+
+    def _scoring_words(self) -> str:
+        if isinstance(self.scoring, Lines):
+            return counted(len(self.scoring.paylines), "line")
+        if isinstance(self.scoring, Ways):
+            return counted(self.rows ** len(self.reels), "way")
+        return "pays anywhere" if isinstance(self.scoring, Anywhere) else "clusters"
 
     def __repr__(self) -> str:
         facts = [f"{len(self.reels)}x{self.rows}", self._scoring_words()]

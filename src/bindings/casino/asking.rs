@@ -10,14 +10,13 @@ use rustc_hash::FxHashMap;
 
 use super::answers::Names;
 use super::graph::VisitGraph;
-use super::odds::Settings;
 use crate::bindings::code::asker::{Asker, Listed, branches};
 use crate::bindings::code::draws::{CALL_STEPS, Follower};
 use crate::bindings::code::heap::Heap;
 use crate::bindings::interrupt::Breather;
 use crate::casino::followed::{SolvableCasino, search};
 use crate::casino::policy::{self, MAX_RESERVES, StrategyTable};
-use crate::casino::visit::Bet;
+use crate::casino::visit::{Bet, Terms};
 use crate::machine::Amount;
 use crate::states::search::Effort;
 use crate::states::{Branch, StateId};
@@ -134,11 +133,10 @@ pub fn follow_visits(
     follower: &Bound<'_, Follower>,
     questions: Questions<'_>,
     has_strategy: bool,
-    settings: Settings,
+    settings: Terms,
     reserves: (u64, u64),
     whole: bool,
 ) -> PyResult<VisitGraph> {
-    let terms = settings.terms()?;
     let names = has_strategy.then(|| Names::of(&questions.machines).map(Rc::new));
     let names = names.transpose()?;
     let effort = match whole {
@@ -156,6 +154,6 @@ pub fn follow_visits(
             costs: FxHashMap::default(),
             plays: FxHashMap::default(),
         };
-        search(&mut casino, terms, starts, effort, budget).map(VisitGraph)
+        search(&mut casino, settings, starts, effort, budget).map(VisitGraph)
     })
 }

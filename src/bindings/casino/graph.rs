@@ -5,17 +5,7 @@ use pyo3::types::PyBytes;
 
 use crate::bindings::interrupt::{interruptible, within};
 use crate::bindings::job::Job;
-use crate::casino::followed::{self, GraphVisits};
-
-/// How a visit ends, as a dict with the names of `VisitOdds`.
-#[derive(IntoPyObject)]
-struct SummaryDict {
-    ruin: f64,
-    success: f64,
-    stopped: f64,
-    mean_attempts: f64,
-    final_reserves: Vec<(u64, f64)>,
-}
+use crate::casino::followed::{self, GraphVisits, Summary};
 
 /// Each method with `steps` raises `TooCostlyError` past that budget.
 #[pyclass(frozen, module = "oddsmith._core")]
@@ -34,15 +24,8 @@ impl VisitGraph {
         PyBytes::new(py, &self.0.to_bytes())
     }
 
-    fn summary(&self, py: Python<'_>, steps: u64) -> PyResult<SummaryDict> {
-        let summary = within(py, steps, |budget| self.0.summary(budget))?;
-        Ok(SummaryDict {
-            ruin: summary.ruin,
-            success: summary.success,
-            stopped: summary.stopped,
-            mean_attempts: summary.attempts,
-            final_reserves: summary.reserves.into_iter().collect(),
-        })
+    fn summary(&self, py: Python<'_>, steps: u64) -> PyResult<Summary> {
+        within(py, steps, |budget| self.0.summary(budget))
     }
 
     /// The chance of each number of attempts, from 0 until less than `enough` is left.

@@ -4,7 +4,6 @@ mod answers;
 pub mod asking;
 pub mod graph;
 pub mod live;
-mod native;
 pub mod odds;
 pub mod stepped;
 pub mod visit;
@@ -117,16 +116,10 @@ impl Casino {
         names
     }
 
-    fn live<'py>(&self, py: Python<'py>) -> LiveCasino<'py> {
-        LiveCasino {
-            py,
-            machines: self.machines.bind(py).iter().collect(),
-            strategy: self
-                .strategy
-                .as_ref()
-                .map(|strategy| strategy.bind(py).clone()),
-            terms: self.terms,
-        }
+    fn live<'py>(&self, py: Python<'py>) -> PyResult<LiveCasino<'py>> {
+        let machines = self.machines.bind(py).iter().collect();
+        let strategy = self.strategy.as_ref().map(|it| it.bind(py).clone());
+        LiveCasino::new(py, machines, strategy, self.terms)
     }
 }
 
@@ -175,11 +168,7 @@ impl Casino {
                     .transpose()?,
             },
         };
-        let live = casino.live(py);
-        live.costs()?;
-        if live.strategy.is_some() {
-            Names::of(&live.machines)?;
-        }
+        casino.live(py)?.costs()?;
         Ok(casino)
     }
 
@@ -209,7 +198,7 @@ impl Casino {
         if self.is_playable.get().is_none() {
             self._check_playable(py)?;
         }
-        Visit::play(&self.live(py), choose_seed(seed)?)
+        Visit::play(self.live(py)?, choose_seed(seed)?)
     }
 
     /// A casino like this one but for the arguments given, as in `casino.replace(tokens=10)`.
@@ -218,14 +207,12 @@ impl Casino {
         slf: &Bound<'py, Self>,
         changes: Option<&Bound<'py, PyDict>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let mut names = slf.get().given_arguments();
-        for (name, _) in changes.into_iter().flatten() {
+        let arguments = pickling::arguments(slf, &slf.get().given_arguments())?;
+        for (name, value) in changes.into_iter().flatten() {
             pickling::check_argument(&name, ARGUMENTS)?;
-            if name.eq("goal")? {
-                names = ARGUMENTS.to_vec();
-            }
+            arguments.set_item(name, value)?;
         }
-        pickling::replace(slf, &names, changes)
+        slf.get_type().call((), Some(&arguments))
     }
 
     /// Refuses settings whose result cannot be what was meant. The constructor takes them, so that
@@ -247,14 +234,14 @@ impl Casino {
     /// Refuses a visit with no goal that may never end. Only `solve` can answer for that.
     pub fn _check_playable(&self, py: Python<'_>) -> PyResult<()> {
         self._check_settings(py)?;
-        self.live(py).check_open_ended()?;
+        self.live(py)?.check_open_ended()?;
         self.is_playable.get_or_init(|| ());
         Ok(())
     }
 
     /// The machines' names, which must differ.
     fn _names(&self, py: Python<'_>) -> PyResult<Vec<String>> {
-        Ok(Names::of(&self.live(py).machines)?.list)
+        Ok(Names::of(&self.live(py)?.machines)?.list)
     }
 
     fn _repr_html_(slf: &Bound<'_, Self>) -> PyResult<String> {
@@ -262,31 +249,16 @@ impl Casino {
     }
 
     fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let machines: Vec<_> = self
-            .machines
-            .bind(py)
-            .iter()
-            .map(|machine| shown(&machine))
-            .collect();
-        let goal = self
-            .terms
-            .goal
-            .map_or("None".into(), |goal| goal.to_string());
-        let mut text = format!(
-            "Casino([{}], tokens={}, goal={goal}",
-            machines.join(", "),
-            self.terms.tokens
-        );
-        text.extend(
-            self.terms
-                .max_attempts
-                .map(|most| format!(", max_attempts={most}")),
-        );
-        text.extend(
-            self.strategy
-                .as_ref()
-                .map(|strategy| format!(", strategy={}", shown(strategy.bind(py)))),
-        );
+        let machines = self.machines.bind(py).iter();
+        let machines = Vec::from_iter(machines.map(|it| shown(&it))).join(", ");
+        let goal = self.goal().map_or("None".into(), |goal| goal.to_string());
+        let mut text = format!("Casino([{machines}], tokens={}, goal={goal}", self.tokens());
+        if let Some(most) = self.max_attempts() {
+            text += &format!(", max_attempts={most}");
+        }
+        if let Some(strategy) = &self.strategy {
+            text += &format!(", strategy={}", shown(strategy.bind(py)));
+        }
         Ok(text + ")")
     }
 

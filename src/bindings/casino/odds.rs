@@ -1,79 +1,15 @@
 //! Solving and simulating a compiled casino.
 
-use num_rational::BigRational;
 use pyo3::prelude::*;
 
 use crate::bindings::interrupt::within;
 use crate::bindings::job::Job;
 use crate::bindings::slots::compile::pure_machine;
 use crate::casino::exact::best_strategy;
-use crate::casino::exact::chain::{self, Odds};
+use crate::casino::exact::chain::{self, Ends, Odds};
 use crate::casino::policy::{Policy, StrategyTable};
 use crate::casino::simulation::Visits;
 use crate::casino::visit::Terms;
-use crate::error::require;
-use crate::machine::{Amount, MAX_TOKENS};
-
-/// A casino's settings, from a dict.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct Settings {
-    tokens: u64,
-    goal: Option<u64>,
-    max_attempts: Option<u64>,
-}
-
-impl Settings {
-    pub fn terms(self) -> PyResult<Terms> {
-        let Self {
-            tokens,
-            goal,
-            max_attempts,
-        } = self;
-        require!(
-            tokens.max(goal.unwrap_or(0)) <= MAX_TOKENS,
-            "the casino's settings are damaged"
-        );
-        Ok(Terms {
-            tokens,
-            goal,
-            max_attempts,
-        })
-    }
-}
-
-/// [`Odds`] as a dict.
-#[derive(FromPyObject, IntoPyObject)]
-#[pyo3(from_item_all)]
-pub struct OddsDict {
-    cost: u64,
-    chances: Vec<(Amount, f64)>,
-    edge: BigRational,
-}
-
-fn read_odds(machines: Vec<OddsDict>) -> Vec<Odds> {
-    let read = |OddsDict {
-                    cost,
-                    chances,
-                    edge,
-                }| Odds {
-        cost,
-        chances,
-        edge,
-    };
-    machines.into_iter().map(read).collect()
-}
-
-/// How a visit ends, as a dict with the names of `VisitOdds`.
-#[derive(IntoPyObject)]
-struct EndsDict {
-    ruin: f64,
-    success: f64,
-    stopped: f64,
-    endless: f64,
-    mean_attempts: f64,
-    mean_reserve: f64,
-}
 
 /// A visit as a Markov chain. Each method raises `TooCostlyError` past its budget of steps.
 #[pyclass(frozen, module = "oddsmith._core")]
@@ -82,30 +18,14 @@ pub struct ReserveChain(chain::ReserveChain);
 #[pymethods]
 impl ReserveChain {
     #[new]
-    fn new(
-        machines: Vec<OddsDict>,
-        settings: Settings,
-        plan: Option<StrategyTable>,
-    ) -> PyResult<Self> {
-        let (machines, terms) = (read_odds(machines), settings.terms()?);
-        Ok(Self(chain::ReserveChain::new(
-            &machines,
-            terms,
-            plan.as_ref(),
-        )?))
+    fn new(machines: Vec<Odds>, settings: Terms, plan: Option<StrategyTable>) -> PyResult<Self> {
+        let chain = chain::ReserveChain::new(&machines, settings, plan.as_ref())?;
+        Ok(Self(chain))
     }
 
     /// The chances of each ending, and the means.
-    fn ends(&self, py: Python<'_>, steps: u64) -> PyResult<EndsDict> {
-        let ends = within(py, steps, |budget| self.0.ends(budget))?;
-        Ok(EndsDict {
-            ruin: ends.ruin,
-            success: ends.success,
-            stopped: ends.stopped,
-            endless: ends.endless,
-            mean_attempts: ends.attempts,
-            mean_reserve: ends.reserve,
-        })
+    fn ends(&self, py: Python<'_>, steps: u64) -> PyResult<Ends> {
+        within(py, steps, |budget| self.0.ends(budget))
     }
 
     /// The chance of each number of attempts, from 0 until less than `enough` is still to end.
@@ -146,30 +66,21 @@ impl ReserveChain {
 
 /// A compiled machine's cost, the chance of each payout, and 1 - rtp.
 #[pyfunction]
-pub fn machine_odds(compiled: &Bound<'_, PyAny>, steps: u64) -> PyResult<OddsDict> {
+pub fn machine_odds(compiled: &Bound<'_, PyAny>, steps: u64) -> PyResult<Odds> {
     let machine = pure_machine(compiled)?;
-    let Odds {
-        cost,
-        chances,
-        edge,
-    } = within(compiled.py(), steps, |budget| Odds::of(&*machine, budget))?;
-    Ok(OddsDict {
-        cost,
-        chances,
-        edge,
-    })
+    within(compiled.py(), steps, |budget| Odds::of(&*machine, budget))
 }
 
 /// The best machine at each reserve, in runs.
 #[pyfunction]
 pub fn best_plan(
     py: Python<'_>,
-    machines: Vec<OddsDict>,
+    machines: Vec<Odds>,
     goal: u64,
     steps: u64,
 ) -> PyResult<StrategyTable> {
     within(py, steps, |budget| {
-        best_strategy::best(&read_odds(machines), goal, budget)
+        best_strategy::best(&machines, goal, budget)
     })
 }
 
@@ -177,12 +88,11 @@ pub fn best_plan(
 #[pyfunction]
 pub fn visits_job(
     machines: Vec<Bound<'_, PyAny>>,
-    settings: Settings,
+    settings: Terms,
     plan: Option<StrategyTable>,
 ) -> PyResult<Job> {
     let machines: Vec<_> = machines.iter().map(pure_machine).collect::<PyResult<_>>()?;
     let costs: Vec<_> = machines.iter().map(|machine| machine.cost()).collect();
-    let terms = settings.terms()?;
-    let policy = Policy::new(&costs, terms.goal, plan.as_ref())?;
-    Ok(Job::new(Visits::new(machines, terms, policy)))
+    let policy = Policy::new(&costs, settings.goal, plan.as_ref())?;
+    Ok(Job::new(Visits::new(machines, settings, policy)))
 }

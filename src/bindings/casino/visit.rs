@@ -10,14 +10,13 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{IntoPyDict, PyDict, PyList, PyRange, PyTuple};
 use pyo3::{PyTraverseError, PyVisit, intern};
 
-use super::live::{LiveCasino, PythonCalls};
-use super::native::NativeCasino;
+use super::live::LiveCasino;
 use crate::bindings::arguments::printable;
 use crate::bindings::interrupt::Breather;
 use crate::bindings::pickling::{self, Reduced};
 use crate::bindings::streams::SharedStream;
 use crate::bindings::upcalls;
-use crate::casino::visit::{self, Ending, PlayableCasino};
+use crate::casino::visit::{self, Ending};
 use crate::machine::Amount;
 use crate::random::Seed;
 
@@ -149,35 +148,15 @@ pub struct Visit {
 }
 
 impl Visit {
-    pub fn play(casino: &LiveCasino<'_>, seed: BigUint) -> PyResult<Self> {
-        if let Some(mut native) = NativeCasino::of(casino, Seed::new(&seed).play())? {
-            return Self::record(casino, seed, &mut native, |native, machine| {
-                Ok(native.machines[machine].shown()?.into_any().unbind())
-            });
-        }
-        let mut breather = Breather::new();
-        let mut calls = PythonCalls::new(casino, &mut breather)?;
-        SharedStream::seeded(&seed).supply(|| {
-            Self::record(casino, seed, &mut calls, |calls, _| {
-                Ok(calls.symbols.clone().unbind())
-            })
-        })
-    }
-
-    /// Plays a whole visit. `shown` gives the symbols of the play just made on a machine.
-    fn record<V: PlayableCasino<Error = PyErr>>(
-        casino: &LiveCasino<'_>,
-        seed: BigUint,
-        venue: &mut V,
-        shown: impl Fn(&V, usize) -> PyResult<Py<PyAny>>,
-    ) -> PyResult<Self> {
-        let (mut visit, mut record) = (visit::Visit::new(casino.terms), Record::new(casino));
-        let ending = visit.finish(venue, |visit, venue, machine, payout| {
-            record.note(visit, &casino.machines[machine], payout, || {
-                shown(venue, machine)
+    pub fn play(mut casino: LiveCasino<'_>, seed: BigUint) -> PyResult<Self> {
+        casino.try_native(Seed::new(&seed).play())?;
+        let (mut visit, mut record) = (visit::Visit::new(casino.terms), Record::new(&casino));
+        let ending = SharedStream::seeded(&seed).supply(|| {
+            visit.finish(&mut casino, |visit, casino, machine, payout| {
+                record.note(visit, casino, machine, payout)
             })
         })?;
-        Ok(record.into_visit(casino.py, &visit, ending, seed))
+        Ok(record.to_visit(casino.py, &visit, ending, &seed))
     }
 }
 
@@ -195,49 +174,42 @@ impl Record {
         }
     }
 
-    /// Adds the attempt just made. Only a win is asked for the symbols that were `shown`.
+    /// Adds the attempt just made on this machine.
     #[inline]
     pub fn note(
         &mut self,
         visit: &visit::Visit,
-        machine: &Bound<'_, PyAny>,
+        casino: &LiveCasino<'_>,
+        machine: usize,
         payout: Amount,
-        shown: impl FnOnce() -> PyResult<Py<PyAny>>,
     ) -> PyResult<()> {
         self.reserves.push(visit.reserve as i64);
         if payout <= 0 {
             return Ok(());
         }
-        let py = machine.py();
-        self.wins.bind(py).append(Win {
+        let name = casino.machines[machine].getattr(intern!(casino.py, "name"))?;
+        self.wins.bind(casino.py).append(Win {
             attempt: visit.attempts,
-            machine: machine.getattr(intern!(py, "name"))?.unbind(),
+            machine: name.unbind(),
             amount: payout as u64,
-            symbols: shown()?,
+            symbols: casino.shown(machine)?.unbind(),
             reserve: visit.reserve,
         })
     }
 
-    pub fn clone_ref(&self, py: Python<'_>) -> Self {
-        Self {
-            wins: self.wins.clone_ref(py),
-            reserves: self.reserves.clone(),
-        }
-    }
-
-    pub fn into_visit(
-        self,
+    pub fn to_visit(
+        &self,
         py: Python<'_>,
         visit: &visit::Visit,
         ending: Ending,
-        seed: BigUint,
+        seed: &BigUint,
     ) -> Visit {
         Visit {
             wins: self.wins.bind(py).to_tuple().unbind(),
             tokens_used: visit.tokens_used,
-            seed,
+            seed: seed.clone(),
             ending,
-            reserves: self.reserves,
+            reserves: self.reserves.clone(),
             array: PyOnceLock::new(),
         }
     }
@@ -292,7 +264,7 @@ impl Visit {
         })
     }
 
-    /// The same as a list, so that a pickle depends on no version of numpy.
+    /// `reserves` as a list, so that a pickle depends on no version of numpy.
     #[getter]
     fn _reserves(&self) -> &[i64] {
         &self.reserves

@@ -1,12 +1,10 @@
 //! Lets the core's searches ask Python about a game, all within one budget.
 
-use std::cell::{Cell, RefCell};
-
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
 use super::draws::Follower;
-use crate::bindings::interrupt::Breather;
+use crate::bindings::interrupt::holding_lock;
 use crate::budget::Budget;
 use crate::states::{Branch, StateId};
 
@@ -22,16 +20,11 @@ impl Asker<'_> {
         search: impl FnOnce(&Asker) -> PyResult<T>,
     ) -> PyResult<T> {
         let (py, follower) = (follower.py(), follower.get());
-        let (breather, signal) = (RefCell::new(Breather::new()), Cell::new(None));
-        let should_stop = || {
-            let breath = breather.borrow_mut().breathe(py);
-            breath.map_err(|error| signal.set(Some(error))).is_err()
-        };
-        let budget = &Budget::new(follower.steps(), &should_stop);
-        let found = search(&Asker { budget, follower });
-        let left = budget.limit().saturating_sub(budget.spent());
-        follower.leave(left.min(follower.steps()));
-        signal.take().map_or(found, Err)
+        holding_lock(py, follower.steps(), |budget| {
+            let found = search(&Asker { budget, follower });
+            follower.set_steps(budget.left().min(follower.steps()));
+            found
+        })
     }
 
     /// Calls a function that spends the follower's steps.
@@ -40,8 +33,8 @@ impl Asker<'_> {
         function: &Bound<'py, PyAny>,
         arguments: impl PyCallArgs<'py>,
     ) -> PyResult<T> {
-        let before = self.budget.limit().saturating_sub(self.budget.spent());
-        self.follower.leave(before);
+        let before = self.budget.left();
+        self.follower.set_steps(before);
         let answer = function.call1(arguments)?.extract().map_err(Into::into)?;
         self.budget.spend(300 + before - self.follower.steps())?;
         Ok(answer)

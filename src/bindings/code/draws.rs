@@ -19,7 +19,8 @@ use crate::bindings::errors::ImpureError;
 use crate::bindings::interrupt::Breather;
 use crate::error::Error;
 use crate::slots::reel::Faces;
-use crate::states::branches::{Chance, MAX_RESULTS, Results, Script};
+use crate::states::branches::{MAX_RESULTS, Results, Script};
+use crate::states::number::Number;
 use crate::text::grouped;
 
 create_exception!(
@@ -161,7 +162,7 @@ pub fn draw_stop(
     total: u64,
     shown: impl FnOnce(usize) -> Option<Py<PyAny>>,
 ) -> PyResult<usize> {
-    let result = |&(stop, weight): &(usize, u64)| (stop as u64, Chance::Ways(weight, total));
+    let result = |&(stop, weight): &(usize, u64)| (stop as u64, Number::Ways(weight, total));
     let results = || Ok(Results::Listed(faces.iter().map(result).collect()));
     let stop = draw(py, faces.len() as u64, results, |at| shown(at as usize))?;
     Ok(stop as usize)
@@ -230,17 +231,17 @@ impl Likeness {
 }
 
 /// A `weight` out of a `total`: ints, fractions or floats.
-fn share(weight: &Bound<'_, PyAny>, total: &Bound<'_, PyAny>) -> PyResult<Chance> {
+fn share(weight: &Bound<'_, PyAny>, total: &Bound<'_, PyAny>) -> PyResult<Number> {
     if weight.is_instance_of::<PyFloat>() || total.is_instance_of::<PyFloat>() {
-        return Ok(Chance::Float(
+        return Ok(Number::Float(
             weight.extract::<f64>()? / total.extract::<f64>()?,
         ));
     }
     let exact: BigRational = weight.extract::<BigRational>()? / total.extract::<BigRational>()?;
     let small = |number: &BigInt| u64::try_from(number).ok();
     Ok(match small(exact.numer()).zip(small(exact.denom())) {
-        Some((ways, out_of)) => Chance::Ways(ways, out_of),
-        None => Chance::Fraction(exact),
+        Some((ways, out_of)) => Number::Ways(ways, out_of),
+        None => Number::Fraction(exact),
     })
 }
 
@@ -261,14 +262,14 @@ pub fn choose<'py>(
         if weights.is_none() && !is_listed {
             return Ok(Results::Even);
         }
-        let (mut results, mut places) = (Vec::<(u64, Chance)>::new(), FxHashMap::default());
+        let (mut results, mut places) = (Vec::<(u64, Number)>::new(), FxHashMap::default());
         for place in 0..count {
             let chance = match weights.zip(total) {
                 Some((weights, total)) => match weights.get_item(place)? {
                     weight if weight.is_truthy()? => share(&weight, total)?,
                     _ => continue,
                 },
-                None => Chance::Ways(1, count),
+                None => Number::Ways(1, count),
             };
             let likeness = match is_listed {
                 true => Likeness::of(&options.get_item(place)?, 8),
@@ -355,7 +356,7 @@ impl Follower {
     }
 
     /// Sets what is left of the budget.
-    pub fn leave(&self, steps: u64) {
+    pub fn set_steps(&self, steps: u64) {
         self.steps.store(steps, Relaxed);
     }
 }
@@ -391,7 +392,7 @@ impl Follower {
     #[inline]
     pub fn spend(&self, steps: u64) -> PyResult<()> {
         let left = self.steps().checked_sub(steps);
-        self.leave(left.unwrap_or(0));
+        self.set_steps(left.unwrap_or(0));
         match left {
             Some(_) => Ok(()),
             None => Err(halt_for(Error::OutOfSteps.into())),
@@ -405,11 +406,11 @@ impl Follower {
         call: &Bound<'py, PyAny>,
         steps: u64,
         exact: bool,
-    ) -> PyResult<Vec<(Bound<'py, PyAny>, Py<PyAny>)>> {
+    ) -> PyResult<Vec<(Bound<'py, PyAny>, Number)>> {
         let (py, mut breather) = (slf.py(), Breather::new());
         let (follower, mut spent) = (slf.get(), 0);
         let mut run = Run::new(Some(slf.clone().unbind()));
-        let mut answers = Vec::<(Bound<'py, PyAny>, Chance)>::new();
+        let mut answers = Vec::<(Bound<'py, PyAny>, Number)>::new();
         let mut places = FxHashMap::<isize, Vec<usize>>::default();
         loop {
             breather.breathe(py)?;
@@ -431,27 +432,25 @@ impl Follower {
                 }
             }
             let mut cost = steps + DRAW_STEPS * run.script.made() as u64;
-            if let Chance::Fraction(_) = run.script.chance() {
+            if let Number::Fraction(_) = run.script.chance() {
                 cost += FRACTION_STEPS * run.script.made() as u64;
             }
             spent += cost;
             let affordable = HOPELESS * (spent + follower.steps()) as f64;
             if spent > FORESIGHT_STEPS && spent as f64 > affordable * run.script.share_done() {
-                follower.leave(0);
+                follower.set_steps(0);
             }
             follower.spend(cost)?;
             if !run.script.advance() {
                 break;
             }
         }
-        let number = |chance: &Chance| match exact.then(|| chance.exact()).flatten() {
-            Some(fraction) => fraction.into_py_any(py),
-            None => chance.float().into_py_any(py),
-        };
-        let listed = answers.into_iter();
-        listed
-            .map(|(answer, chance)| Ok((answer, number(&chance)?)))
-            .collect()
+        if !exact {
+            for (_, chance) in &mut answers {
+                *chance = Number::Float(chance.float());
+            }
+        }
+        Ok(answers)
     }
 
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {

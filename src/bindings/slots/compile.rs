@@ -9,9 +9,8 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use super::classroom;
 use super::machine::SlotMachine;
-use super::native::has_plain_settings;
+use super::native::native_setup;
 use super::play::read_payout;
 use super::setup::Setup;
 use super::unsolved::UnsolvedMachine;
@@ -20,7 +19,7 @@ use crate::bindings::code::heap::Heap;
 use crate::bindings::errors::{OutOfStepsError, TooCostlyError};
 use crate::bindings::interrupt::{Breather, interruptible, within};
 use crate::bindings::job::Job;
-use crate::bindings::machine::{Machine, cost_of, label};
+use crate::bindings::machine::{cost_of, label};
 use crate::bindings::video::game::VideoGame;
 use crate::budget::Budget;
 use crate::error::Error;
@@ -29,8 +28,8 @@ use crate::slots::classroom::Shown;
 use crate::slots::combinations::{Combinations, OutcomeGrid};
 use crate::slots::reel::Reel;
 use crate::slots::rule::Rules;
-use crate::slots::simulation::Plays;
-use crate::slots::spins::Spins;
+use crate::slots::simulation::TablePlays;
+use crate::slots::spins::ReelSpins;
 use crate::slots::table::{self, Outcome};
 
 /// The most combinations that `winners` lists.
@@ -160,33 +159,10 @@ impl PayoutTable {
     }
 }
 
-/// Whether playing this part of a game runs none of a user's code.
-#[pyfunction]
-pub fn is_plain(part: &Bound<'_, PyAny>) -> PyResult<bool> {
-    match part.cast::<SlotMachine>() {
-        Ok(machine) => Ok(has_plain_settings(machine)? && pays_natively(machine)?),
-        Err(_) => Ok(part.is_instance_of::<Machine>()),
-    }
-}
-
-/// Whether its `spin`, `payout` and `play` are the core's.
-#[pyfunction]
-pub fn pays_natively(machine: &Bound<'_, SlotMachine>) -> PyResult<bool> {
-    Ok(match SlotMachine::_overridden(machine)?[..] {
-        [] => true,
-        ["payout"] => classroom::payout_of(machine)?.is_some(),
-        _ => false,
-    })
-}
-
 /// The table of a machine that pays by its rules, or as `SMA`, `SMB` or `SMC` does.
 #[pyfunction]
 pub fn plain_table(machine: &Bound<'_, SlotMachine>, steps: u64) -> PyResult<PayoutTable> {
-    let (cost, native) = (cost_of(machine)?, classroom::payout_of(machine)?);
-    let setup = match native {
-        Some(_) => SlotMachine::setup(machine),
-        None => SlotMachine::ruled_setup(machine),
-    }?;
+    let (cost, (setup, native)) = (cost_of(machine)?, native_setup(machine)?);
     let Setup {
         rules,
         labels,
@@ -295,8 +271,8 @@ pub fn winners<'py>(
 #[pyfunction]
 pub fn spins_job(compiled: &Bound<'_, PyAny>) -> PyResult<Job> {
     if let Ok(table) = compiled.cast::<PayoutTable>() {
-        return Ok(Job::new(Plays(table.get().table.clone())));
+        return Ok(Job::new(TablePlays(table.get().table.clone())));
     }
     let machine = &compiled.cast::<UnsolvedMachine>()?.get().0;
-    interruptible(compiled.py(), |budget| Spins::new(machine, budget)).map(Job::new)
+    interruptible(compiled.py(), |budget| ReelSpins::new(machine, budget)).map(Job::new)
 }

@@ -16,7 +16,7 @@ use crate::bindings::job::{Counts, call_by_call, counts};
 use crate::bindings::machine::cost_of;
 use crate::machine::Amount;
 use crate::random::Seed;
-use crate::slots::graph::{MachineGraph, Play};
+use crate::slots::graph::{MachineGraph, PlayOdds};
 use crate::slots::long_run;
 use crate::slots::sequence::{Estimate, GraphPlays, Sequence};
 use crate::states::StateId;
@@ -33,7 +33,7 @@ pub fn payout_of_play(machine: &Bound<'_, PyAny>) -> PyResult<Amount> {
 }
 
 /// What `play` says of a state of the memory: the cost of a play, and its branches.
-fn ask(asker: &Asker, play: &Bound<'_, PyAny>, memory: StateId) -> PyResult<Play> {
+fn ask(asker: &Asker, play: &Bound<'_, PyAny>, memory: StateId) -> PyResult<PlayOdds> {
     let (cost, listed): (u64, Listed<Amount>) = asker.ask(play, (memory,))?;
     Ok((cost, branches(listed)))
 }
@@ -75,24 +75,6 @@ pub fn solve_long_run(
     })
 }
 
-/// [`Estimate`] as a dict.
-#[derive(IntoPyObject)]
-pub struct EstimateDict {
-    rtp: f64,
-    error: f64,
-    stretches: u64,
-}
-
-impl From<Estimate> for EstimateDict {
-    fn from(estimate: Estimate) -> Self {
-        Self {
-            rtp: estimate.rtp,
-            error: estimate.error,
-            stretches: estimate.stretches,
-        }
-    }
-}
-
 /// Every state that a machine can reach.
 #[pyclass(frozen, module = "oddsmith._core")]
 pub struct MachineStates(MachineGraph);
@@ -118,7 +100,7 @@ impl MachineStates {
         n: u64,
         seed: BigUint,
         progress: &Bound<'_, PyAny>,
-    ) -> PyResult<(Counts, EstimateDict)> {
+    ) -> PyResult<(Counts, Estimate)> {
         let (py, guard) = (progress.py(), CallGuard::new());
         let stream = Seed::new(&seed).block(0);
         let mut player = interruptible(py, |budget| GraphPlays::new(&self.0, n, stream, budget))?;
@@ -128,7 +110,7 @@ impl MachineStates {
             progress.call1((done,))?;
         }
         let (tally, estimate) = player.results();
-        Ok((counts(&tally), estimate.into()))
+        Ok((counts(&tally), estimate))
     }
 }
 
@@ -140,7 +122,7 @@ pub fn play_each(
     n: u64,
     seed: BigUint,
     progress: &Bound<'_, PyAny>,
-) -> PyResult<(Counts, EstimateDict)> {
+) -> PyResult<(Counts, Estimate)> {
     let (py, mut sequence, mut played) = (machine.py(), Sequence::new(n), 0);
     let counts = call_by_call(n, &seed, progress, |tally| {
         played += 1;
@@ -161,5 +143,5 @@ pub fn play_each(
         sequence.add(state, payout, cost);
         Ok(())
     })?;
-    Ok((counts, sequence.estimate().into()))
+    Ok((counts, sequence.estimate()))
 }

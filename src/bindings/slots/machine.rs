@@ -8,7 +8,7 @@ use std::sync::{Mutex, OnceLock};
 use num_bigint::BigUint;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyTuple, PyType};
+use pyo3::types::{PyDict, PyList, PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, PyTraverseError, PyVisit, intern};
 
 use super::play::{Play, allowed, allows_penalties, read_payout, read_symbols};
@@ -63,12 +63,12 @@ struct ClassName;
 
 #[pymethods]
 impl ClassName {
-    fn __get__(
+    fn __get__<'py>(
         &self,
-        machine: &Bound<'_, PyAny>,
-        class: Option<&Bound<'_, PyType>>,
-    ) -> PyResult<String> {
-        class.map_or_else(|| Ok(type_name(machine)), |class| class.name()?.extract())
+        machine: &Bound<'py, PyAny>,
+        class: Option<&Bound<'py, PyType>>,
+    ) -> PyResult<Bound<'py, PyString>> {
+        class.unwrap_or(&machine.get_type()).name()
     }
 }
 

@@ -6,6 +6,7 @@ use pyo3::types::PyTuple;
 use super::classroom;
 use super::machine::SlotMachine;
 use super::setup::Setup;
+use crate::bindings::machine::Machine;
 use crate::machine::Amount;
 use crate::random::Stream;
 use crate::slots::Symbol;
@@ -20,15 +21,39 @@ pub struct NativeMachine<'py> {
     symbols: Vec<Symbol>,
 }
 
-/// Whether reading the machine's settings runs none of its owner's code.
-pub fn has_plain_settings(machine: &Bound<'_, SlotMachine>) -> PyResult<bool> {
+/// Whether playing this part of a game, or reading its settings, runs none of a user's code.
+#[pyfunction]
+pub fn is_plain(part: &Bound<'_, PyAny>) -> PyResult<bool> {
+    let Ok(machine) = part.cast::<SlotMachine>() else {
+        return Ok(part.is_instance_of::<Machine>());
+    };
     let (class, base) = (machine.get_type(), machine.py().get_type::<SlotMachine>());
     let lookup = "__getattribute__";
     let mut is_plain = class.getattr(lookup)?.is(base.getattr(lookup)?);
     for setting in ["reels", "rules", "cost", "allow_penalties"] {
         is_plain &= !class.getattr(setting)?.hasattr("__get__")?;
     }
-    Ok(is_plain)
+    Ok(is_plain && pays_natively(machine)?)
+}
+
+/// Whether its `spin`, `payout` and `play` are the core's.
+#[pyfunction]
+pub fn pays_natively(machine: &Bound<'_, SlotMachine>) -> PyResult<bool> {
+    Ok(match SlotMachine::_overridden(machine)?[..] {
+        [] => true,
+        ["payout"] => classroom::payout_of(machine)?.is_some(),
+        _ => false,
+    })
+}
+
+/// The setup of a machine that pays natively, and its classroom payout unless it pays by its rules.
+pub fn native_setup<'py>(
+    machine: &Bound<'py, SlotMachine>,
+) -> PyResult<(Bound<'py, Setup>, Option<Payout>)> {
+    Ok(match classroom::payout_of(machine)? {
+        None => (SlotMachine::ruled_setup(machine)?, None),
+        payout => (SlotMachine::setup(machine)?, payout),
+    })
 }
 
 impl<'py> NativeMachine<'py> {
@@ -38,13 +63,10 @@ impl<'py> NativeMachine<'py> {
             return Ok(None);
         };
         SlotMachine::check_rules_once(machine)?;
-        let is_plain = has_plain_settings(machine)?;
-        let payout = classroom::payout_of(machine)?;
-        let (setup, payout) = match SlotMachine::_overridden(machine)?[..] {
-            [] if is_plain => (SlotMachine::ruled_setup(machine)?, None),
-            ["payout"] if is_plain && payout.is_some() => (SlotMachine::setup(machine)?, payout),
-            _ => return Ok(None),
-        };
+        if !is_plain(machine)? {
+            return Ok(None);
+        }
+        let (setup, payout) = native_setup(machine)?;
         let reels = setup.get().reels.len();
         Ok(Some(Self {
             setup,

@@ -6,15 +6,15 @@ use num_rational::BigRational;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use super::classroom;
 use super::compile::too_large;
 use super::machine::SlotMachine;
+use super::native::native_setup;
 use crate::bindings::machine::cost_of;
 use crate::error::require;
 use crate::machine::{Amount, MAX_TOKENS};
 use crate::slots::reel::Reel;
 use crate::slots::rule::{Rule, Rules};
-use crate::slots::spins::{self, Spins};
+use crate::slots::spins::{self, ReelSpins};
 use crate::slots::{MAX_REELS, Symbol};
 
 /// The fields of a [`Rule`], in their order.
@@ -66,12 +66,11 @@ impl UnsolvedMachine {
     /// None if the machine does not pay by its rules. `refusal` says why it has no table.
     #[staticmethod]
     fn of(machine: &Bound<'_, SlotMachine>, refusal: String) -> PyResult<Option<Self>> {
-        if classroom::payout_of(machine)?.is_some() {
+        let (setup, None) = native_setup(machine)? else {
             return Ok(None);
-        }
-        let setup = SlotMachine::ruled_setup(machine)?;
+        };
         let (reels, rules) = (&setup.get().reels, &setup.get().rules);
-        Spins::check_size(reels, rules).map_err(|error| too_large(machine, error))?;
+        ReelSpins::check_size(reels, rules).map_err(|error| too_large(machine, error))?;
         Ok(Some(Self(Arc::new(spins::UnsolvedMachine {
             cost: cost_of(machine)?,
             reels: reels.clone(),

@@ -161,17 +161,6 @@ pub fn video_variance(
     within(py, steps, |budget| solver.variance(scope(feature), budget))
 }
 
-/// Each payout of a paid spin alone, with its weight; and the sum of those.
-#[pyfunction]
-pub fn video_spin_payouts(
-    py: Python<'_>,
-    slot: &VideoGame,
-    steps: u64,
-) -> PyResult<(BTreeMap<u64, BigInt>, BigInt)> {
-    let solver = slot.solver()?;
-    within(py, steps, |budget| solver.spin_payouts(budget))
-}
-
 /// The weight of each pair of the awards and the payout of a paid spin alone, in rising order.
 #[pyfunction]
 pub fn video_spin_scores(

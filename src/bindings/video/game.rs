@@ -120,12 +120,6 @@ impl VideoGame {
         }
     }
 
-    /// Such as "20 lines" or "243 ways".
-    fn _scoring_words(&self) -> PyResult<String> {
-        let design = &self.compiled()?.game().design;
-        Ok(design.scoring.describe(design.reels.len(), design.rows))
-    }
-
     /// How far a seeded game's stream has come, which its pickle keeps.
     fn _position(&self) -> PyResult<Option<u128>> {
         Ok(self.compiled()?.stream.as_ref().map(SharedStream::position))

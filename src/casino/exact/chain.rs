@@ -61,8 +61,8 @@ pub struct Ends {
     pub success: f64,
     pub stopped: f64,
     pub endless: f64,
-    pub attempts: f64,
-    pub reserve: f64,
+    pub mean_attempts: f64,
+    pub mean_reserve: f64,
 }
 
 /// Changes of the reserve, in units and in rising order, each with its chance.
@@ -117,9 +117,11 @@ fn ceiling(machines: &[Odds], terms: Terms) -> u64 {
 pub struct ReserveChain {
     pub(super) terms: Terms,
     pub(super) policy: Policy,
-    /// Every change of the reserve is a multiple of this. Level `i` is the reserve
-    /// `residue + i * unit`, where the residue is that of the start.
+    /// Every change of the reserve is a multiple of this. Level `i` is the reserve `residue + i * unit`.
     pub(super) unit: u64,
+    /// The level and the residue of the tokens that the player starts with.
+    pub(super) start: u64,
+    pub(super) residue: u64,
     /// For each mix of the policy.
     pub(super) steps: Vec<Steps>,
     /// A reserve that the player cannot pass and still play.
@@ -132,6 +134,10 @@ pub struct ReserveChain {
 
 impl ReserveChain {
     pub fn new(machines: &[Odds], terms: Terms, strategy: Option<&StrategyTable>) -> Result<Self> {
+        require!(
+            terms.tokens.max(terms.goal.unwrap_or(0)) <= MAX_TOKENS,
+            "the casino's settings are damaged"
+        );
         let costs: Vec<_> = machines.iter().map(|machine| machine.cost).collect();
         let policy = Policy::new(&costs, terms.goal, strategy)?;
         let ceiling = ceiling(machines, terms);
@@ -181,6 +187,8 @@ impl ReserveChain {
             terms,
             policy,
             unit,
+            start: terms.tokens / unit,
+            residue: terms.tokens % unit,
             steps,
             ceiling,
             fall,

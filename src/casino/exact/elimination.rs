@@ -224,11 +224,8 @@ pub fn solve_noting<T: Real>(
         } else {
             // She is ruined or leaves; or she would go round in a circle for ever.
             row.fill(T::ZERO);
-            row[if actions[level] == Action::Ruin {
-                RUIN
-            } else {
-                STOPPED
-            }] = T::from(1.0);
+            let is_ruin = actions[level] == Action::Ruin;
+            row[if is_ruin { RUIN } else { STOPPED }] = T::from(1.0);
             row[RESERVE] = reserve(level);
         }
         note(&row, away);

@@ -39,12 +39,8 @@ fn check_count(reserves: usize) -> Result<()> {
 
 impl FinalReserves<'_> {
     fn reserve(&self, level: u64) -> Result<u64> {
-        let residue = self.chain.terms.tokens % self.chain.unit;
-        within_limit(
-            level
-                .saturating_mul(self.chain.unit)
-                .saturating_add(residue),
-        )
+        let ReserveChain { unit, residue, .. } = *self.chain;
+        within_limit(level.saturating_mul(unit).saturating_add(residue))
     }
 
     /// Visits end on this level, or else under level 0.
@@ -83,7 +79,7 @@ pub fn of(chain: &ReserveChain, budget: &Budget) -> Result<Vec<(u64, f64)>> {
 /// Follows so many `attempts`. It keeps only the levels that occur, so a prize's size costs nothing.
 fn with_limit(finals: &mut FinalReserves, attempts: u64, budget: &Budget) -> Result<()> {
     let chain = finals.chain;
-    let mut now = vec![(chain.terms.tokens / chain.unit, CERTAIN)];
+    let mut now = vec![(chain.start, CERTAIN)];
     let mut decay = Decay::default();
     for done in 0..attempts {
         if Decay::is_due(done) {
@@ -214,10 +210,7 @@ fn settling_work(chain: &ReserveChain, actions: &[Action]) -> f64 {
 /// level afresh on its way down from the start, or from a win on a lower level.
 fn with_goal(finals: &mut FinalReserves, goal: u64, budget: &Budget) -> Result<()> {
     let chain = finals.chain;
-    let (start, residue) = (
-        chain.terms.tokens / chain.unit,
-        chain.terms.tokens % chain.unit,
-    );
+    let (start, residue) = (chain.start, chain.residue);
     let actions = chain.actions(residue, chain.level(goal, residue))?;
     table_size(actions.len() as u64, 2 * chain.fall + 9)?;
     let mut passages = FirstPassages::new(chain);
@@ -261,14 +254,8 @@ fn with_goal(finals: &mut FinalReserves, goal: u64, budget: &Budget) -> Result<(
 fn without_goal(finals: &mut FinalReserves, budget: &Budget) -> Result<()> {
     let chain = finals.chain;
     let (mut ladder, mut passages) = (Ladder::of(chain, budget)?, FirstPassages::new(chain));
-    let residue = chain.terms.tokens % chain.unit;
-    let boundary = Boundary::solve(
-        chain,
-        &mut ladder,
-        residue,
-        |row, away| passages.note(row, away),
-        budget,
-    )?;
+    let note = |row: &[f64], away| passages.note(row, away);
+    let boundary = Boundary::solve(chain, &mut ladder, chain.residue, note, budget)?;
     let (entry, floor) = boundary.entry(&mut ladder, budget)?;
     let mut mass = vec![0.0; floor];
     for (level, chance) in mass.iter_mut().rev().zip(&entry[LANDINGS..]) {
@@ -280,9 +267,6 @@ fn without_goal(finals: &mut FinalReserves, budget: &Budget) -> Result<()> {
             finals.add(Some(level as u64), chance, budget)?;
         }
     }
-    finals.add(
-        None,
-        boundary.start(&mut ladder, budget)?[WIPED] * CERTAIN,
-        budget,
-    )
+    let wiped = boundary.start(&mut ladder, budget)?[WIPED];
+    finals.add(None, wiped * CERTAIN, budget)
 }

@@ -50,7 +50,7 @@ impl Ladder {
             let tilt = |&(by, chance): &(i64, f64)| (by, chance * (-decay * by as f64).exp());
             let tilted: Steps = steps.iter().map(tilt).filter(|step| step.1 > 0.0).collect();
             // The lowest levels are solved next, at a cost that even a rough row foretells.
-            let actions = boundary_actions(chain, chain.terms.tokens % chain.unit)?;
+            let actions = boundary_actions(chain, chain.residue)?;
             let dense_work = work_beyond(chain, &actions);
             row = ladder_heights(&tilted, row.len(), dense_work, budget)?;
             never = 0.0;
@@ -194,12 +194,8 @@ fn exp_remainder(x: f64) -> f64 {
     if x.abs() > 0.1 {
         return (-x).exp_m1() + x;
     }
-    (3..14)
-        .rev()
-        .fold(1.0, |rest, k| 1.0 - rest * x / f64::from(k))
-        * x
-        * x
-        / 2.0
+    let horner = |rest: f64, k: i32| 1.0 - rest * x / f64::from(k);
+    (3..14).rev().fold(1.0, horner) * x * x / 2.0
 }
 
 /// The rate above 0 at which the mean of `exp(-rate * change)` is 1, with a `wipe` counted as 0
@@ -224,11 +220,11 @@ fn lundberg_exponent(steps: &[(i64, f64)], wipe: f64, gain: f64, budget: &Budget
     let (mut low, mut high) = (1e-150f64.to_bits(), 1e3f64.to_bits());
     while high - low > 1 {
         let middle = low.midpoint(high);
-        *if excess(f64::from_bits(middle)).0 > 0.0 {
-            &mut high
+        if excess(f64::from_bits(middle)).0 > 0.0 {
+            high = middle;
         } else {
-            &mut low
-        } = middle;
+            low = middle;
+        }
     }
     let rate = f64::from_bits(high);
     let ((under, size), (over, _)) = (excess(rate * (1.0 - 1e-11)), excess(rate * (1.0 + 1e-11)));

@@ -11,7 +11,7 @@ use super::chain::{ReserveChain, Steps, table_size};
 use super::transient::bands;
 use crate::budget::Budget;
 use crate::casino::policy::Action;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// With fewer steps, or a goal that is further off, it is as quick to take the steps one by one.
 const FEWEST_STEPS: usize = 500;
@@ -30,10 +30,7 @@ pub fn is_quicker(chain: &ReserveChain) -> bool {
 
 /// The fewest attempts after which less than `half` of the visits go on.
 pub fn attempts(chain: &ReserveChain, half: f64, budget: &Budget) -> Result<u64> {
-    let (start, residue) = (
-        chain.terms.tokens / chain.unit,
-        chain.terms.tokens % chain.unit,
-    );
+    let (start, residue) = (chain.start, chain.residue);
     // Without a goal, a player is safe for `last` attempts if she can afford to lose them all.
     // So only the levels below that are followed, and `last` doubles until it is enough.
     let mut last = (start / chain.fall).saturating_mul(2).max(64);
@@ -64,10 +61,7 @@ fn follow(
     half: f64,
     budget: &Budget,
 ) -> Result<Option<u64>> {
-    let (start, residue) = (
-        chain.terms.tokens / chain.unit,
-        chain.terms.tokens % chain.unit,
-    );
+    let (start, residue) = (chain.start, chain.residue);
     // Place `i` of a convolution is level `i - fall`. Its length leaves no room to wrap round.
     let reach = table_size(top.saturating_add(chain.fall), 1)?;
     let (fall, length) = (chain.fall as usize, (2 * reach).next_power_of_two());
@@ -81,13 +75,12 @@ fn follow(
         planner.plan_fft_forward(length),
         planner.plan_fft_inverse(length),
     );
-    let failed = |error: realfft::FftError| Error::System(error.to_string());
     let spectrum = |steps: &Steps| {
         let (mut terms, mut values) = (forward.make_input_vec(), forward.make_output_vec());
         for &(change, chance) in steps.iter().filter(|step| step.0 < top as i64) {
             terms[(change + fall as i64) as usize] = chance / length as f64;
         }
-        forward.process(&mut terms, &mut values).map_err(failed)?;
+        forward.process(&mut terms, &mut values)?;
         Ok(values)
     };
     let spectra: Vec<_> = chain.steps.iter().map(spectrum).collect::<Result<_>>()?;
@@ -110,7 +103,7 @@ fn follow(
                 terms[levels.clone()].copy_from_slice(&mass[fall..][levels]);
             }
             playing += terms[..reach].iter().sum::<f64>();
-            forward.process(&mut terms, &mut values).map_err(failed)?;
+            forward.process(&mut terms, &mut values)?;
             for ((sum, value), step) in sum.iter_mut().zip(&values).zip(spectrum) {
                 *sum += value * step;
             }
@@ -119,7 +112,7 @@ fn follow(
             return Ok(Some(attempts));
         }
         (sum[0].im, sum[length / 2].im) = (0.0, 0.0);
-        inverse.process(&mut sum, &mut mass).map_err(failed)?;
+        inverse.process(&mut sum, &mut mass)?;
         if chain.terms.goal.is_none() {
             safe += playing - mass[..reach].iter().sum::<f64>();
         }

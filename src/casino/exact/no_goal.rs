@@ -59,7 +59,7 @@ impl<'a> Boundary<'a> {
 
     /// The start's row, and its floor, under which lie only these levels.
     pub fn entry(&self, ladder: &mut Ladder, budget: &Budget) -> Result<(Vec<f64>, usize)> {
-        let above = self.chain.terms.tokens / self.chain.unit + 1;
+        let above = self.chain.start + 1;
         let floor = above.min(self.actions.len() as u64);
         let mut row = vec![0.0; ladder.row.len()];
         row[LANDINGS] = 1.0;
@@ -82,7 +82,7 @@ fn endless(row: &[f64]) -> f64 {
 
 fn solve(chain: &ReserveChain, budget: &Budget) -> Result<(Ends, Ladder)> {
     let mut ladder = Ladder::of(chain, budget)?;
-    let residue = chain.terms.tokens % chain.unit;
+    let residue = chain.residue;
     let start = Boundary::solve(chain, &mut ladder, residue, |_, _| (), budget)?
         .start(&mut ladder, budget)?;
     let total = start[RUIN] + endless(&start);
@@ -96,12 +96,12 @@ fn solve(chain: &ReserveChain, budget: &Budget) -> Result<(Ends, Ladder)> {
     let ends = Ends {
         ruin: start[RUIN] / total,
         endless: endless(&start) / total,
-        attempts: if is_long {
+        mean_attempts: if is_long {
             f64::INFINITY
         } else {
             start[ATTEMPTS]
         },
-        reserve: if is_endless {
+        mean_reserve: if is_endless {
             f64::INFINITY
         } else {
             start[RESERVE]

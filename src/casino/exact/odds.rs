@@ -17,13 +17,12 @@ impl ReserveChain {
         if self.terms.max_attempts.is_some() || !starts_play {
             return Ok(transient::forward(self, 0.0, None, None, budget)?.0);
         }
-        let residue = tokens % self.unit;
         let Some(goal) = goal else {
             return no_goal::ends(self, budget);
         };
-        let actions = self.actions(residue, self.level(goal, residue))?;
-        let values = elimination::solve::<f64>(self, residue, &actions, budget)?;
-        let start = values.at((tokens / self.unit) as usize);
+        let actions = self.actions(self.residue, self.level(goal, self.residue))?;
+        let values = elimination::solve::<f64>(self, self.residue, &actions, budget)?;
+        let start = values.at(self.start as usize);
         // Rounding over a million levels may leave the total a hair away from 1.
         let total = start[RUIN] + start[GOAL] + start[STOPPED];
         Ok(Ends {
@@ -31,8 +30,8 @@ impl ReserveChain {
             success: start[GOAL] / total,
             stopped: start[STOPPED] / total,
             endless: 0.0,
-            attempts: start[ATTEMPTS],
-            reserve: start[RESERVE],
+            mean_attempts: start[ATTEMPTS],
+            mean_reserve: start[RESERVE],
         })
     }
 

@@ -127,8 +127,7 @@ pub fn forward(
     horizon: Option<Horizon>,
     budget: &Budget,
 ) -> Result<(Ends, Vec<f64>)> {
-    let (tokens, unit) = (chain.terms.tokens, chain.unit);
-    let residue = tokens % unit;
+    let (start, residue, unit) = (chain.start, chain.residue, chain.unit);
     let top = chain.level(
         chain.policy.bands.last().map_or(0, |band| band.end),
         residue,
@@ -159,10 +158,10 @@ pub fn forward(
     let (mut safe, mut losses) = (0.0, 0.0);
     let mut last_window = (1.0, budget.spent());
     let mut decay = Decay::default();
-    if tokens / unit >= top {
-        arrived = finish(Tail::default().cover(&[CERTAIN]), tokens / unit, 1.0);
+    if start >= top {
+        arrived = finish(Tail::default().cover(&[CERTAIN]), start, 1.0);
     } else {
-        (now.base, now.mass) = (tokens / unit, vec![CERTAIN]);
+        (now.base, now.mass) = (start, vec![CERTAIN]);
     }
     loop {
         let attempts = lengths.len() as u64;
@@ -223,18 +222,17 @@ pub fn forward(
                 }
                 _ => {
                     let chance = finish(Tail::default().cover(mass), part.start, 1.0);
-                    *if action == Action::Ruin {
-                        &mut ends.ruin
-                    } else {
-                        &mut ends.stopped
-                    } += chance;
+                    match action {
+                        Action::Ruin => ends.ruin += chance,
+                        _ => ends.stopped += chance,
+                    }
                     ended += chance;
                     budget.spend(10)?;
                 }
             }
         }
         lengths.push(ended / CERTAIN);
-        ends.attempts += attempts as f64 * ended;
+        ends.mean_attempts += attempts as f64 * ended;
         let to_end = ending.map_or(left + set_aside, |ending| ending * CERTAIN - ends.ruin);
         if to_end < enough * CERTAIN {
             safe = 0.0;
@@ -267,7 +265,7 @@ pub fn forward(
         if attempts.is_multiple_of(WINDOW) {
             let share = left / CERTAIN;
             let to_come = mean.filter(|_| share > 1e-4).map_or(0.0, |mean| {
-                let each = (mean - ends.attempts / CERTAIN) / share - attempts as f64;
+                let each = (mean - ends.mean_attempts / CERTAIN) / share - attempts as f64;
                 attempts_to_come(each, last_window.0 / share, share / enough)
             });
             if attempts as f64 + to_come > MAX_LENGTH as f64 {
@@ -288,19 +286,19 @@ pub fn forward(
             .iter()
             .rposition(|&chance| chance > faint)
             .map_or(0, |last| last + 1);
-        let start = next.mass[..end]
+        let lowest = next.mass[..end]
             .iter()
             .take_while(|&&chance| chance <= NOTHING)
             .count();
-        now.base = next.base + start as u64;
+        now.base = next.base + lowest as u64;
         now.mass.clear();
-        now.mass.extend(&next.mass[start..end]);
+        now.mass.extend(&next.mass[lowest..end]);
     }
     if let Some(last) = chain.terms.max_attempts.filter(|_| safe > 0.0) {
         lengths.resize(last as usize + 1, 0.0);
         lengths[last as usize] += safe / CERTAIN;
         ends.stopped += safe;
-        ends.attempts += last as f64 * safe;
+        ends.mean_attempts += last as f64 * safe;
     }
     let whole = ends.ruin + ends.success + ends.stopped;
     let ends = Ends {
@@ -308,8 +306,8 @@ pub fn forward(
         success: ends.success / whole,
         stopped: ends.stopped / whole,
         endless: 0.0,
-        attempts: ends.attempts / whole,
-        reserve: (reserves - losses) / whole,
+        mean_attempts: ends.mean_attempts / whole,
+        mean_reserve: (reserves - losses) / whole,
     };
     Ok((ends, lengths))
 }

@@ -7,5 +7,6 @@ mod search;
 mod simulation;
 
 pub use graph::VisitGraph;
+pub use odds::Summary;
 pub use search::{SolvableCasino, search};
 pub use simulation::GraphVisits;

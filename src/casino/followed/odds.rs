@@ -27,8 +27,8 @@ pub struct Summary {
     pub ruin: f64,
     pub success: f64,
     pub stopped: f64,
-    pub attempts: f64,
-    pub reserves: BTreeMap<u64, f64>,
+    pub mean_attempts: f64,
+    pub final_reserves: BTreeMap<u64, f64>,
 }
 
 impl VisitGraph {
@@ -99,11 +99,11 @@ impl VisitGraph {
             });
         let total: f64 = counted.clone().map(|(_, chance)| chance).sum();
         let mut summary = Summary {
-            attempts: outcome.attempts,
+            mean_attempts: outcome.attempts,
             ..Summary::default()
         };
         for (status, chance) in counted {
-            *summary.reserves.entry(status.reserve).or_default() += chance / total;
+            *summary.final_reserves.entry(status.reserve).or_default() += chance / total;
             *match status.ending {
                 Some(Ending::Ruin) => &mut summary.ruin,
                 Some(Ending::Goal) => &mut summary.success,

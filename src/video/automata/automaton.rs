@@ -5,7 +5,8 @@
 
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::video::rules::{Numbering, Reader};
+use crate::numbering::Numbering;
+use crate::video::rules::Reader;
 
 /// The state, on every reel, from which nothing more is paid.
 pub const DEAD: u32 = 0;

@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::automaton::{DEAD, Edge};
 use super::tracks::Track;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::video::rules::{Numbering, Reel, Spin};
+use crate::error::{Result, too_much_memory};
+use crate::numbering::Numbering;
+use crate::video::rules::{Reel, Spin};
 
 /// The most memory that the states after one reel take.
 const MAX_BYTES: usize = 200 << 20;
@@ -18,10 +19,6 @@ const MAX_BYTES: usize = 200 << 20;
 const MAX_SUMS: usize = 3_500_000;
 /// A living track is its number above this many bits of its state.
 const STATE_BITS: u32 = 24;
-
-pub fn too_much_memory() -> Error {
-    Error::TooCostly("it takes too much memory".into())
-}
 
 /// A reel's stops, in classes that no track can tell apart.
 pub struct Classes {

@@ -48,6 +48,12 @@ pub trait CycleCounts: Send + Sync {
     fn means(&self, spin: &Spin, extras: &[&Extra], budget: &Budget) -> Result<Means>;
 
     fn payouts(&self, spin: &Spin, budget: &Budget) -> Result<Payouts>;
+
+    /// The counts of a `spin` that finds the same wins, with their tokens multiplied by `factor`. None if
+    /// it is as quick to count that spin afresh.
+    fn times(&self, _spin: &Spin, _factor: u64) -> Option<Box<dyn CycleCounts>> {
+        None
+    }
 }
 
 pub struct Means {

@@ -14,12 +14,11 @@ use rustc_hash::FxHashMap;
 
 use super::count::{CycleCounts, Extra, Means, Payouts};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, too_much_memory};
 use crate::parallel;
 use crate::random::Seed;
 use crate::tally::Histogram;
 use crate::text::grouped;
-use crate::video::automata::diagram::too_much_memory;
 use crate::video::batch::keep_first;
 use crate::video::count_tables::CountTables;
 use crate::video::rules::{Part, Prize, SIDE, Score, ScoredWindow, Spin, Stops, SymbolMask, Win};
@@ -265,7 +264,6 @@ impl PieceCounter<'_> {
     }
 }
 
-#[derive(Clone)]
 pub struct Enumeration {
     entries: Vec<(u128, BigInt)>,
     payouts: Payouts,
@@ -363,28 +361,6 @@ impl Enumeration {
         Ok(Self { entries, payouts })
     }
 
-    /// The enumeration of a `spin` that finds the same wins, with their tokens multiplied by `factor`.
-    pub fn times(&self, spin: &Spin, factor: u64) -> Self {
-        let mut entries = self.entries.clone();
-        for (sum, entry) in entries.iter_mut().zip(&spin.entries) {
-            sum.1 *= entry.part.share_of(factor);
-        }
-        let payouts = self
-            .payouts
-            .clone()
-            .into_iter()
-            .map(|(mut extra, mut payouts)| {
-                extra
-                    .draws
-                    .iter_mut()
-                    .for_each(|win| *win = win.tokens_times(factor));
-                payouts.iter_mut().for_each(|(payout, _)| *payout *= factor);
-                (extra, payouts)
-            });
-        let payouts = payouts.collect();
-        Self { entries, payouts }
-    }
-
     /// The sum of the fixed tokens to this `power`, over the stops that give `extra`.
     fn sum(&self, extra: &Extra, power: u32) -> BigInt {
         let term = |&(payout, ways): &(u64, u128)| BigInt::from(payout).pow(power) * ways;
@@ -399,12 +375,8 @@ impl CycleCounts for Enumeration {
 
     fn extras(&self) -> BTreeMap<Extra, u128> {
         let ways = |payouts: &Vec<(u64, u128)>| payouts.iter().map(|it| it.1).sum();
-        (self
-            .payouts
-            .keys()
-            .cloned()
-            .zip(self.payouts.values().map(ways)))
-        .collect()
+        let each = self.payouts.iter();
+        each.map(|(extra, it)| (extra.clone(), ways(it))).collect()
     }
 
     fn misses(&self, _spin: &Spin, extra: &Extra, _budget: &Budget) -> Result<u128> {
@@ -422,5 +394,20 @@ impl CycleCounts for Enumeration {
 
     fn payouts(&self, _spin: &Spin, _budget: &Budget) -> Result<Payouts> {
         Ok(self.payouts.clone())
+    }
+
+    fn times(&self, spin: &Spin, factor: u64) -> Option<Box<dyn CycleCounts>> {
+        let (mut entries, mut payouts) = (self.entries.clone(), Payouts::new());
+        for (sum, entry) in entries.iter_mut().zip(&spin.entries) {
+            sum.1 *= entry.part.share_of(factor);
+        }
+        for (mut extra, mut alike) in self.payouts.clone() {
+            for win in &mut extra.draws {
+                *win = win.tokens_times(factor);
+            }
+            alike.iter_mut().for_each(|(payout, _)| *payout *= factor);
+            payouts.insert(extra, alike);
+        }
+        Some(Box::new(Self { entries, payouts }))
     }
 }

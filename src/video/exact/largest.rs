@@ -87,7 +87,7 @@ fn uncapped(feature: &Feature, budget: &Budget) -> Result<Option<BTreeMap<u64, M
         .map(Some)
 }
 
-/// Likewise with `max_spins`.
+/// The most that the free spins pay, for each start, in a game with `max_spins`.
 fn capped(
     feature: &Feature,
     recurrence: &Recurrence,
@@ -108,13 +108,8 @@ fn capped(
     recurrence.solve_backward(&mut values, |left| (0, powers[left].clone()), step)?;
     let all = |(&spins, _): (&u64, _)| {
         let (most, weight) = values[recurrence.start(spins)].clone();
-        (
-            spins,
-            (
-                most,
-                BigRational::new(weight, powers[recurrence.longest()].clone()),
-            ),
-        )
+        let chance = BigRational::new(weight, powers[recurrence.longest()].clone());
+        (spins, (most, chance))
     };
     Ok(feature.starts.range(1..).map(all).collect())
 }

@@ -98,8 +98,10 @@ impl Solver {
         };
         let counts = get_or_try_init(&self.free, || {
             let progress = |done| progress(game.paid.cycle() + done, all);
-            let alike = factor.and_then(|factor| counts.times(spin, factor, budget));
-            alike.unwrap_or_else(|| SpinCounts::new(spin, None, budget, &progress))
+            match factor.and_then(|factor| counts.cycle.times(spin, factor)) {
+                Some(multiplied) => SpinCounts::of(multiplied, spin, budget),
+                None => SpinCounts::new(spin, None, budget, &progress),
+            }
         })?;
         Ok((paid, Some(SpinOdds { spin, counts })))
     }
@@ -214,9 +216,11 @@ impl Solver {
         let moment = if self.game.design.max_win.is_none() {
             None
         } else if self.parts(budget)?.1.is_none() {
-            let (payouts, all) = self.spin_payouts(budget)?;
-            let term = |(payout, weight)| BigInt::from(payout).pow(power) * weight;
-            Some(BigRational::new(payouts.into_iter().map(term).sum(), all))
+            let scores = self.spin_scores(budget)?;
+            let terms = scores
+                .iter()
+                .map(|(&(_, payout), weight)| BigInt::from(payout).pow(power) * weight);
+            Some(BigRational::new(terms.sum(), scores.values().sum()))
         } else {
             (self.capped(scope, budget)?).map(|it| exact(it.moments[power as usize - 1]))
         };
@@ -268,18 +272,6 @@ impl Solver {
         )))
     }
 
-    /// Each payout of a paid spin alone with its weight, in rising order; and the sum of those.
-    pub fn spin_payouts(&self, budget: &Budget) -> Result<(BTreeMap<u64, BigInt>, BigInt)> {
-        let scores = self.parts(budget)?.0.scores(budget)?;
-        let mut payouts = BTreeMap::new();
-        for (score, weight) in &scores.of {
-            *payouts
-                .entry(score.payout.min(self.game.max_win))
-                .or_default() += weight;
-        }
-        Ok((payouts, scores.all.clone()))
-    }
-
     /// The weight of each pair of the awards and the payout of a paid spin alone. One that wins
     /// `max_win` awards nothing, as its round is over.
     pub fn spin_scores(&self, budget: &Budget) -> Result<BTreeMap<(u64, u64), BigInt>> {
@@ -317,9 +309,12 @@ impl Solver {
     pub fn largest(&self, budget: &Budget) -> Result<Option<(u128, Option<BigRational>)>> {
         let (cap, (paid, feature)) = (self.game.max_win, self.parts(budget)?);
         if feature.is_none() {
-            let (mut payouts, all) = self.spin_payouts(budget)?;
-            let top = payouts.pop_last();
-            return Ok(top.map(|(most, weight)| (most.into(), Some(BigRational::new(weight, all)))));
+            let mut scores = self.spin_scores(budget)?;
+            let all = scores.values().sum();
+            let top = scores.pop_last();
+            return Ok(
+                top.map(|((_, most), weight)| (most.into(), Some(BigRational::new(weight, all))))
+            );
         }
         let capped = self.capped(Scope::Round, budget)?;
         if let Some(capped) = capped.filter(|it| it.rate > LEAST_RATE) {

@@ -12,8 +12,7 @@ use num_traits::Zero;
 use rustc_hash::FxHashMap;
 
 use crate::budget::Budget;
-use crate::error::Result;
-use crate::video::automata::diagram::too_much_memory;
+use crate::error::{Result, too_much_memory};
 use crate::video::automata::{Automaton, DEAD, Edge, Track};
 use crate::video::rules::{Spin, View};
 

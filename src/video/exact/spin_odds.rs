@@ -14,9 +14,8 @@ use super::count::{CycleCounts, Extra};
 use super::enumeration::{Enumeration, Progress};
 use super::transform::Chances;
 use crate::budget::Budget;
-use crate::error::Result;
+use crate::error::{Result, too_much_memory};
 use crate::video::automata::Automata;
-use crate::video::automata::diagram::too_much_memory;
 use crate::video::get_or_try_init;
 use crate::video::rules::{Drawn, Part, Score, Spin, Win};
 
@@ -74,14 +73,9 @@ impl<T: Ord + Copy> Weights<T> {
     }
 }
 
-enum Method {
-    Automata(Automata),
-    Enumeration(Enumeration),
-}
-
 /// What has been counted of a spin's cycle.
 pub struct SpinCounts {
-    method: Method,
+    pub cycle: Box<dyn CycleCounts>,
     /// Each extra that comes, with its chance and the chances of N when it does.
     extras: Vec<(Extra, BigRational, ByAwards)>,
     /// The chance of each N that comes.
@@ -97,36 +91,22 @@ impl SpinCounts {
         budget: &Budget,
         progress: Progress,
     ) -> Result<Self> {
-        let method = match Automata::new(spin, budget)? {
-            Some(automata) => Method::Automata(automata),
-            None => {
-                next.take_if(|it| matches!(Automata::new(it, budget), Ok(Some(_))));
-                Method::Enumeration(Enumeration::take(spin, next, budget, progress)?)
-            }
-        };
-        Self::of(method, spin, budget)
+        if let Some(automata) = Automata::new(spin, budget)? {
+            return Self::of(Box::new(automata), spin, budget);
+        }
+        next.take_if(|it| matches!(Automata::new(it, budget), Ok(Some(_))));
+        let enumeration = Enumeration::take(spin, next, budget, progress)?;
+        Self::of(Box::new(enumeration), spin, budget)
     }
 
-    /// That of a `spin` whose wins are these times `factor`, if this saves an enumeration.
-    pub fn times(&self, spin: &Spin, factor: u64, budget: &Budget) -> Option<Result<Self>> {
-        let Method::Enumeration(enumeration) = &self.method else {
-            return None;
-        };
-        Some(Self::of(
-            Method::Enumeration(enumeration.times(spin, factor)),
-            spin,
-            budget,
-        ))
-    }
-
-    fn of(method: Method, spin: &Spin, budget: &Budget) -> Result<Self> {
+    pub fn of(cycle: Box<dyn CycleCounts>, spin: &Spin, budget: &Budget) -> Result<Self> {
         let mut counts = Self {
-            method,
+            cycle,
             extras: Vec::new(),
             awards: ByAwards::new(),
             scores: OnceLock::new(),
         };
-        for (extra, ways) in counts.count().extras() {
+        for (extra, ways) in counts.cycle.extras() {
             let chance = BigRational::new(ways.into(), spin.cycle().into());
             let scores = drawn(spin, &extra, |win| win.part == Part::Awards, budget)?;
             let awards = scores.of.iter();
@@ -140,13 +120,6 @@ impl SpinCounts {
             counts.extras.push((extra, chance, awards));
         }
         Ok(counts)
-    }
-
-    fn count(&self) -> &dyn CycleCounts {
-        match &self.method {
-            Method::Automata(automata) => automata,
-            Method::Enumeration(enumeration) => enumeration,
-        }
     }
 }
 
@@ -192,7 +165,7 @@ impl<'a> SpinOdds<'a> {
 
     /// The means of each of the spin's entries.
     pub fn entries(&self) -> Vec<EntryMeans> {
-        let sums = self.counts.count().entries(self.spin).into_iter();
+        let sums = self.counts.cycle.entries(self.spin).into_iter();
         let means = sums
             .zip(&self.spin.entries)
             .map(|((times, amount), entry)| {
@@ -226,7 +199,7 @@ impl<'a> SpinOdds<'a> {
             let all_blank: BigRational = draws(self.spin, extra).map(blank).product();
             if !all_blank.is_zero() {
                 rate -=
-                    all_blank * self.chance(self.counts.count().misses(self.spin, extra, budget)?);
+                    all_blank * self.chance(self.counts.cycle.misses(self.spin, extra, budget)?);
             }
         }
         Ok(rate)
@@ -239,7 +212,7 @@ impl<'a> SpinOdds<'a> {
             .iter()
             .filter(|it| it.0 != Extra::default());
         let extras: Vec<_> = cases.clone().map(|it| &it.0).collect();
-        let means = self.counts.count().means(self.spin, &extras, budget)?;
+        let means = self.counts.cycle.means(self.spin, &extras, budget)?;
         let (mut square, mut with_awards) = (means.square, ByAwards::new());
         for ((extra, chance, awards), fixed) in cases.zip(means.with_extras) {
             budget.spend(5_000 * (awards.len() + extra.draws.len()) as u64)?;
@@ -266,7 +239,7 @@ impl<'a> SpinOdds<'a> {
     pub fn scores(&self, budget: &Budget) -> Result<&'a Weights<Score>> {
         get_or_try_init(&self.counts.scores, || {
             let mut cases = Vec::new();
-            for (extra, payouts) in self.counts.count().payouts(self.spin, budget)? {
+            for (extra, payouts) in self.counts.cycle.payouts(self.spin, budget)? {
                 cases.push((drawn(self.spin, &extra, |_| true, budget)?, payouts));
             }
             let common = cases

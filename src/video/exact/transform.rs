@@ -16,14 +16,13 @@ use realfft::num_complex::Complex64;
 use super::LEAST_RATE;
 use super::recurrence::Recurrence;
 use crate::budget::Budget;
-use crate::error::{Error, Result};
-use crate::video::automata::diagram::too_much_memory;
+use crate::error::{Result, too_much_memory};
 
 /// The most chance that the list of amounts leaves out.
 const TAIL: f64 = 0.99e-9;
 /// How much an amount has faded when it wraps round.
 const FADE: f64 = 1e-4;
-/// Likewise below a cap. Only the first quarter of the circle is read then, so it can fade far more.
+/// [`FADE`] below a cap. Only a quarter of the circle is read then, so it can fade far more.
 const CAPPED_FADE: f64 = 1e-12;
 /// The most numbers held in all the transforms together.
 const MAX_NUMBERS: usize = 60 << 20;
@@ -212,10 +211,6 @@ struct Contour<'a> {
     fade: f64,
 }
 
-fn failed(error: realfft::FftError) -> Error {
-    Error::System(error.to_string())
-}
-
 impl Contour<'_> {
     /// The circle's radius to this power.
     fn faded(&self, power: usize) -> f64 {
@@ -242,7 +237,7 @@ impl Contour<'_> {
                 terms[power] += chance * self.faded(power);
             }
         }
-        forward.process(&mut terms, &mut values).map_err(failed)?;
+        forward.process(&mut terms, &mut values)?;
         Ok(values)
     }
 
@@ -301,7 +296,7 @@ impl Contour<'_> {
         budget.spend(2 * self.steps())?;
         let inverse = self.planner.borrow_mut().plan_fft_inverse(self.length);
         let mut terms = inverse.make_output_vec();
-        inverse.process(&mut values, &mut terms).map_err(failed)?;
+        inverse.process(&mut values, &mut terms)?;
         Ok(terms)
     }
 
@@ -316,8 +311,8 @@ impl Contour<'_> {
         (terms[..self.reach].iter().enumerate()).filter_map(|term| self.read(term))
     }
 
-    /// Likewise, but an amount that cannot be paid shows rounding noise or a faded larger amount
-    /// there, and is left out.
+    /// The amounts within reach that can be paid, with their chances. The others show only
+    /// rounding noise or a faded larger amount, and are left out.
     fn chances(&self, terms: &[f64]) -> Vec<(u64, f64)> {
         let noise = |term: &f64| (-8.0 * term).max(16.0 * f64::EPSILON * term);
         let noise = terms.iter().map(noise).fold(0.0, f64::max);

@@ -13,10 +13,6 @@ use crate::error::Result;
 pub struct Anywhere;
 
 impl Scoring for Anywhere {
-    fn describe(&self, _reels: usize, _rows: usize) -> String {
-        "pays anywhere".into()
-    }
-
     fn largest_window(&self) -> (usize, usize) {
         (SIDE, SIDE)
     }

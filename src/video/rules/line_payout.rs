@@ -100,10 +100,6 @@ impl LinePayout {
 }
 
 impl Scoring for LinePayout {
-    fn describe(&self, reels: usize, rows: usize) -> String {
-        self.lines.describe(reels, rows)
-    }
-
     fn check(&self, rules: &SpinRules) -> Result<()> {
         require!(
             rules.design.cascade.is_none(),

@@ -8,7 +8,7 @@ use super::paytable::Paytable;
 use super::reader::View;
 use super::reel::Reel;
 use super::runs::RunReader;
-use super::scorer::{Entries, Scorer, Scoring, counted};
+use super::scorer::{Entries, Scorer, Scoring};
 use super::wilds::Wilds;
 use super::window::Cells;
 use crate::error::{Result, require};
@@ -93,10 +93,6 @@ impl Lines {
 }
 
 impl Scoring for Lines {
-    fn describe(&self, _reels: usize, _rows: usize) -> String {
-        counted(self.paylines.len(), "line")
-    }
-
     fn check(&self, rules: &SpinRules) -> Result<()> {
         self.check_paylines(rules)?;
         rules.check_runs()

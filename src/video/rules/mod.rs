@@ -27,7 +27,6 @@ mod ways;
 mod wilds;
 mod window;
 
-pub use crate::numbering::Numbering;
 pub use anywhere::Anywhere;
 pub use cascade::Cascade;
 pub use clusters::Clusters;

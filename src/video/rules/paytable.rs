@@ -17,12 +17,16 @@ pub fn by_count(row: &[Win], most: usize) -> Vec<Option<Win>> {
     (0..=most).map(win).collect()
 }
 
+fn fewest_paying(by_count: &[Option<Win>]) -> usize {
+    by_count.iter().take_while(|win| win.is_none()).count()
+}
+
 pub struct Paytable {
     /// A row for each symbol, with a place for each count from 0.
     wins: Vec<Option<Win>>,
     width: usize,
-    /// By symbol, whether any count of it pays.
-    paid: Vec<bool>,
+    /// By symbol, its lowest count that pays, or `width` if none does.
+    fewest: Vec<usize>,
     /// Each symbol that can win and is not wild.
     pub naturals: Vec<Symbol>,
     /// What so many wilds pay by themselves: the best entry that a wild has.
@@ -39,10 +43,11 @@ impl Paytable {
             let win = entries.add(Key::Count(symbol, count), Part::Scoring, pay.amount);
             rows[usize::from(symbol)].push(win.times(rules.multiplier(symbol, count)));
         }
+        let wins: Vec<_> = rows.iter().flat_map(|row| by_count(row, most)).collect();
         let mut table = Self {
-            wins: rows.iter().flat_map(|row| by_count(row, most)).collect(),
+            fewest: wins.chunks(width).map(fewest_paying).collect(),
+            wins,
             width,
-            paid: (rows.iter().map(|row| row.iter().any(|win| win.amount > 0))).collect(),
             naturals: Vec::new(),
             wilds: Vec::new(),
         };
@@ -79,20 +84,18 @@ impl Paytable {
     /// Whether some count of `symbol` pays.
     #[inline]
     pub fn is_paid(&self, symbol: Symbol) -> bool {
-        self.paid[usize::from(symbol)]
+        self.fewest(symbol) < self.width
     }
 
     /// The lowest count of `symbol` that pays, or one more than the most.
+    #[inline]
     pub fn fewest(&self, symbol: Symbol) -> usize {
-        let counts = 0..self.width;
-        counts
-            .take_while(|&it| self.win(symbol, it).is_none())
-            .count()
+        self.fewest[usize::from(symbol)]
     }
 
-    /// Likewise of wilds by themselves.
+    /// The fewest wilds that pay by themselves, or one more than the most.
     pub fn fewest_wilds(&self) -> usize {
-        self.wilds.iter().take_while(|it| it.is_none()).count()
+        fewest_paying(&self.wilds)
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use super::reel::Reel;
 use super::scorer::Win;
 use super::window::{Cells, Column, Symbol};
 use crate::budget::Budget;
-use crate::error::{Error, Result};
+use crate::error::{Result, too_much_memory};
 use crate::numbering::Numbering;
 
 /// The most states after one reel, and the most transitions on it: about 400 MB of each.
@@ -147,7 +147,7 @@ fn branch<State: Copy, Next: Eq + Hash>(
     for &(state, ways) in states {
         budget.spend(steps * view.seen.len() as u64)?;
         if reached.len() > MAX_STATES || transitions > MAX_TRANSITIONS as f64 {
-            return Err(Error::TooCostly("it takes too much memory".into()));
+            return Err(too_much_memory());
         }
         for &(number, stops) in &view.seen {
             let next = reached.number(read(state, number));

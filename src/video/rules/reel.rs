@@ -35,7 +35,7 @@ impl Reel {
         SymbolMask::of_column(self.columns[stop]) | SymbolMask::of_column(self.landed()[stop])
     }
 
-    /// Likewise for every stop.
+    /// The [`Self::mask`] of every stop.
     pub fn masks(&self) -> impl Iterator<Item = SymbolMask> {
         (0..self.stops()).map(|stop| self.mask(stop))
     }

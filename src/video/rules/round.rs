@@ -1,7 +1,5 @@
 //! A round: a paid spin, and all the free spins that come of it.
 
-use std::cell::RefCell;
-
 use super::drawn::Drawn;
 use super::game::Game;
 use super::reel::Stops;
@@ -17,11 +15,6 @@ use crate::text::grouped;
 const MAX_KEPT_SPINS: usize = 1_000_000;
 /// Free spins with cascades are taken to be endless when this many wait. Only `solve` can tell.
 const MAX_WAITING: u64 = 1_000_000;
-
-thread_local! {
-    /// Room for a window's prizes, so that a round which is not looked at allocates nothing.
-    static PRIZES: RefCell<Vec<Prize>> = const { RefCell::new(Vec::new()) };
-}
 
 /// Where a round stands.
 #[derive(Debug, Clone, Copy, Default)]
@@ -96,14 +89,14 @@ impl Spin {
     #[inline]
     fn play(
         &self,
-        (stops, enough): (&Stops, u64),
-        prizes: &mut Vec<Prize>,
+        stops: &Stops,
+        enough: u64,
         mut draw: impl FnMut(&Drawn) -> u64,
         mut visit: impl FnMut(ScoredWindow, u64),
     ) -> Result<Score> {
         let multiplier = self.multipliers.iter().map(&mut draw).product();
         let mut score = Score::default();
-        self.run(stops, prizes, |scored| {
+        self.run(stops, &mut Vec::new(), |scored| {
             for Prize { win, .. } in scored.prizes.iter_mut() {
                 *win = self.settle(*win, &mut draw).tokens_times(multiplier);
                 score.add(*win);
@@ -196,8 +189,8 @@ impl Round {
             value
         };
         let enough = game.max_win - self.state.payout;
-        let play = |prizes: &mut _| spin.play((&stops, enough), prizes, draw, |_, _| ());
-        self.state.add(1, PRIZES.with_borrow_mut(play)?, game)
+        let score = spin.play(&stops, enough, draw, |_, _| ())?;
+        self.state.add(1, score, game)
     }
 
     /// The steps of each of its spins, in the order played.
@@ -231,7 +224,7 @@ impl Round {
                 });
             };
             let draw = |_: &Drawn| values.next().unwrap_or(0);
-            let score = spin.play((stops, enough), &mut Vec::new(), draw, keep)?;
+            let score = spin.play(stops, enough, draw, keep)?;
             enough = enough.saturating_sub(score.payout);
             // Nothing falls once the round has won all that it can.
             if let Some(last) = steps.last_mut() {

@@ -10,7 +10,6 @@ use super::symbol_mask::SymbolMask;
 use super::window::{Cells, Symbol, Window};
 use crate::budget::Budget;
 use crate::error::Result;
-use crate::text::grouped;
 
 /// What a scorer is shown.
 #[derive(Clone, Copy)]
@@ -52,9 +51,6 @@ pub trait Scorer: Send + Sync {
 
 /// A game's `scoring`: what a design says of its main scorer.
 pub trait Scoring: Send + Sync {
-    /// A few words for a window of this size, such as "20 lines".
-    fn describe(&self, reels: usize, rows: usize) -> String;
-
     /// The most reels, and the most rows.
     fn largest_window(&self) -> (usize, usize) {
         (7, 6)
@@ -73,12 +69,6 @@ pub trait Scoring: Send + Sync {
 
     /// The scorer for these checked rules. It adds its ways to win to `entries`.
     fn scorer(&self, rules: &SpinRules, entries: &mut Entries) -> Box<dyn Scorer>;
-}
-
-/// Such as "1 line" or "4,096 ways".
-pub fn counted(count: usize, noun: &str) -> String {
-    let ending = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{ending}", grouped(count))
 }
 
 /// What a win is made of.
@@ -138,7 +128,7 @@ impl Entries {
         }
     }
 
-    /// Likewise for an amount that may be drawn.
+    /// Like [`Self::add`], for an amount that may be drawn.
     pub fn add_drawn(&mut self, key: Key, part: Part, values: &Drawn) -> Win {
         let win = self.add(key, part, values.fixed().unwrap_or(1));
         let is_drawn = values.fixed().is_none();

@@ -5,7 +5,7 @@ use super::design::SpinRules;
 use super::paytable::Paytable;
 use super::reader::{Reader, View};
 use super::reel::Reel;
-use super::scorer::{Entries, Prize, Scorer, ScorerInput, Scoring, Win, counted};
+use super::scorer::{Entries, Prize, Scorer, ScorerInput, Scoring, Win};
 use super::symbol_mask::SymbolMask;
 use super::wilds::Wilds;
 use super::window::{Cells, Column, Symbol, Window};
@@ -15,10 +15,6 @@ use crate::error::{Result, require};
 pub struct Ways;
 
 impl Scoring for Ways {
-    fn describe(&self, reels: usize, rows: usize) -> String {
-        counted(rows.pow(reels as u32), "way")
-    }
-
     fn check(&self, rules: &SpinRules) -> Result<()> {
         rules.check_runs()
     }

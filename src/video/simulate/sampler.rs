@@ -117,8 +117,7 @@ impl Sampler {
     ) -> Result<()> {
         match self {
             Self::Chained(chained) => {
-                let mut outcomes = [0; BATCH];
-                chained.fill(stream, &mut outcomes);
+                let outcomes = chained.fill(stream, draws);
                 for (score, &outcome) in scores.iter_mut().zip(&outcomes) {
                     *score = chained.scores[usize::from(outcome)];
                 }

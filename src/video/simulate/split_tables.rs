@@ -6,9 +6,10 @@
 use super::draws::{BATCH, Bucket};
 use crate::budget::Budget;
 use crate::error::{Error, Result};
+use crate::numbering::Numbering;
 use crate::video::automata::diagram::Diagram;
 use crate::video::automata::{Automata, Edge, Track};
-use crate::video::rules::{Numbering, Reel, Spin};
+use crate::video::rules::{Reel, Spin};
 
 /// A path is the total so far, above this many bits that say where its state's row begins. They
 /// are 0 for the state in which every track is dead. An edge is stored in the same way.
