@@ -54,6 +54,7 @@ impl MixedRadix {
 }
 
 /// What is left of a word.
+#[derive(Default)]
 pub struct Digits(u64);
 
 impl Digits {

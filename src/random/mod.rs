@@ -15,7 +15,7 @@ mod stream;
 
 pub use alias::{AliasTable, alias_columns};
 pub use cumulative::CumulativeWeights;
-pub use digits::MixedRadix;
+pub use digits::{Digits, MixedRadix};
 pub use seed::Seed;
 pub use stream::Stream;
 

@@ -1,5 +1,6 @@
 //! The spinner: a wheel of sectors that keeps track of its run of equal results.
 
+mod draws;
 pub mod odds;
 mod simulation;
 mod wait;
