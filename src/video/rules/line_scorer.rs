@@ -144,11 +144,14 @@ impl Scorer for LineScorer {
                 cells.map(|(column, &row)| column.at(row))
             };
             match self.lines.direction {
-                Direction::Left | Direction::Anywhere => {
-                    if let Some((run, end)) = self.best(symbols()) {
-                        pay(run, end);
-                    }
+                Direction::Left => {
+                    let best = self.runs.best_from_first(shown, wild, self.cells[line]);
+                    best.into_iter().for_each(|run| pay(run, run.length));
                 }
+                Direction::Anywhere => self
+                    .best(symbols())
+                    .into_iter()
+                    .for_each(|(run, end)| pay(run, end)),
                 Direction::Both => {
                     let [left, right] = [self.best(symbols()), self.best(symbols().rev())];
                     let [left, right] = both_ways(left.map(|it| it.0), right.map(|it| it.0), reels);
@@ -164,18 +167,13 @@ impl Scorer for LineScorer {
         if self.lines.direction != Direction::Left || next < sieve::DEPTH {
             return SymbolMask::ALL;
         }
-        let continuations = |line: usize| {
-            let (reel, row) = (self.cells[line] & !wild).first();
-            if reel >= next {
-                return SymbolMask::ALL; // It has shown only wilds, so any symbol starts a run.
+        let continuations = |line: usize| match RunReader::start(shown, wild, self.cells[line]).1 {
+            None => SymbolMask::ALL,
+            Some((_, length)) if length < next => SymbolMask::default(),
+            Some((symbol, _)) => {
+                let row = self.lines.paylines[line][next];
+                SymbolMask::in_row(row, self.runs.wilds.symbols().chain([symbol]))
             }
-            let symbol = shown.column(reel).at(row);
-            let (gap, _) = (self.cells[line] & !(shown.cells_of(symbol) | wild)).first();
-            if gap < next {
-                return SymbolMask::default();
-            }
-            let row = self.lines.paylines[line][next];
-            SymbolMask::in_row(row, self.runs.wilds.symbols().chain([symbol]))
         };
         self.likely(shown, wild)
             .fold(SymbolMask::default(), |all, line| all | continuations(line))

@@ -4,7 +4,7 @@ use super::lines::WildMultipliers;
 use super::paytable::Paytable;
 use super::scorer::Win;
 use super::wilds::Wilds;
-use super::window::Symbol;
+use super::window::{Cells, Symbol, Window};
 
 /// A run that pays. Of two with equal wins, the longer is the greater.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,6 +103,42 @@ impl RunReader {
         let starts = cell.filter(|&symbol| !runs.closed && self.table.is_paid(symbol));
         runs.natural = starts.map(|symbol| (symbol, wilds));
         runs.closed = from_first;
+    }
+
+    /// The cells of a `line` from the first reel: how many wilds it starts with and, unless they
+    /// fill the window, the natural symbol after them and the length of its run.
+    #[inline]
+    pub fn start(window: &Window, wild: Cells, line: Cells) -> (usize, Option<(Symbol, usize)>) {
+        let (reels, (reel, row)) = (window.columns().len(), (line & !wild).first());
+        if reel >= reels {
+            return (reels, None);
+        }
+        let symbol = window.column(reel).at(row);
+        let (end, _) = (line & !(window.cells_of(symbol) | wild)).first();
+        (reel, Some((symbol, end.min(reels))))
+    }
+
+    /// The best run from the first reel that [`Self::read`] would find, by a few operations on bits.
+    #[inline]
+    pub fn best_from_first(&self, window: &Window, wild: Cells, line: Cells) -> Option<Run> {
+        let (length, natural) = Self::start(window, wild, line);
+        let wilds = self.table.wilds[length].map(|win| Run { win, length });
+        let natural = natural.and_then(|(symbol, length)| {
+            let mut win = self.table.win(symbol, length)?;
+            if self.wilds.largest > 1 {
+                let cells = (line & wild & Cells::of_reels(0, length)).iter();
+                let each = cells
+                    .filter_map(|(reel, row)| self.wilds.multiplier(window.column(reel).at(row)));
+                win = win.times(
+                    each.fold(Segment::default(), |run, it| self.with_wild(run, it))
+                        .times,
+                );
+            }
+            Some(Run { win, length })
+        });
+        natural
+            .filter(|run| wilds.is_none_or(|wilds| run.win > wilds.win))
+            .or(wilds)
     }
 
     /// Forgets an open run that cannot come to match `best` in the reels that are `left`.
