@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from games import Jackpot, coin, is_plausible, paying
 from oddsmith import SMA, SMB, Casino, Play, simulate, solve
+from systems import Martingale
 
 LINE = r"at #(\d+) SM[ABC] paid (\d+) - Output: \([\w ,]+\) - Current player's reserve: (\d+)"
 
@@ -178,6 +179,7 @@ def test_a_visit_stops_at_ten_million_attempts():
         ({"tokens": None}, TypeError, "tokens"),
         ({"goal": 0}, ValueError, "goal must be at least 1"),
         ({"strategy": "SMA"}, TypeError, "strategy must be a function"),
+        ({"strategy": Martingale}, TypeError, r"write Martingale\(\) to make one"),
         ({"machines": [SMA(), SMA()], "strategy": str}, ValueError, "two machines are called SMA"),
     ],
 )

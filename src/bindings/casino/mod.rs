@@ -154,6 +154,13 @@ impl Casino {
                 strategy,
             ));
         }
+        if let Some(Ok(class)) = strategy.as_ref().map(|strategy| strategy.cast::<PyType>())
+            && class.dir()?.contains("__call__")?
+        {
+            let name = class.name()?;
+            let message = format!("the strategy is the class {name}; write {name}() to make one");
+            return Err(PyTypeError::new_err(message));
+        }
         let has_goal = !matches!(&goal, Given::Value(goal) if goal.is_none());
         let casino = Self {
             machines: PyTuple::new(py, machines)?.unbind(),
