@@ -262,8 +262,8 @@ def _saved_ends(header: Row | None, body: list[Row], reels: dict[int, Column]) -
     saved = ["Stop", *(f"Reel {number}" for number in range(1, len(reels) + 1))]
     if not header or [*header.cells.values()] != saved or body[0].cells.get(1) != "0":
         return set()
-    ends = {folded(stops[-1][1]) for stops in reels.values()}
-    return ends if len(ends) == 1 and not re.fullmatch(r"0|-\d+", *ends) else set()
+    end, *others = {folded(stops[-1][1]) for stops in reels.values()}
+    return set() if others or re.fullmatch(r"0|-\d+", end) else {end}
 
 
 def _check_padding(reels: dict[int, Column], named: set[str]) -> None:
