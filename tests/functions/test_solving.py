@@ -412,6 +412,27 @@ def test_a_refusal_names_nothing_that_the_user_did_not_write():
     assert "`" not in str(refusal.value)
 
 
+def test_a_list_is_whole_before_it_is_folded():
+    def last_flip_decides():
+        hand = []
+
+        def flip():
+            hand[:] = [1] * random.randrange(2)
+            return hand
+
+        return any([flip() for _ in range(3)])  # noqa: C419
+
+    def runs_out():
+        cards = iter([1, 2])
+        try:
+            return sum([next(cards) / 2 for _ in range(random.randint(2, 3))])
+        except StopIteration:
+            return -1
+
+    assert solve(last_flip_decides).chance(True) == Fraction(1, 2)
+    assert solve(runs_out).chances == {-1: 0.5, 1.5: 0.5}
+
+
 def test_a_fold_of_no_terms_does_as_in_python():
     assert solve(lambda: any(True for _ in range(2) if die() > 3)).chance(False) == Fraction(1, 4)
     with pytest.raises(ValueError, match="empty"):

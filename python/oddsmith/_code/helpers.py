@@ -39,8 +39,9 @@ def folded(
     one of `_FOLDS`. With `is_list`, the terms are in a list comprehension, which never stops early.
     """
     if id(function) not in _FOLDS or not is_watched() or site in solver().findings.unrolled:
-        each = (term for item in iterable for term in terms(item))
-        return function(list(each) if is_list else each)
+        if is_list:
+            return function([term for item in iterable for term in terms(item)])
+        return function(term for item in iterable for term in terms(item))
     sequence, place = items(site, iterable), 0
     total: Any = 0 if function is sum else _NO_TERM
 
@@ -48,12 +49,14 @@ def folded(
         nonlocal place, total
         place += 1
         for term in terms(sequence[place - 1]):
-            if function is not sum:
-                total = function([term] if total is _NO_TERM else [total, term])
-            elif type(term) is float or not is_number(term):  # `sum` rounds floats unlike `+`.
+            # `sum` rounds floats unlike `+`, and an object may change before its list is whole.
+            is_float_sum = function is sum and type(term) is float
+            if is_float_sum or ((is_list or function is sum) and not is_number(term)):
                 restart(lambda findings: findings.unrolled.add(site))
-            else:
+            if function is sum:
                 total += term
+            else:
+                total = function([term] if total is _NO_TERM else [total, term])
             if not is_list and (total if function is any else function is all and not total):
                 return 1
         return None

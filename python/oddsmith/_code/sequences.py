@@ -39,7 +39,7 @@ class _Fetched:
 
 
 class _Entries:
-    """A dict or a view of one. If its keys change, the loop is unrolled, to do as Python does."""
+    """A dict or a view of one. The loop is unrolled if a pass leaves it with other keys."""
 
     def __init__(self, site: Site, view: Any) -> None:
         self._site, self._part = site, _PARTS[type(view)]
