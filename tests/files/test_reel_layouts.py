@@ -141,6 +141,16 @@ def test_what_ends_every_reel_is_refused_unless_lengths_are_given(reels_of, pad,
         reels_of([["Stop", *lengths[:2], "Reel 3 (4 stops)"], *rows], rules)
 
 
+@pytest.mark.parametrize("reels", ["AABxx ABBxx AABBB", "AAB00 ABB00 AB000", "ABAB BABA ABAx"])
+def test_a_sheet_in_the_form_that_save_writes_has_no_padding(tmp_path, reels):
+    reels = list(map(list, reels.split()))
+    rows = [["Stop", "Reel 1", "Reel 2", "Reel 3"], *numbered(grid(reels), first=0)]
+    text = "".join(",".join(row) + "\r\n" for row in rows)
+    assert read(tmp_path, text.encode("utf-8-sig"), rules=ALIKE) == reels
+    with pytest.raises(ValueError, match="looks like padding"):
+        read(tmp_path, text.encode(), rules=ALIKE)
+
+
 def test_dice_and_sorted_strips_of_unequal_lengths_are_not_padded(reels_of):
     for reels in ([list("123456")] * 3, [list("7BBxx"), list("7Bxxxx"), list("7Bx")]):
         assert reels_of([["Stop", *HEADER], *numbered(grid(reels))], ALIKE) == reels

@@ -34,8 +34,9 @@ MAX_TITLE = 50
 _ADD_HEADER = "put a header such as 'Reel 1', 'Reel 2' directly above the first stops"
 
 
-def find_reels(rows: list[Row], symbols: Collection[str]) -> dict[int, Column]:
-    """The reels in their order, each under the number of its column."""
+def find_reels(rows: list[Row], symbols: Collection[str], may_be_saved: bool) -> dict[int, Column]:
+    """The reels in their order, each under the number of its column. `may_be_saved` says that the
+    file has the form that `save` gives one."""
     if not rows:
         raise ValueError("it is empty")
     sheet = _Sheet(rows, symbols)
@@ -58,7 +59,8 @@ def find_reels(rows: list[Row], symbols: Collection[str]) -> dict[int, Column]:
     _check_rows(header, body, reels, numbering, sheet.named)
     _check_reels(body, reels, sheet.named)
     if not all(f"({len(stops)} stops)" in headings[column] for column, stops in reels.items()):
-        _check_padding(reels, sheet.named | _saved_ends(header, body, reels))
+        ends = _saved_ends(header, body, reels) if may_be_saved else set()
+        _check_padding(reels, sheet.named | ends)
     return reels
 
 
@@ -258,12 +260,11 @@ def filler(strips: list[list[str]], named: Collection[str] = ()) -> str | None:
 
 
 def _saved_ends(header: Row | None, body: list[Row], reels: dict[int, Column]) -> set[str]:
-    """The symbol that ends every reel of a sheet as 0.2.0 saved it, unless it is 0 or less."""
+    """The reels' last symbols, if the sheet is laid out as by `save`, which never pads."""
     saved = ["Stop", *(f"Reel {number}" for number in range(1, len(reels) + 1))]
     if not header or [*header.cells.values()] != saved or body[0].cells.get(1) != "0":
         return set()
-    end, *others = {folded(stops[-1][1]) for stops in reels.values()}
-    return set() if others or re.fullmatch(r"0|-\d+", end) else {end}
+    return {folded(stops[-1][1]) for stops in reels.values()} - {"-1"}
 
 
 def _check_padding(reels: dict[int, Column], named: set[str]) -> None:

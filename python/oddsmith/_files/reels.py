@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import re
 import reprlib
@@ -20,6 +21,8 @@ from .values import folded, read_number, read_symbol
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".txt")
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm")
+#: The titles of the sheets that `save` writes.
+BASE, FREE = "Base", "Free spins"
 MAX_SYMBOL = 100
 #: With more symbols than this, none is checked for a slip in its spelling.
 MAX_COMPARED = 200
@@ -69,14 +72,15 @@ class ReelReader:
             beside = [file.name for file in self._game.parent.glob(f"*{path.suffix}")]
             raise ValueError(f"there is no such file beside the game{choices(name, beside)}")
         if path.suffix.lower() in TEXT_SUFFIXES:
-            return self._strips(read_csv(path, self._tidied), name)
+            rows = read_csv(path, self._tidied)
+            return self._strips(rows, name, path.read_bytes().startswith(codecs.BOM_UTF8))
         from .workbook import read_sheet
 
         title, rows = read_sheet(path, title, self._tidied)
         with prefix_errors(f"sheet {title!r}"):
-            return self._strips(rows, name)
+            return self._strips(rows, name, title in (BASE, FREE))
 
-    def _strips(self, rows: list[Row], file: str) -> list[list[str]]:
+    def _strips(self, rows: list[Row], file: str, may_be_saved: bool) -> list[list[str]]:
         for row in rows:
             for column, text in row.cells.items():
                 if text not in self._tidied and _FORMATTED.fullmatch(text):
@@ -84,7 +88,7 @@ class ReelReader:
                     row.cells[column] = str(value) if value.denominator == 1 else text
         symbols: dict[str, str] = {}
         strips = []
-        for column, stops in find_reels(rows, self._tidied).items():
+        for column, stops in find_reels(rows, self._tidied, may_be_saved).items():
             for row, text in stops:
                 if column in row.merged:
                     raise ValueError(

@@ -17,11 +17,10 @@ from .._core import SlotMachine, name_of
 from .._video import VideoSlot
 from .cells import guarded
 from .layout import filler, heading
-from .reels import ReelReader
+from .reels import BASE, FREE, ReelReader
 from .values import spellings
 
 SHEET_SUFFIXES = (".csv", ".tsv", ".xlsx")
-BASE, FREE = "Base", "Free spins"
 
 Strips = list[list[str]]
 
