@@ -3,6 +3,7 @@
 import pytest
 from grader.classes import Classroom
 from grader.marking import write
+from oddsmith._files.cells import read_class_list
 from pytest_oddsmith._errors import SetupError
 
 MOODLE = {
@@ -88,6 +89,12 @@ def test_a_tiny_roster_in_windows_1252_is_read_right_or_refused(room):
     assert absent(room, download, "Zoë Roux\r\nSøren Kjær".encode("cp1252")) == ["Søren Kjær"]
     with pytest.raises(SetupError, match="encoding is unclear"):  # Lithuanian, to the detector
         absent(room, download, "Zoë Roux\r\nÞóra Guðnadóttir".encode("cp1252"))
+
+
+@pytest.mark.parametrize("row", ["Loïc Roy,2,late", "Inês Sá,2,late", "Jane Doe,2,£5 bet"])
+def test_adjustments_in_windows_1252_are_read_however_short(tmp_path, row):
+    (tmp_path / "adjustments.csv").write_bytes(f"student,points,comment\r\n{row}".encode("cp1252"))
+    assert read_class_list(tmp_path / "adjustments.csv")[1] == row.split(",")
 
 
 def test_a_roster_in_a_workbook_is_refused(room):

@@ -4,6 +4,7 @@ import pytest
 from grader.marking import write_zip
 from pytest_oddsmith._classroom.downloads import find_students
 from pytest_oddsmith._errors import SetupError
+from pytest_oddsmith._submission.sources import suffix_for
 from pytest_oddsmith._submission.unpacking import Entry
 
 
@@ -279,6 +280,11 @@ def test_code_pasted_into_a_text_box_comes_back_as_it_was_typed(path, page, type
     entry = Entry(path, lambda: io.BytesIO(page.format(typed).encode()))
     [jo] = find_students([entry], zipped=True)
     assert jo.read() == ({"text_box.py": CODE.encode()}, ["the code was pasted into a text box"])
+
+
+def test_a_text_box_is_code_by_an_assignment_from_a_call():
+    assert suffix_for("n = int(input())\nif n > 2: print(1)") == ".py"
+    assert suffix_for("grade = A, I hope") == ""
 
 
 def test_a_text_box_gives_way_to_a_file_and_is_java_if_it_looks_so():

@@ -107,11 +107,15 @@ def read_csv(path: Path, symbols: Collection[str]) -> list[Row]:
     return filled_rows(_split(read_text(path, MAX_SIZE), symbols))
 
 
-def read_class_list(path: Path) -> list[list[str]]:
-    """The cells of a teacher's CSV file, such as a roster, in Unicode or Windows-1252.
+def read_class_list(path: Path, is_roster: bool = False) -> list[list[str]]:
+    """The cells of a teacher's CSV file."""
+    text = _roster_text(path) if is_roster else read_text(path, MAX_SIZE)
+    return [[tidy(cell) for cell in line] for line in _split(text, symbols=())]
 
-    Names are too few to tell an older encoding by, so the detector is only trusted to object.
-    """
+
+def _roster_text(path: Path) -> str:
+    """In Unicode or Windows-1252. Nothing would show that a roster's names were misread, and they
+    are too few to tell an older encoding by, so the detector is only trusted to object."""
     data = read_bytes(path, MAX_SIZE)
     text = decode(data, None)
     has_mark = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
@@ -119,8 +123,7 @@ def read_class_list(path: Path) -> list[list[str]]:
         raise ValueError(
             'its encoding is unclear, so names could be misread; save it as "CSV UTF-8"'
         )
-    lines = _split(checked_text(text), symbols=())
-    return [[tidy(cell) for cell in line] for line in lines]
+    return checked_text(text)
 
 
 def _split(text: str, symbols: Collection[str]) -> Iterator[list[str]]:

@@ -69,7 +69,7 @@ class Roster:
 
 def read_roster(path: Path, read_csv: CsvReader, students: Sequence[Person]) -> Roster:
     """Where no heading is known, the columns are those in which some of `students` are found."""
-    rows = read_sheet(path, read_csv, _is_header)
+    rows = read_sheet(path, read_csv, _is_header, is_roster=True)
     header = rows[0] if rows and _is_header(rows[0]) else Row(0, [])
     people = _under_headings(rows) if header.cells else _by_content(path, rows, Directory(students))
     if not people:

@@ -14,7 +14,7 @@ from .._words import plain
 
 #: Gives the cells of each line of a CSV file, or raises `ValueError`. The command supplies
 #: oddsmith's, which knows encodings and separators, since the grader cannot import oddsmith.
-CsvReader = Callable[[Path], list[list[str]]]
+CsvReader = Callable[[Path, bool], list[list[str]]]
 _FORMULA = ("=", "+", "-", "@")
 
 
@@ -33,12 +33,14 @@ class Row:
         return [re.sub(r"[\W_]", "", cell.casefold()) for cell in self.cells]
 
 
-def read_sheet(path: Path, read_csv: CsvReader, is_header: Callable[[Row], bool]) -> list[Row]:
+def read_sheet(
+    path: Path, read_csv: CsvReader, is_header: Callable[[Row], bool], *, is_roster: bool = False
+) -> list[Row]:
     """The rows from the header on, or all of them if none is one."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods", ".numbers"):
         raise SetupError(f"{path} is a workbook; save it as CSV")
     try:
-        lines = read_csv(path)
+        lines = read_csv(path, is_roster)
     except ValueError as error:
         raise SetupError(f"{path}: {error}") from None
     rows = [Row(n, list(map(_value, line))) for n, line in enumerate(lines, 1) if any(line)]

@@ -21,7 +21,7 @@ SUFFIXES = {".py": "python", ".pyw": "python", ".ipynb": "notebook", ".java": "j
 _SIGNS = {
     ".ipynb": r'(?s)\A\s*\{.*"cell_type"',
     ".java": r"(?m)^[ \t\w]*\b(?:class \w+[\w\s,<>]*|void main\(.*\)\s*)\{",
-    ".py": r"(?m)^[ \t]*(?:(?:class|def) \w+.*:|(?:from [\w.]+ )?import \w|print\()",
+    ".py": r"(?m)^[ \t]*(?:(?:class|def) \w+.*:|(?:from [\w.]+ )?import \w|print\(|\w+ = [\w.]+\()",
 }
 _MAGIC_LINE = re.compile(r"(\s*)(?:[%!?]|[\w, ]+=\s*[%!]|[\w.]+\?\??\s*$|(?:pip|conda|cd|ls)\b)")
 _MAGICS_THAT_RUN_PYTHON = {"time", "timeit", "capture", "prun"}
