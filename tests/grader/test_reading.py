@@ -87,6 +87,7 @@ def test_any_file_name_will_do(tmp_path, name):
 
 def test_a_script_that_defines_nothing_is_known_by_its_text():
     files = {"lab.txt": "import random\nprint(random.random())\n", "notes.txt": "mean = 0.5\n"}
+    files["README.md"] = "To run it, type\n\n    import lab\n"
     assert paths(files) == ["lab.txt"]
 
 

@@ -130,8 +130,15 @@ def _kinds_of(files: dict[str, bytes]) -> dict[str, str]:
     """The kind of each file that is code by its name; or if there is none, by its text."""
     suffixes = {path: PurePosixPath(path).suffix.lower() for path in files}
     if SUFFIXES.keys().isdisjoint(suffixes.values()):
-        suffixes = {path: suffix_for(decode(data)) for path, data in files.items()}
+        suffixes = {path: _suffix_of_file(decode(data)) for path, data in files.items()}
     return {path: SUFFIXES[suffix] for path, suffix in suffixes.items() if suffix in SUFFIXES}
+
+
+def _suffix_of_file(text: str) -> str:
+    """Notes may quote code, so Python that defines nothing at its top level must also parse."""
+    suffix = suffix_for(text)
+    is_script = suffix == ".py" and not re.search(r"(?m)^(?:class|def) \w+.*:", text)
+    return "" if is_script and _syntax_error(text) else suffix
 
 
 def suffix_for(text: str) -> str:
@@ -174,18 +181,24 @@ def _without_magic_lines(code: str) -> str:
     """Blank only the lines that Python rejects: `% n` may well continue an expression."""
     lines = code.split("\n")
     for _ in range(200):
-        try:
-            with warnings.catch_warnings():
-                warnings.simplefilter("ignore")
-                ast.parse("\n".join(lines))
-        except SyntaxError as error:
-            index = min(error.lineno or 1, len(lines)) - 1
-            if magic := _MAGIC_LINE.match(lines[index]):
-                while lines[index].endswith("\\") and index + 1 < len(lines):
-                    lines[index], index = "", index + 1
-                lines[index] = magic[1] + "pass"
-                continue
-        except (ValueError, RecursionError, MemoryError):
-            pass  # the student's process meets the same error, and reports it
-        break
+        if not (error := _syntax_error("\n".join(lines))):
+            break
+        index = min(error.lineno or 1, len(lines)) - 1
+        if not (magic := _MAGIC_LINE.match(lines[index])):
+            break
+        while lines[index].endswith("\\") and index + 1 < len(lines):
+            lines[index], index = "", index + 1
+        lines[index] = magic[1] + "pass"
     return "\n".join(lines)
+
+
+def _syntax_error(code: str) -> SyntaxError | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            ast.parse(code)
+    except SyntaxError as error:
+        return error
+    except (ValueError, RecursionError, MemoryError):
+        pass  # the student's process meets the same error, and reports it
+    return None
