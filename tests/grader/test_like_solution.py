@@ -48,7 +48,7 @@ class Own {
         Scanner keyboard = new Scanner(System.in);
         int secret = new Random().nextInt(3) + 1, guesses = 1;
         while (keyboard.nextInt() != secret) guesses++;
-        try (var log = new java.io.FileWriter("log.txt", true)) { log.write(guesses + "\\n"); }
+        new java.io.FileWriter("log.txt", true).append(guesses + "\\n").flush();  // It stays open.
         System.out.printf("It took %d: %.1f%%%n", guesses, 100.0 / guesses);
     }
 }

@@ -200,15 +200,24 @@ public final class Host {
         seed(seed);
         classes = new Classes();
         values = new Values();
-        if (!tidy) return;
-        for (String name : new File(".").list()) if (!handedIn.contains(name)) delete(new File(name));
+        // Windows deletes no open file. After a collection, another thread closes those left so.
+        for (int tries = 0; tidy && !deleteNewFiles() && tries < 20; tries++) {
+            System.gc();
+            java.util.concurrent.locks.LockSupport.parkNanos(1_000_000L * tries);
+        }
     }
 
-    private static void delete(File file) {
+    private boolean deleteNewFiles() {
+        boolean allWent = true;
+        for (String name : new File(".").list()) if (!handedIn.contains(name)) allWent &= delete(new File(name));
+        return allWent;
+    }
+
+    private static boolean delete(File file) {
         if (file.isDirectory() && !Files.isSymbolicLink(file.toPath())) {
             for (File inside : file.listFiles()) delete(inside);
         }
-        file.delete();
+        return file.delete();
     }
 
     private static void seed(long seed) {

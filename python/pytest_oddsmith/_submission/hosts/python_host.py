@@ -13,6 +13,7 @@ import contextlib
 import dis
 import enum
 import functools
+import gc
 import importlib
 import itertools
 import json
@@ -81,18 +82,26 @@ class Host:
         return {}
 
     def reset(self, seed: int, tidy: bool) -> None:
-        if tidy:
-            folder = os.path.dirname(self.modules.program)
-            for name in set(os.listdir(folder)) - self.handed_in[folder]:
-                import shutil  # here, as it would slow every start
-
-                path = os.path.join(folder, name)
-                with contextlib.suppress(OSError):
-                    (shutil.rmtree if os.path.isdir(path) else os.remove)(path)
         self.objects.clear()
         self.texts.clear()
         self.modules.forget()
+        if tidy and not self.delete_new_files():
+            gc.collect()  # Windows deletes no open file, and this closes those that were left so.
+            self.delete_new_files()
         self.environment.seed(seed)
+
+    def delete_new_files(self) -> bool:
+        """Whether all of them went."""
+        folder, all_went = os.path.dirname(self.modules.program), True
+        for name in set(os.listdir(folder)) - self.handed_in[folder]:
+            import shutil  # here, as it would slow every start
+
+            path = os.path.join(folder, name)
+            try:
+                (shutil.rmtree if os.path.isdir(path) else os.remove)(path)
+            except OSError:
+                all_went = False
+        return all_went
 
     def load(self, name: str, skip: list[str]) -> Reply:
         self.modules.skip = skip
