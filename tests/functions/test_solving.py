@@ -485,3 +485,15 @@ def test_a_source_that_was_edited_since_is_not_believed():
     wait = programs.load(text, False, "<edited>")["wait"]
     programs.load(text.replace("+= 1", "+= 2"), True, "<edited>")
     assert solve(functools.partial(wait)).mean == pytest.approx(2, rel=1e-12)
+
+
+def test_solve_gives_a_function_the_budget_that_the_manual_states(monkeypatch):
+    budgets = []
+
+    def noting(function, steps):
+        budgets.append(steps)
+        return solve_function(function, steps)
+
+    monkeypatch.setattr("oddsmith._code.games.solve_function", noting)
+    solve(die)
+    assert budgets == [6 * 10**9]

@@ -366,7 +366,7 @@ class Sample(_FunctionResult):
         return self.mean - margin, self.mean + margin
 
 
-def solve_function(function: Callable[[], object], budget: int = LIMIT) -> Odds:
+def solve_function(function: Callable[[], object], budget: int = games.LIMIT) -> Odds:
     check_function(function)
     solution = games.solve_function(function, budget)
     moments: dict[str, Any] = {}
