@@ -2,7 +2,7 @@
 //! so far. A spin is then two to four lookups, each of which gives the row for the next, and the
 //! last gives the spin's outcome.
 
-use super::draws::{self, BATCH, batches};
+use super::draws::{BATCH, batches};
 use super::split_tables::SplitTables;
 use crate::budget::Budget;
 use crate::error::Result;
@@ -24,6 +24,9 @@ const _: () = assert!(MixedRadix::draws_per_word(MAX_FUSED_CELLS[1] as u64) >= L
 
 type LaneCounts = [u32; LANES];
 
+/// Fills a batch with outcomes.
+type Fill = fn(&[ChainedTable], &mut Stream, &mut [u16; BATCH]);
+
 /// A draw below `bound`, and for each state a row with the next state for each value of it.
 struct ChainedTable {
     bound: u64,
@@ -32,6 +35,7 @@ struct ChainedTable {
 
 pub struct ChainedTables {
     tables: Vec<ChainedTable>,
+    fill: Fill,
     /// What each outcome gives.
     pub scores: Vec<Score>,
 }
@@ -39,9 +43,9 @@ pub struct ChainedTables {
 impl ChainedTables {
     /// None if the game is too large for it.
     pub fn new(split: &SplitTables, codes: &CountCodes, budget: &Budget) -> Result<Option<Self>> {
-        if split.len() > 1 {
+        let (1, Some(cycle)) = (split.len(), MixedRadix::product(&split.bounds)) else {
             return Ok(None);
-        }
+        };
         let mut tables = Vec::new();
         let mut paths = vec![0];
         for (index, &bound) in split.bounds.iter().enumerate() {
@@ -61,11 +65,23 @@ impl ChainedTables {
             paths = reached.into_values();
             append(&mut tables, ChainedTable { bound, next });
         }
+        let fill = match (tables.len(), MixedRadix::product(&[cycle; 2]).is_some()) {
+            (1, true) => fill::<1, 2>,
+            (2, true) => fill::<2, 2>,
+            (3, true) => fill::<3, 2>,
+            (4, true) => fill::<4, 2>,
+            (2, false) => fill::<2, 1>,
+            (3, false) => fill::<3, 1>,
+            (4, false) => fill::<4, 1>,
+            (5, false) => fill::<5, 1>,
+            _ => return Ok(None),
+        };
         let scores = paths
             .into_iter()
             .map(|path| codes.score(SplitTables::end(path)));
         Ok(Some(Self {
             tables,
+            fill,
             scores: scores.collect(),
         }))
     }
@@ -80,17 +96,8 @@ impl ChainedTables {
     }
 
     /// Draws a batch of spins, each as its place in `scores`.
-    /// `draws` is room to work in, with a row for each reel.
-    pub fn fill(&self, stream: &mut Stream, draws: &mut [[u32; BATCH]]) -> [u16; BATCH] {
-        let bounds: Vec<_> = self.tables.iter().map(|table| table.bound).collect();
-        draws::fill(stream, &bounds, draws);
-        let mut states = [0; BATCH];
-        for (table, draws) in self.tables.iter().zip(&*draws) {
-            for (state, &draw) in states.iter_mut().zip(draws) {
-                *state = table.next[usize::from(*state) * table.bound as usize + draw as usize];
-            }
-        }
-        states
+    pub fn fill(&self, stream: &mut Stream, outcomes: &mut [u16; BATCH]) {
+        (self.fill)(&self.tables, stream, outcomes);
     }
 
     /// Draws so many `spins`, and counts them by their place in `scores`.
@@ -112,9 +119,9 @@ impl ChainedTables {
                 }
             }
         } else {
-            let draws = &mut vec![[0; BATCH]; self.tables.len()];
+            let mut outcomes = [0; BATCH];
             for spins in batches(spins) {
-                let outcomes = self.fill(stream, draws);
+                self.fill(stream, &mut outcomes);
                 let (turns, rest) = outcomes[..spins].as_chunks::<LANES>();
                 let mut count = |(lane, &it): (usize, &u16)| counts[usize::from(it)][lane] += 1;
                 for turn in turns {
@@ -157,5 +164,35 @@ fn append(tables: &mut Vec<ChainedTable>, table: ChainedTable) {
             last.bound *= table.bound;
         }
         _ => tables.push(table),
+    }
+}
+
+/// For so many `TABLES`, where a word serves this many `SPINS`.
+fn fill<const TABLES: usize, const SPINS: usize>(
+    tables: &[ChainedTable],
+    stream: &mut Stream,
+    outcomes: &mut [u16; BATCH],
+) {
+    let tables: [_; TABLES] =
+        std::array::from_fn(|index| (tables[index].bound, &*tables[index].next));
+    let cycle: u64 = tables.iter().map(|&(bound, _)| bound).product();
+    let radix = MixedRadix::new(cycle.pow(SPINS as u32));
+    let words = &mut [[0; 8]; BATCH][..BATCH / SPINS];
+    stream.fill(words.as_flattened_mut());
+    let mut cells = [0; BATCH];
+    let (earlier, (last_bound, last)) = (&tables[..TABLES - 1], tables[TABLES - 1]);
+    for (word, cells) in words.iter().zip(cells.as_chunks_mut::<SPINS>().0) {
+        let mut digits = radix.digits(u64::from_le_bytes(*word), stream);
+        let mut cell =
+            |state: u16, bound| usize::from(state) * bound as usize + digits.take(bound) as usize;
+        *cells = std::array::from_fn(|_| {
+            let follow = |state, &(bound, next): &(u64, &[u16])| next[cell(state, bound)];
+            let state = earlier.iter().fold(0, follow);
+            cell(state, last_bound) as u32
+        });
+    }
+    // The last table is the largest. In a loop of their own, its misses of the cache overlap.
+    for (outcome, &cell) in outcomes.iter_mut().zip(&cells) {
+        *outcome = last[cell as usize];
     }
 }

@@ -117,7 +117,8 @@ impl Sampler {
     ) -> Result<()> {
         match self {
             Self::Chained(chained) => {
-                let outcomes = chained.fill(stream, draws);
+                let mut outcomes = [0; BATCH];
+                chained.fill(stream, &mut outcomes);
                 for (score, &outcome) in scores.iter_mut().zip(&outcomes) {
                     *score = chained.scores[usize::from(outcome)];
                 }
