@@ -223,7 +223,8 @@ def test_the_casino_is_played_to_its_end_with_keys_and_clicks(lab):
         IMPORTS
         + """
 sure = SlotMachine([["Bell"]] * 3, rules=[Rule(11, alike=3)], name="Sure")
-toy = widget(Casino([SMA(), sure], tokens=5, goal=30))
+even = SlotMachine([["Plum"]] * 3, rules=[Rule(1, alike=3)], name="SMA")  # for the key A
+toy = widget(Casino([even, sure], tokens=5, goal=30))
 toy"""
     )
     lab.page.evaluate(COUNT_TURNING_REELS)
